@@ -1,0 +1,3 @@
+from mdbench.cli.main import main
+
+main(prog_name="mdbench")

@@ -1,0 +1,1 @@
+"""The commands. Each imports its numerics only when it runs."""

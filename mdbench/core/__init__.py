@@ -1,0 +1,1 @@
+"""The types that components and the host share."""

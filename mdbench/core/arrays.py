@@ -1,0 +1,47 @@
+"""Array types, and the few array chores that every stage has."""
+
+import hashlib
+import json
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Array = NDArray[Any]
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
+    """Lock `array`, and return a view of it that `setflags` cannot unlock."""
+    if not array.flags.owndata:
+        array = array.copy()
+    array.flags.writeable = False
+    return array.view()
+
+
+def mask_of(pairs: Ints, shape: tuple[int, int]) -> Mask:
+    """True at each (miRNA, disease) row of `pairs`."""
+    mask = np.zeros(shape, dtype=bool)
+    mask[pairs[:, 0], pairs[:, 1]] = True
+    return mask
+
+
+def digest(*items: object) -> str:
+    """A SHA-256 of arrays, bytes and JSON values, the same in every process."""
+    total = hashlib.sha256()
+    for item in items:
+        if isinstance(item, np.ndarray):
+            item = f"{item.dtype.str}{item.shape}".encode() + item.tobytes()
+        if not isinstance(item, bytes):
+            item = json.dumps(item, sort_keys=True).encode()
+        total.update(hashlib.sha256(item).digest())
+    return total.hexdigest()
+
+
+def derive_seed(*items: object) -> int:
+    """A 31-bit seed, which every library accepts, that depends on `items` alone."""
+    return int(digest(*items)[:8], 16) >> 1

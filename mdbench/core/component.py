@@ -1,0 +1,60 @@
+"""What every plugin class has in common."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
+
+from mdbench.files.sources import Source
+
+
+def _beside_suite(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path.cwd())
+    return (folder / path.expanduser()).absolute()
+
+
+SuitePath = Annotated[Path, AfterValidator(_beside_suite)]
+"""A path parameter. A relative one starts at the suite file's folder."""
+
+
+class Component(BaseModel):
+    """A plugin class. Its annotated fields are its parameters, and are validated."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    citation: ClassVar[str] = ""
+    """BibTeX for the method or the data."""
+
+    @property
+    def default_label(self) -> str:
+        """What results call this component when the suite gives it no label."""
+        return self.name
+
+    def files(self) -> Sequence[Path | Source]:
+        """The files that this component reads. Their content is part of its cache key."""
+        return ()
+
+    def parameters(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+class Consumer(Component):
+    """A component that is handed a training view, and sees only the inputs that it declares."""
+
+    needs: ClassVar[tuple[str, ...]] = ()
+    """Inputs that it cannot work without: "similarities", or names of side data."""
+    wants: ClassVar[tuple[str, ...]] = ()
+    """Side data that it uses where a dataset has it."""
+
+    def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """`needs` and `wants`. Override this if they depend on parameters."""
+        return self.needs, self.wants

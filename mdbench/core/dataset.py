@@ -1,0 +1,116 @@
+"""Datasets: known pairs, names and side data."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from pydantic import PlainSerializer, PlainValidator, ValidationInfo
+
+from mdbench.core.arrays import Array, Ints, Mask, mask_of, read_only
+from mdbench.core.component import Component
+from mdbench.errors import InputError
+from mdbench.files.sources import Source
+
+MAX_SIDE = 20_000
+MAX_CELLS = 100_000_000
+
+
+def check_size(mirnas: int, diseases: int) -> None:
+    """Refuse a matrix past the stated limits. Call it before allocating one."""
+    if max(mirnas, diseases) > MAX_SIDE or mirnas * diseases > MAX_CELLS:
+        raise InputError(
+            f"{mirnas:,} miRNAs x {diseases:,} diseases is past the limit of {MAX_SIDE:,} a side "
+            f"and {MAX_CELLS:,} cells. Use a subset."
+        )
+
+
+class NameNote(NamedTuple):
+    """One thing that loading did to a name."""
+
+    axis: Literal["mirna", "disease", "pair"]
+    action: Literal["merged", "renamed", "dropped", "unmatched"]
+    name: str
+    detail: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """The known associations of a dataset."""
+
+    mirnas: tuple[str, ...]
+    diseases: tuple[str, ...]
+    pairs: Ints
+    """Distinct (miRNA index, disease index) rows."""
+    evidence: Mapping[str, Array] = field(default_factory=dict)
+    """Columns of a table with a row per report. "pair" indexes `pairs`; "pmid" is 0 if unknown."""
+    notes: tuple[NameNote, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_size(*self.shape)
+        pairs = np.asarray(self.pairs)
+        if not pairs.size:
+            raise InputError("The dataset has no known pair.")
+        if pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu":
+            raise InputError("`pairs` must be whole numbers, a row for each (miRNA, disease).")
+        if pairs.min() < 0 or (pairs.max(axis=0) >= self.shape).any():
+            raise InputError("`pairs` must be 0-based indices into `mirnas` and `diseases`.")
+        object.__setattr__(self, "pairs", read_only(pairs.astype(np.int64)))
+        if np.count_nonzero(self.known) != len(pairs):
+            raise InputError("`pairs` lists a pair twice, so it could be trained and tested on.")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.mirnas), len(self.diseases)
+
+    @cached_property
+    def known(self) -> Mask:
+        return read_only(mask_of(self.pairs, self.shape))
+
+
+@dataclass(frozen=True)
+class Side:
+    """Side data, read only when a component asks for it.
+
+    `read` returns numbers with NaN, or text with "", where nothing is known.
+    """
+
+    read: Callable[[Data], Array]
+    independent: bool
+    """True only if it owes nothing to the associations. Other side data is kept from models."""
+    files: Sequence[Path | Source] = ()
+    """Every file that `read` opens. If any are given, the result is cached on their content."""
+
+
+class Dataset(Component):
+    """A source of known pairs. If it declares `files`, what it loads is cached on their content."""
+
+    kind = "dataset"
+    simulated: ClassVar[bool] = False
+
+    @abstractmethod
+    def load(self) -> Data:
+        """Read the names and the known pairs."""
+
+    def side_data(self) -> Mapping[str, Side]:
+        """What else is known of the miRNAs and diseases, by name."""
+        return {}
+
+
+def _resolve_dataset(entry: object, info: ValidationInfo) -> Any:
+    if isinstance(entry, Dataset):
+        return entry
+    if not info.context:
+        raise ValueError("outside a suite, pass a Dataset object")
+    return info.context["build"]("dataset", entry)
+
+
+DatasetEntry = Annotated[
+    Dataset,
+    PlainValidator(_resolve_dataset, json_schema_input_type=str | dict[str, Any]),
+    PlainSerializer(lambda dataset: {"name": dataset.name, **dataset.parameters()}),
+]
+"""A parameter that names another dataset, as an entry of a suite's `datasets` does."""

@@ -1,0 +1,75 @@
+"""Recipes: which similarities describe each side, and how they are fused."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mdbench.core.similarity import Axis, Part, Similarity
+
+
+@dataclass(frozen=True)
+class Ingredient:
+    """A similarity under the label that it has among a side's parts."""
+
+    label: str
+    similarity: Similarity
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """`fill` takes the first part that is defined; the others average those that are."""
+
+    parts: tuple[Ingredient | Fusion, ...]
+    fusion: Literal["fill", "mean", "weights"] = "fill"
+    weights: tuple[float, ...] = ()
+
+    def ingredients(self) -> Iterator[Ingredient]:
+        for part in self.parts:
+            yield from part.ingredients() if isinstance(part, Fusion) else (part,)
+
+    def keeping(self, keep: Callable[[Ingredient], bool]) -> Fusion:
+        """This fusion without the ingredients that `keep` rejects."""
+        pruned = [part.keeping(keep) if isinstance(part, Fusion) else part for part in self.parts]
+        kept = [
+            index
+            for index, part in enumerate(pruned)
+            if (part.parts if isinstance(part, Fusion) else keep(part))
+        ]
+        weights = tuple(self.weights[index] for index in kept) if self.weights else ()
+        return Fusion(tuple(pruned[index] for index in kept), self.fusion, weights)
+
+    def fuse(self, compute: Callable[[Ingredient], Part]) -> Part:
+        parts = (
+            part.fuse(compute) if isinstance(part, Fusion) else compute(part) for part in self.parts
+        )
+        if self.fusion == "fill":
+            return _fill(parts)
+        weighted = list(zip(self.weights or [1.0] * len(self.parts), parts, strict=True))
+        total = np.asarray(sum(weight * part.values for weight, part in weighted))
+        present = np.asarray(sum(weight * part.defined for weight, part in weighted))
+        return Part(total / np.where(present > 0, present, 1), present > 0)
+
+
+def _fill(parts: Iterator[Part]) -> Part:
+    filled = next(parts)
+    # Later parts are computed only if there is a gap left for them.
+    while not filled.defined.all() and (part := next(parts, None)):
+        values = np.where(filled.defined, filled.values, part.values)
+        filled = Part(values, filled.defined | part.defined)
+    return filled
+
+
+@dataclass(frozen=True)
+class Recipe:
+    label: str
+    mirna: Fusion
+    disease: Fusion
+    leaks: bool = False
+    """If True, the host computes it from all pairs, held-out ones included."""
+
+    def side(self, axis: Axis) -> Fusion:
+        return self.mirna if axis == "mirna" else self.disease

@@ -1,0 +1,201 @@
+"""The training view: all that a model or a similarity is allowed to see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+
+from mdbench.core.arrays import Array, Floats, Ints, Mask, mask_of, read_only
+from mdbench.core.component import Consumer
+from mdbench.core.recipe import Fusion, Ingredient, Recipe
+from mdbench.core.similarity import AXES, Axis, Part
+from mdbench.errors import MdbenchError
+
+FixedParts = Mapping[tuple[Axis, str], Part]
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """What stays the same from split to split. It holds no pairs."""
+
+    mirnas: tuple[str, ...]
+    diseases: tuple[str, ...]
+    side: Mapping[str, Array] = field(default_factory=dict)
+    recipe: Recipe | None = None
+    fixed: FixedParts = field(default_factory=dict)
+    """The recipe's parts that do not follow the training pairs."""
+
+    @property
+    def similarities_fixed(self) -> bool:
+        recipe = self.recipe
+        return recipe is None or all(
+            (axis, ingredient.label) in self.fixed
+            for axis in AXES
+            for ingredient in recipe.side(axis).ingredients()
+        )
+
+
+class Similarities:
+    """One side's similarities under the recipe, each computed when first asked for."""
+
+    def __init__(self, train: Training, axis: Axis, fusion: Fusion, fixed: FixedParts) -> None:
+        self._train, self._axis, self._fusion = train, axis, fusion
+        self._parts = {label: part for (side, label), part in fixed.items() if side == axis}
+
+    @cached_property
+    def integrated(self) -> Floats:
+        """The parts, fused."""
+        return read_only(self._fusion.fuse(self._part).values)
+
+    @cached_property
+    def primary(self) -> Floats:
+        """The fusion before any gap is filled, 0 where it is undefined."""
+        fusion = self._fusion
+        unfilled = Fusion(fusion.parts[:1]) if fusion.fusion == "fill" else fusion
+        return read_only(unfilled.fuse(self._part).values)
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        """Every part, by label, in the recipe's order."""
+        return {each.label: self._part(each) for each in self._fusion.ingredients()}
+
+    def _part(self, ingredient: Ingredient) -> Part:
+        if ingredient.label not in self._parts:
+            self._parts[ingredient.label] = compute_part(ingredient, self._train, self._axis)
+        return self._parts[ingredient.label]
+
+
+def compute_part(ingredient: Ingredient, train: Training, axis: Axis) -> Part:
+    similarity = ingredient.similarity
+    part = similarity.compute(train.shown_to(similarity), axis)
+    shape = (len(train.names(axis)),) * 2
+    if not isinstance(part, Part) or not part.values.shape == part.defined.shape == shape:
+        raise MdbenchError(f"Similarity '{ingredient.label}' must return a Part of shape {shape}.")
+    if not np.isfinite(part.values).all():
+        raise MdbenchError(f"Similarity '{ingredient.label}' returned NaN or infinity.")
+    return Part(read_only(part.values.astype(np.float64, copy=False)), read_only(part.defined))
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """A read-only view of one split's training data. Matrices are miRNAs x diseases."""
+
+    _context: Context
+    known: Mask
+    """True at the training pairs."""
+    seed: int = 0
+    """The seed for all of a fit's randomness."""
+    _queries: Mask | None = None
+    _similarities: dict[Axis, Similarities] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "known", read_only(self.known))
+
+    @property
+    def mirnas(self) -> tuple[str, ...]:
+        return self._context.mirnas
+
+    @property
+    def diseases(self) -> tuple[str, ...]:
+        return self._context.diseases
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.mirnas), len(self.diseases)
+
+    @cached_property
+    def associations(self) -> Floats:
+        """1.0 at the training pairs and 0.0 elsewhere."""
+        return read_only(self.known.astype(np.float64))
+
+    @cached_property
+    def pairs(self) -> Ints:
+        """The training pairs as (miRNA, disease) rows, sorted."""
+        return read_only(np.column_stack(np.divmod(np.flatnonzero(self.known), self.shape[1])))
+
+    @cached_property
+    def queries(self) -> Mask:
+        """The pairs whose scores will be read: held-out ones and candidates, not told apart."""
+        return read_only(~self.known if self._queries is None else self._queries)
+
+    @cached_property
+    def negatives(self) -> Mask:
+        """The pairs that may be drawn as training negatives.
+
+        Where only some of the unknown pairs are queried, these are the rest.
+        """
+        spare = ~self.known & ~self.queries
+        return read_only(spare if spare.any() else ~self.known)
+
+    @property
+    def side(self) -> Mapping[str, Array]:
+        """The side data that the component declared and the dataset has."""
+        return MappingProxyType(self._context.side)
+
+    @property
+    def mirna_similarity(self) -> Floats:
+        return self.similarities("mirna").integrated
+
+    @property
+    def disease_similarity(self) -> Floats:
+        return self.similarities("disease").integrated
+
+    def similarities(self, axis: Axis) -> Similarities:
+        context = self._context
+        if context.recipe is None:
+            raise MdbenchError('To use similarities, add "similarities" to the model\'s `needs`.')
+        if axis not in self._similarities:
+            # A view of its own avoids a reference cycle, which would keep large arrays alive.
+            plain = Training(replace(context, recipe=None, fixed={}), self.known, self.seed)
+            fusion = context.recipe.side(axis)
+            self._similarities[axis] = Similarities(plain, axis, fusion, context.fixed)
+        return self._similarities[axis]
+
+    def names(self, axis: Axis) -> tuple[str, ...]:
+        return self.mirnas if axis == "mirna" else self.diseases
+
+    def profiles(self, axis: Axis) -> Mask:
+        """`known`, with a row for each entity of `axis`."""
+        return self.known if axis == "mirna" else self.known.T
+
+    def rng(self) -> np.random.Generator:
+        """A new generator, started from `seed`."""
+        return np.random.default_rng(self.seed)
+
+    def without(self, pairs: Ints) -> Training:
+        """The view with `pairs` held out too and similarities rebuilt, for inner folds."""
+        return Training(self._context, self.known & ~mask_of(pairs, self.shape), self.seed)
+
+    def shown_to(self, consumer: Consumer) -> Training:
+        """This view as `consumer` may see it. Computed similarities stay shared."""
+        needs, wants = consumer.inputs()
+        context, declared = self._context, {*needs, *wants}
+        recipe = context.recipe if "similarities" in declared else None
+        if recipe is None:
+            context = replace(context, recipe=None, fixed={})
+        else:
+            declared |= side_names(rebuilt_similarities(context))
+        side = {name: values for name, values in context.side.items() if name in declared}
+        shared = self._similarities if recipe else {}
+        return replace(self, _context=replace(context, side=side), _similarities=shared)
+
+
+def rebuilt_similarities(context: Context) -> list[Consumer]:
+    """The recipe's similarities that are computed again for each split."""
+    recipe = context.recipe
+    return [
+        ingredient.similarity
+        for axis in AXES
+        for ingredient in (recipe.side(axis).ingredients() if recipe else ())
+        if (axis, ingredient.label) not in context.fixed
+    ]
+
+
+def side_names(consumers: Iterable[Consumer]) -> set[str]:
+    """The side data that any of `consumers` declares."""
+    declared = {name for each in consumers for names in each.inputs() for name in names}
+    return declared - {"similarities"}

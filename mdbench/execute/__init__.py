@@ -1,0 +1,1 @@
+"""Split, similarities, fit, measure."""

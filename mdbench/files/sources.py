@@ -1,0 +1,55 @@
+"""Public files, pinned by checksum."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from mdbench.errors import InputError
+
+
+def user_cache() -> Path:
+    """Where downloads, parsed datasets and, by default, records are kept."""
+    return Path(os.environ.get("MDBENCH_CACHE") or platformdirs.user_cache_path("mdbench"))
+
+
+def sha256_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from error
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that is looked for under MDBENCH_DATA, and otherwise downloaded once."""
+
+    file: str
+    """Its path within the data folder."""
+    url: str
+    sha256: str
+    credit: str = ""
+
+    def fetch(self) -> Path:
+        """The path of a verified copy."""
+        folder = os.environ.get("MDBENCH_DATA")
+        if folder and (local := Path(folder).expanduser() / self.file).is_file():
+            if sha256_of(local) != self.sha256:
+                raise InputError(
+                    f"{local}: its SHA-256 is not the pinned {self.sha256}. "
+                    f"Replace it with an unchanged copy of {self.url}"
+                )
+            return local
+        import pooch
+
+        target = user_cache() / "data" / self.file
+        try:
+            return Path(pooch.retrieve(self.url, self.sha256, target.name, target.parent))
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Could not download {self.url}. Save it as {self.file} in a folder, "
+                "and set MDBENCH_DATA to that folder."
+            ) from error

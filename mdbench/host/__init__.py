@@ -1,0 +1,1 @@
+"""Finding plugins and identifying their code."""

@@ -1,0 +1,1 @@
+"""Built-in metrics, one to a file."""

@@ -1,0 +1,1 @@
+"""Built-in models, one to a file."""

@@ -1,0 +1,1 @@
+"""Built-in similarities, one to a file."""
