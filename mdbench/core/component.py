@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+)
 
 from mdbench.files.sources import Source
 
@@ -58,3 +65,19 @@ class Consumer(Component):
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """`needs` and `wants`. Override this if they depend on parameters."""
         return self.needs, self.wants
+
+
+def entry_validator(base: type[Component]) -> PlainValidator:
+    """Validates a parameter that is itself a component, written as a suite writes one."""
+
+    def build(entry: object, info: ValidationInfo) -> object:
+        if isinstance(entry, base):
+            return entry
+        if not info.context:
+            raise ValueError(f"outside a suite, pass a {base.__name__} object")
+        return info.context["build"](base.kind, entry)
+
+    return PlainValidator(build, json_schema_input_type=str | dict[str, Any])
+
+
+ENTRY_SERIALIZER = PlainSerializer(lambda part: {"name": part.name, **part.parameters()})

@@ -5,13 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from mdbench.core.arrays import Array, Ints, Mask, mask_of, read_only
-from mdbench.core.component import Component
+from mdbench.core.component import ENTRY_SERIALIZER, Component, entry_validator
 from mdbench.errors import InputError
 from mdbench.files.sources import Source
 
@@ -100,17 +99,5 @@ class Dataset(Component):
         return {}
 
 
-def _resolve_dataset(entry: object, info: ValidationInfo) -> Any:
-    if isinstance(entry, Dataset):
-        return entry
-    if not info.context:
-        raise ValueError("outside a suite, pass a Dataset object")
-    return info.context["build"]("dataset", entry)
-
-
-DatasetEntry = Annotated[
-    Dataset,
-    PlainValidator(_resolve_dataset, json_schema_input_type=str | dict[str, Any]),
-    PlainSerializer(lambda dataset: {"name": dataset.name, **dataset.parameters()}),
-]
+DatasetEntry = Annotated[Dataset, entry_validator(Dataset), ENTRY_SERIALIZER]
 """A parameter that names another dataset, as an entry of a suite's `datasets` does."""

@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
 from mdbench.core.arrays import Array, Floats
-from mdbench.core.component import Consumer
+from mdbench.core.component import ENTRY_SERIALIZER, Consumer, entry_validator
 from mdbench.core.training import Training
 from mdbench.errors import MdbenchError
 
@@ -45,6 +45,10 @@ class Model(Consumer):
     def memory(self, mirnas: int, diseases: int) -> int:
         """Roughly the most bytes that a fit allocates, beyond its view."""
         return 8 * (4 * mirnas * diseases + 2 * (mirnas**2 + diseases**2))
+
+
+ModelEntry = Annotated[Model, entry_validator(Model), ENTRY_SERIALIZER]
+"""A parameter that names a model, as an entry of a suite's `models` does."""
 
 
 def checked_scores(scores: object, shape: tuple[int, int]) -> Floats:

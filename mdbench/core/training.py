@@ -90,6 +90,7 @@ class Training:
     seed: int = 0
     """The seed for all of a fit's randomness."""
     _queries: Mask | None = None
+    _reserved: Mask | None = None
     _similarities: dict[Axis, Similarities] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -124,12 +125,8 @@ class Training:
 
     @cached_property
     def negatives(self) -> Mask:
-        """The pairs that may be drawn as training negatives.
-
-        Where only some of the unknown pairs are queried, these are the rest.
-        """
-        spare = ~self.known & ~self.queries
-        return read_only(spare if spare.any() else ~self.known)
+        """The pairs that may be drawn as training negatives: none of a sampled test set."""
+        return read_only(~self.known if self._reserved is None else ~self.known & ~self._reserved)
 
     @property
     def side(self) -> Mapping[str, Array]:
@@ -168,7 +165,8 @@ class Training:
 
     def without(self, pairs: Ints) -> Training:
         """The view with `pairs` held out too and similarities rebuilt, for inner folds."""
-        return Training(self._context, self.known & ~mask_of(pairs, self.shape), self.seed)
+        known = self.known & ~mask_of(pairs, self.shape)
+        return Training(self._context, known, self.seed, _reserved=self._reserved)
 
     def shown_to(self, consumer: Consumer) -> Training:
         """This view as `consumer` may see it. Computed similarities stay shared."""

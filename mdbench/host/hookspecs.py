@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from mdbench import Dataset, Metric, Model, Protocol, Similarity
+    from mdbench import Analysis, Dataset, Metric, Model, Protocol, Similarity
 
 hookspec = pluggy.HookspecMarker("mdbench")
 hookimpl = pluggy.HookimplMarker("mdbench")
@@ -41,4 +41,10 @@ def mdbench_protocols() -> Iterable[type[Protocol]]:
 @hookspec
 def mdbench_metrics() -> Iterable[type[Metric]]:
     """Return the plugin's Metric classes."""
+    return ()
+
+
+@hookspec
+def mdbench_analyses() -> Iterable[type[Analysis]]:
+    """Return the plugin's Analysis classes."""
     return ()

@@ -45,3 +45,8 @@ def mdbench_protocols() -> list[Any]:
 @hookimpl
 def mdbench_metrics() -> list[Any]:
     return _catalogue("metrics")
+
+
+@hookimpl
+def mdbench_analyses() -> list[Any]:
+    return _catalogue("analyses")

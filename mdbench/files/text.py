@@ -1,0 +1,35 @@
+"""Keeping users' text as text in the formats that we write."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def spreadsheet_text(value: object) -> object:
+    """`value`, behind an apostrophe if a spreadsheet would read it as a formula."""
+    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if risky else value
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    safe = table.rename(columns=spreadsheet_text)
+    for column in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = safe[column].map(spreadsheet_text)
+    return safe.to_csv(index=False, lineterminator="\n").encode()
+
+
+def markdown_text(text: object) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$#!])", r"\\\1", " ".join(str(text).split()))
+
+
+def file_name(text: str) -> str:
+    """One safe part of a path. Different texts get different names, whatever the file system."""
+    plain = re.sub(r"[^a-z0-9.]+", "-", text.lower()).strip("-.")[:60]
+    if plain == text and plain:
+        return plain
+    return f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}".lstrip("-")

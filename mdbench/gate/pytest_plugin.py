@@ -1,0 +1,1 @@
+"""Turns a suite's expectations into pytest tests."""

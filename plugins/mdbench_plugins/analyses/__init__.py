@@ -1,0 +1,1 @@
+"""Built-in analyses, one to a file."""
