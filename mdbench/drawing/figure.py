@@ -1,0 +1,92 @@
+"""Saving a figure as SVG, PDF and PNG. The same drawing gives the same bytes."""
+
+from __future__ import annotations
+
+import io
+import re
+import textwrap
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_SETTINGS: dict[str, Any] = {
+    "axes.linewidth": 0.6,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 8,
+    "figure.dpi": 150,
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+    "font.size": 8,
+    "grid.color": "#e5e5e5",
+    "grid.linewidth": 0.6,
+    "legend.frameon": False,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,  # Many journals refuse the default, Type 3.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "mdbench",
+    "text.parse_math": False,  # A label such as $x$ is text.
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+}
+_PNG_COLOURS = 128
+
+
+def draw(
+    name: str, paint: Callable[[Figure], object], size: tuple[float, float], *, layout: bool = True
+) -> dict[str, bytes]:
+    """`name`.svg, .pdf and .png of what `paint` puts on a new figure of `size` inches.
+
+    Text is never read as mathematics, so a log axis needs a plain tick formatter. With
+    `layout=False`, `paint` places its own axes, which saves a pass over the figure.
+    """
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    with matplotlib.style.context(_SETTINGS, after_reset=True):
+        figure = Figure(figsize=size, layout="constrained" if layout else None)
+        paint(figure)
+        png = _png(figure)
+        figure.set_layout_engine(None)  # Keeps the layout that the PNG settled on.
+        svg, pdf = io.BytesIO(), io.BytesIO()
+        figure.savefig(svg, format="svg", metadata=dict.fromkeys(["Creator", "Date"]))
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return {
+        f"{name}.svg": _compact(svg.getvalue()),
+        f"{name}.pdf": pdf.getvalue(),
+        f"{name}.png": png,
+    }
+
+
+def wrap(text: str, width: int, lines: int = 2) -> str:
+    """`text` on at most `lines` lines of `width` characters. One too long loses its middle."""
+    text = " ".join(text.split())
+    if len(wrapped := textwrap.wrap(text, width)) <= lines:
+        return "\n".join(wrapped)
+    if len(text) > (room := width * lines):
+        text = f"{text[: room // 2]}…{text[room // 2 + 1 - room :]}"
+    return "\n".join(text[start : start + width] for start in range(0, len(text), width))
+
+
+def _png(figure: Figure) -> bytes:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
+
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+    content = io.BytesIO()
+    palette = image.quantize(_PNG_COLOURS, Image.Quantize.FASTOCTREE)
+    palette.save(content, "png", dpi=(figure.dpi, figure.dpi))
+    return content.getvalue()
+
+
+def _compact(svg: bytes) -> bytes:
+    """Drops indentation, and the digits of coordinates past a hundredth of a point."""
+
+    def shorten(attribute: re.Match[bytes]) -> bytes:
+        return re.sub(rb"(\.\d\d)\d+", rb"\1", attribute[0]).replace(b" \n", b" ")
+
+    svg = re.sub(rb' (?:d|x|y)="[^"<>]*"(?=[^<>]*>)', shorten, svg)
+    return re.sub(rb"\n +<", b"\n<", svg)
