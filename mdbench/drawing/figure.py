@@ -78,6 +78,8 @@ def _png(figure: Figure) -> bytes:
     image = Image.frombytes("RGBA", size, pixels).convert("RGB")
     content = io.BytesIO()
     palette = image.quantize(_PNG_COLOURS, Image.Quantize.FASTOCTREE)
+    # The quantiser averages white with the palest pixels, which would tint the background.
+    palette.putpalette([255 if level > 251 else level for level in palette.getpalette() or ()])
     palette.save(content, "png", dpi=(figure.dpi, figure.dpi))
     return content.getvalue()
 
