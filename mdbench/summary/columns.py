@@ -1,0 +1,73 @@
+"""The columns of every table of `Results`, which documents them, and their types."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+PAIRING = ["dataset", "similarity", "model", "protocol"]
+
+
+def _columns(names: str, **types: str) -> dict[str, str]:
+    """Each of `names` is text, unless it is listed under a type."""
+    typed = {name: dtype for dtype, listed in types.items() for name in listed.split()}
+    return {name: typed.get(name, "text") for name in names.split()}
+
+
+_PAIRING = " ".join(PAIRING)
+COLUMNS = {
+    "table": _columns(
+        f"{_PAIRING} metric mean std n status reason ci_low ci_high interval "
+        "leaks simulated development external grid way dropped note",
+        float64="mean std ci_low ci_high",
+        int64="n dropped",
+        bool="leaks simulated development external",
+    ),
+    "splits": _columns(
+        f"{_PAIRING} metric split value pairs tuned", float64="value", int64="pairs"
+    ),
+    "tests": _columns(
+        f"{_PAIRING} metric against reference difference ci_low ci_high p p_holm test",
+        float64="difference ci_low ci_high p p_holm",
+    ),
+    "ranks": _columns(
+        "similarity protocol metric model mean_rank datasets critical_difference friedman_p",
+        float64="mean_rank critical_difference friedman_p",
+        int64="datasets",
+    ),
+    "diseases": _columns(
+        f"{_PAIRING} disease pairs degree auc ap", float64="degree auc ap", int64="pairs"
+    ),
+    "bands": _columns(
+        f"{_PAIRING} side band pairs auc local_auc", float64="auc local_auc", int64="pairs"
+    ),
+    "hits": _columns(
+        f"{_PAIRING} k hits precision recall", float64="hits precision recall", int64="k"
+    ),
+    "warm": _columns(
+        f"{_PAIRING} cold_share auc warm_auc ap warm_ap",
+        float64="cold_share auc warm_auc ap warm_ap",
+    ),
+    "curves": _columns(f"{_PAIRING} curve x y", float64="x y"),
+    "grid": _columns(f"{_PAIRING} grid point metric mean std", float64="mean std"),
+    "times": _columns(
+        f"{_PAIRING} records seconds seconds_per_record",
+        float64="seconds seconds_per_record",
+        int64="records",
+    ),
+}
+
+
+def from_columns(name: str, values: Mapping[str, Any]) -> pd.DataFrame:
+    """The table `name`, with the same columns and types however many rows it has."""
+    return pd.DataFrame(
+        {
+            column: pd.Series(values[column], dtype=str if dtype == "text" else dtype)
+            for column, dtype in COLUMNS[name].items()
+        }
+    )
+
+
+def from_rows(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    listed = list(rows)
+    return from_columns(name, {key: [row[key] for row in listed] for key in COLUMNS[name]})
