@@ -1,0 +1,57 @@
+"""HMDD v2.0, the field's 495 x 383 benchmark."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from mdbench import Data, Dataset, Floats, Side, Source
+from mdbench_plugins.resources.side import standard_side_data
+from mdbench_plugins.resources.sources import read_rows, source, sources
+
+MIRNAS = "hmdd2/mirna-names.xlsx"
+DISEASES = "hmdd2/disease-names.xlsx"
+PAIRS = "hmdd2/associations-index.txt"
+SEMANTIC = (
+    "hmdd2/disease-semantic-1-weight.txt",
+    "hmdd2/disease-semantic-1.txt",
+    "hmdd2/disease-semantic-2.txt",
+)
+FUNCTIONAL = ("hmdd2/mirna-functional-weight.txt", "hmdd2/mirna-functional.txt")
+
+
+class Hmdd2(Dataset):
+    """HMDD v2.0 exactly as distributed with PMFMDA: 495 miRNAs, 383 diseases, 5,430 pairs.
+
+    Three diseases appear twice, once with a trailing space, and several synonyms are separate
+    columns; `hmdd2-clean` merges them. The semantic similarity is the mean of the two supplied
+    matrices. The supplied functional similarity derives from associations, so it leaks.
+    """
+
+    name = "hmdd2"
+    citation = """@article{li2014hmdd,
+  author = {Li, Yang and Qiu, Chengxiang and Tu, Jian and Geng, Bin and Yang, Jichun and
+            Jiang, Tianzi and Cui, Qinghua},
+  title = {{HMDD} v2.0: a database for experimentally supported human {microRNA} and disease
+           associations},
+  journal = {Nucleic Acids Research}, volume = {42}, year = {2014}
+}"""
+
+    def files(self) -> Sequence[Source]:
+        return sources(MIRNAS, DISEASES, PAIRS)
+
+    def load(self) -> Data:
+        mirnas, diseases = (tuple(row[1] for row in read_rows(file)) for file in (MIRNAS, DISEASES))
+        return Data(mirnas, diseases, np.loadtxt(source(PAIRS).fetch(), dtype=np.int64) - 1)
+
+    def side_data(self) -> Mapping[str, Side]:
+        return {
+            **standard_side_data(),
+            "semantic": Side(lambda _: supplied_matrix(*SEMANTIC), True, sources(*SEMANTIC)),
+            "functional": Side(lambda _: supplied_matrix(*FUNCTIONAL), False, sources(*FUNCTIONAL)),
+        }
+
+
+def supplied_matrix(mask: str, *matrices: str) -> Floats:
+    """The mean of `matrices`, NaN where `mask` says that it is undefined."""
+    mean = np.mean([np.loadtxt(source(file).fetch()) for file in matrices], axis=0)
+    return np.where(np.loadtxt(source(mask).fetch()) == 1, mean, np.nan)

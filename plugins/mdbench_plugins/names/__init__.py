@@ -1,0 +1,1 @@
+"""How miRNA and disease names are compared, written once for every dataset."""

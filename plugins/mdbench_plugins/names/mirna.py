@@ -1,0 +1,81 @@
+"""miRNA names: case, prefix, locus and arm."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+_NAME = re.compile(
+    r"(?:(?P<species>[a-z]{3,4})-)?(?P<kind>micro-?rna|mirna|mir|let)-?(?P<number>\d+[a-z]{0,3}?)"
+    r"(?P<locus>-\d{1,2})?(?P<arm>-[35]p|\*)?"
+)
+_DASHES = str.maketrans(dict.fromkeys("_\u2010\u2011\u2012\u2013\u2212", "-"))
+
+
+class MirnaName(NamedTuple):
+    """hsa-let-7a-2-3p has the stem "hsa-let-7a", the locus "-2" and the arm "-3p"."""
+
+    stem: str
+    locus: str = ""
+    arm: str = ""
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+    def agrees_with(self, other: "MirnaName") -> bool:
+        """Whether the two differ only in a locus or an arm that one of them leaves open."""
+        return all(a == b or not a or not b for a, b in zip(self, other, strict=True))
+
+
+def parse_mirna(name: str) -> MirnaName:
+    """The parts of a name. One that is not a miRNA's becomes a stem, trimmed and in lower case."""
+    plain = name.strip().lower()
+    parts = _NAME.fullmatch(plain.translate(_DASHES))
+    if not parts:
+        return MirnaName(plain)
+    # "has" is a common slip for "hsa", and no species' prefix.
+    species = "hsa" if parts["species"] in (None, "has") else parts["species"]
+    kind = "let" if parts["kind"] == "let" else "mir"
+    return MirnaName(
+        f"{species}-{kind}-{parts['number']}", parts["locus"] or "", parts["arm"] or ""
+    )
+
+
+def mirna_spelling(name: str) -> str:
+    """One spelling, keeping locus and arm: "miR-21-5p" gives "hsa-mir-21-5p"."""
+    return str(parse_mirna(name))
+
+
+def mirna_stem(name: str) -> str:
+    """The name as HMDD v2.0 has it, without locus and arm: "let-7a-2-3p" gives "hsa-let-7a"."""
+    return parse_mirna(name).stem
+
+
+def is_human_mirna(name: str) -> bool:
+    spelling = mirna_spelling(name)
+    return spelling.startswith("hsa-") and _NAME.fullmatch(spelling) is not None
+
+
+def match_mirnas(
+    names: Iterable[str],
+    catalogue: Iterable[str],
+    aliases: Mapping[str, Sequence[str]] | None = None,
+) -> list[list[int]]:
+    """For each name, the entries of `catalogue` that agree with it, the same spelling first.
+
+    `aliases` gives other names by spelling. They are tried for a name that finds nothing itself.
+    """
+    by_stem: dict[str, list[tuple[int, MirnaName]]] = defaultdict(list)
+    for index, entry in enumerate(map(parse_mirna, catalogue)):
+        by_stem[entry.stem].append((index, entry))
+
+    def find(name: str) -> list[int]:
+        wanted = parse_mirna(name)
+        entries = sorted(by_stem.get(wanted.stem, ()), key=lambda entry: entry[1] != wanted)
+        return [index for index, entry in entries if entry.agrees_with(wanted)]
+
+    def find_by_alias(name: str) -> list[int]:
+        others = (aliases or {}).get(mirna_spelling(name), ())
+        return sorted({index for other in others for index in find(other)})
+
+    return [find(name) or find_by_alias(name) for name in names]

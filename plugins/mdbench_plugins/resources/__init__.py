@@ -1,0 +1,1 @@
+"""Pinned public files, and readers for those that describe miRNAs and diseases."""

@@ -1,0 +1,54 @@
+"""Side data looked up by name, for any dataset of human miRNAs and diseases."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from mdbench import Array, Data, Side
+from mdbench_plugins.resources import mirbase, tcga
+from mdbench_plugins.resources.sources import read_rows, sources
+
+TARGETS = "mirtarbase/strong-evidence.csv"
+
+
+def standard_side_data() -> dict[str, Side]:
+    """All the side data that names give. None of it is read until a component asks for it."""
+    return {
+        "sequence": _by_mirna(_sequences, mirbase.MATURE),
+        "family": _by_mirna(_families, mirbase.FAMILIES),
+        "cluster": _by_mirna(_clusters, mirbase.GENOME),
+        "targets": _by_mirna(_targets, TARGETS),
+        "expression": _by_mirna(lambda data: tcga.breast_expression(data.mirnas)[1], tcga.BRCA),
+    }
+
+
+def _by_mirna(read: Callable[[Data], Array], *files: str) -> Side:
+    return Side(read, independent=True, files=sources(*files, mirbase.ALIASES))
+
+
+def _joined(values: Iterable[Iterable[str]]) -> Array:
+    return np.array([";".join(sorted(each)) for each in values])
+
+
+def _sequences(data: Data) -> Array:
+    return _joined(mirbase.look_up(data.mirnas, mirbase.mature_sequences()))
+
+
+def _targets(data: Data) -> Array:
+    return _joined(mirbase.look_up(data.mirnas, read_rows(TARGETS)[1:]))
+
+
+def _families(data: Data) -> Array:
+    return _largest_group(data, mirbase.families())
+
+
+def _clusters(data: Data) -> Array:
+    return _largest_group(data, mirbase.clusters())
+
+
+def _largest_group(data: Data, members: list[tuple[str, str]]) -> Array:
+    """One label a miRNA. A name that covers several loci takes the largest of their groups."""
+    sizes = Counter(group for _, group in members)
+    groups = mirbase.look_up(data.mirnas, members)
+    return np.array([max(sorted(each), key=sizes.__getitem__, default="") for each in groups])
