@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling
+from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling, mirna_stem
 from mdbench_plugins.resources.sources import read_lines
 
 ALIASES = "mirbase/aliases.txt"
@@ -17,21 +17,30 @@ CLUSTER_GAP = 10_000
 
 
 @cache
-def aliases() -> dict[str, list[str]]:
-    """For each spelling, the other names that miRBase has given to the same record, newest first.
+def _name_histories() -> list[list[str]]:
+    """For each human record, the names that it has had, the current one last."""
+    rows = (line.split("\t") for line in read_lines(ALIASES) if "\thsa-" in line)
+    return [[mirna_spelling(name) for name in row[1].split(";") if name] for row in rows]
 
-    Precursors win where a precursor and a mature miRNA share a spelling, as mir-103 and miR-103 do.
-    """
-    precursors: dict[str, list[str]] = defaultdict(list)
-    matures: dict[str, list[str]] = defaultdict(list)
-    for line in read_lines(ALIASES):
-        if "\thsa-" in line:
-            accession, listed = line.split("\t")
-            names = [mirna_spelling(name) for name in reversed(listed.split(";")) if name]
-            table = matures if accession.startswith("MIMAT") else precursors
-            for name in names:
-                table[name] += [other for other in names if other != name]
-    return {**matures, **precursors}
+
+@cache
+def aliases() -> dict[str, list[str]]:
+    """For each spelling, the other names that miRBase has given to the same record."""
+    others: dict[str, list[str]] = defaultdict(list)
+    for names in _name_histories():
+        for name in names:
+            others[name] += [other for other in names if other != name]
+    return dict(others)
+
+
+@cache
+def current_stems() -> dict[str, str]:
+    """Today's stem for each stem. A former one that became several stays itself."""
+    became: dict[str, set[str]] = defaultdict(set)
+    for names in _name_histories():
+        for name in names:
+            became[mirna_stem(name)].add(mirna_stem(names[-1]))
+    return {stem: min(now) if len(now) == 1 else stem for stem, now in became.items()}
 
 
 def find_records(mirnas: Iterable[str], catalogue: Iterable[str]) -> list[list[int]]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from mdbench import Array, Data, Side
-from mdbench_plugins.resources import mirbase, tcga
+from mdbench_plugins.resources import mesh, mirbase, tcga
+from mdbench_plugins.resources.semantic import lineage, mean_semantic_similarity
 from mdbench_plugins.resources.sources import read_rows, sources
 
 TARGETS = "mirtarbase/strong-evidence.csv"
@@ -15,12 +16,20 @@ TARGETS = "mirtarbase/strong-evidence.csv"
 def standard_side_data() -> dict[str, Side]:
     """All the side data that names give. None of it is read until a component asks for it."""
     return {
+        "semantic": _by_disease(_semantic),
+        "mesh": _by_disease(_tree_numbers),
+        "mesh-terms": _by_disease(_terms),
         "sequence": _by_mirna(_sequences, mirbase.MATURE),
         "family": _by_mirna(_families, mirbase.FAMILIES),
         "cluster": _by_mirna(_clusters, mirbase.GENOME),
         "targets": _by_mirna(_targets, TARGETS),
         "expression": _by_mirna(lambda data: tcga.breast_expression(data.mirnas)[1], tcga.BRCA),
+        "cohort-expression": _by_mirna(_cohort_expression, *tcga.COHORTS, *mesh.FILES),
     }
+
+
+def _by_disease(read: Callable[[Data], Array]) -> Side:
+    return Side(read, independent=True, files=sources(*mesh.FILES))
 
 
 def _by_mirna(read: Callable[[Data], Array], *files: str) -> Side:
@@ -29,6 +38,28 @@ def _by_mirna(read: Callable[[Data], Array], *files: str) -> Side:
 
 def _joined(values: Iterable[Iterable[str]]) -> Array:
     return np.array([";".join(sorted(each)) for each in values])
+
+
+def _tree_numbers(data: Data) -> Array:
+    tree = mesh.load_mesh()
+    return _joined(tree.tree_numbers.get(heading, ()) for heading in tree.headings(data))
+
+
+def _terms(data: Data) -> Array:
+    """A (tree number, heading) row for each place of the diseases and of their ancestors."""
+    numbers = filter(None, ";".join(_tree_numbers(data)).split(";"))
+    places = sorted({ancestor for number in numbers for ancestor in lineage(number)})
+    descriptors = mesh.load_mesh().descriptors
+    rows = [(place, descriptors.get(place, place)) for place in places]
+    return np.array(rows, dtype=str).reshape(-1, 2)
+
+
+def _semantic(data: Data) -> Array:
+    return mean_semantic_similarity(_tree_numbers(data), mesh.load_mesh().descriptors)
+
+
+def _cohort_expression(data: Data) -> Array:
+    return tcga.cohort_expression(data.mirnas, mesh.load_mesh().headings(data))
 
 
 def _sequences(data: Data) -> Array:

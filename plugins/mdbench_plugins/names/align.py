@@ -1,0 +1,101 @@
+"""Putting one dataset's pairs on another's grid, by name. It needs no download."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, product
+
+import numpy as np
+
+from mdbench import Data, Ints, NameNote
+from mdbench_plugins.names.disease import disease_key, given_names, word_key
+from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling
+from mdbench_plugins.names.rename import degrees, distinct_pairs
+
+Matches = list[list[int]]
+"""For each entity of the source, the rows or columns that stand for it, the best first."""
+
+
+def align_pairs(
+    source: Data, onto: Data, everywhere: bool = False
+) -> tuple[Ints, tuple[NameNote, ...]]:
+    """The distinct pairs of `source` as indices into `onto`, and notes of what found no place."""
+    mirnas, diseases = _mirna_matches(source, onto), _disease_matches(source, onto)
+    origins, cells = _place(source, onto, mirnas, diseases, everywhere)
+    lost = len(source.pairs) - len(np.unique(origins))
+    notes = (
+        *(NameNote("mirna", "unmatched", name) for name in _unmatched(source.mirnas, mirnas)),
+        *(NameNote("disease", "unmatched", name) for name in _unmatched(source.diseases, diseases)),
+        *([NameNote("pair", "dropped", f"{lost:,} pairs have an unmatched name")] if lost else []),
+    )
+    return distinct_pairs(cells)[0], notes
+
+
+def place_pairs(source: Data, onto: Data, everywhere: bool = False) -> tuple[Ints, Ints]:
+    """Indices into `source.pairs`, and beside each a cell of `onto` that the pair lands on.
+
+    Several cells may stand for one pair, as with a duplicate column. The pair lands on those that
+    `onto` knows, so that it never passes for new, or else on the best one. With `everywhere` it
+    lands on all of them, which suits looking up evidence for a candidate.
+    """
+    mirnas, diseases = _mirna_matches(source, onto), _disease_matches(source, onto)
+    return _place(source, onto, mirnas, diseases, everywhere)
+
+
+def align_axes(source: Data, onto: Data) -> tuple[Matches, Matches]:
+    """The rows of `onto` for each miRNA of `source`, and the columns for each disease."""
+    diseases = [list(dict.fromkeys(chain(*each))) for each in _disease_matches(source, onto)]
+    return _mirna_matches(source, onto), diseases
+
+
+def _place(
+    source: Data, onto: Data, mirnas: Matches, diseases: list[Matches], everywhere: bool
+) -> tuple[Ints, Ints]:
+    known, placed = onto.known, []
+    for origin, (mirna, disease) in enumerate(source.pairs.tolist()):
+        for columns in diseases[disease]:
+            cells = list(product(mirnas[mirna], columns))
+            if len(cells) > 1 and not everywhere:
+                cells = [cell for cell in cells if known[cell]] or cells[:1]
+            placed += [(origin, *cell) for cell in cells]
+    table = np.array(placed, dtype=np.int64).reshape(-1, 3)
+    return table[:, 0], table[:, 1:]
+
+
+def _mirna_matches(source: Data, onto: Data) -> Matches:
+    counts, spellings = degrees(onto, "mirna"), [mirna_spelling(name) for name in onto.mirnas]
+    found = zip(
+        map(mirna_spelling, source.mirnas), match_mirnas(source.mirnas, onto.mirnas), strict=True
+    )
+    return [sorted(rows, key=lambda i: (spellings[i] != name, -counts[i])) for name, rows in found]
+
+
+def _disease_matches(source: Data, onto: Data) -> list[Matches]:
+    """For each disease, a group of equivalent columns for each disease of `onto` that it means."""
+    by_name = _column_finder(onto, onto.diseases, disease_key)
+    by_heading = _column_finder(onto, given_names(onto, "mesh"), disease_key)
+    own = []
+    for name, heading in zip(source.diseases, given_names(source, "mesh"), strict=True):
+        columns = by_name(name) + by_name(heading) + by_heading(name) + by_heading(heading)
+        own.append([list(dict.fromkeys(columns))] if columns else [])
+    # A source's own mapping to HMDD v2.0 is followed to the letter, if that is what `onto` uses.
+    by_words = _column_finder(onto, onto.diseases, word_key)
+    mapped = [
+        [columns for name in names.split(";") if (columns := by_words(name))]
+        for names in given_names(source, "hmdd2")
+    ]
+    return max(own, mapped, key=lambda matches: sum(map(bool, matches)))
+
+
+def _column_finder(
+    onto: Data, names: Sequence[str], key: Callable[[str], str]
+) -> Callable[[str], list[int]]:
+    """Finds the columns whose entry of `names` has a name's key, the largest first."""
+    columns: dict[str, list[int]] = defaultdict(list)
+    for column in np.argsort(-degrees(onto, "disease"), kind="stable").tolist():
+        if names[column]:
+            columns[key(names[column])].append(column)
+    return lambda name: columns.get(key(name), [])
+
+
+def _unmatched(names: Sequence[str], matches: Iterable[Sequence[object]]) -> list[str]:
+    return [name for name, found in zip(names, matches, strict=True) if not found]
