@@ -1,0 +1,88 @@
+"""Heat maps of a parameter grid."""
+
+from __future__ import annotations
+
+import json
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mdbench.core.arrays import Floats
+from mdbench.drawing import draw, wrap
+from mdbench.report.comparison import Comparison
+from mdbench.report.figures import canvas, comparison_stem
+from mdbench.report.marks import Row
+from mdbench.report.run_tables import settings_text, value_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_METRICS = 2
+_CELL = (0.62, 0.3)
+_MOST_COLUMNS = 10
+_MOST_ROWS = 60
+_LABEL_CHARACTERS = 40
+
+
+def draw_grid(comparison: Comparison, points: list[Row]) -> dict[str, bytes]:
+    """A map for each of the first metrics. A grid with too many rows is left to its table."""
+    settings = {row.model: json.loads(row.point) for row in points}
+    names = list(dict.fromkeys(name for point in settings.values() for name in point))
+    values = {name: {value_text(point.get(name)) for point in settings.values()} for name in names}
+    # The columns are the last parameter that fits there. The rows combine the others.
+    fitting = [
+        name
+        for name in names
+        if len(names) > 1
+        and len(values[name]) <= _MOST_COLUMNS
+        and max(map(len, values[name])) < 17
+    ]
+    across = fitting[-1] if fitting else ""
+    places = {
+        model: (
+            settings_text({name: value for name, value in point.items() if name != across}),
+            value_text(point.get(across)) if across else "",
+        )
+        for model, point in settings.items()
+    }
+    rows, columns = (list(dict.fromkeys(side)) for side in zip(*places.values(), strict=True))
+    if len(rows) > _MOST_ROWS:
+        return {}
+    maps = {m: np.full((len(rows), len(columns)), np.nan) for m in comparison.metrics[:_METRICS]}
+    for point in points:
+        row, column = places[point.model]
+        if point.metric in maps:
+            maps[point.metric][rows.index(row), columns.index(column)] = point.mean
+    labels = [wrap(row, _LABEL_CHARACTERS) for row in rows]
+    margin = 0.3 + canvas.CHARACTER * max(len(line) for text in labels for line in text.split("\n"))
+    size = max(_CELL[0] * len(columns), 1.2), _CELL[1] * len(rows)
+    width = max(margin + len(maps) * (size[0] + 0.25), 4.5)
+    heading = canvas.Heading.of(comparison.title, comparison.marks, width)
+
+    def paint(figure: Figure) -> None:
+        heading.paint(figure)
+        for index, (metric, means) in enumerate(maps.items()):
+            left = margin + index * (size[0] + 0.25)
+            axes = canvas.add_axes(figure, left, heading.height + 0.3, *size)
+            _paint_map(axes, means)
+            axes.set_title(wrap(metric, 16, lines=1), y=1)
+            axes.set_xticks(np.arange(len(columns)) + 0.5, [wrap(text, 8) for text in columns])
+            axes.set_yticks(np.arange(len(rows)) + 0.5, [""] * len(rows) if index else labels)
+            axes.set_xlabel(wrap(across, 18, lines=1))
+
+    height = heading.height + size[1] + (0.9 if across else 0.45)
+    return draw(comparison_stem(comparison), paint, (width, height), layout=False)
+
+
+def _paint_map(axes: Axes, means: Floats) -> None:
+    mesh = axes.pcolormesh(means, cmap="cividis", edgecolors="white", linewidth=0.5)
+    for (row, column), mean in np.ndenumerate(means):
+        if not math.isnan(mean):
+            colour = "black" if mesh.norm(float(mean)) > 0.55 else "white"
+            place = column + 0.5, row + 0.5
+            axes.text(*place, f"{mean:.4f}", ha="center", va="center", size=7, color=colour)
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+    axes.set_frame_on(False)

@@ -1,0 +1,86 @@
+"""The critical-difference diagram of Demšar (2006)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from mdbench.drawing import Style, draw, wrap
+from mdbench.report.figures import canvas, ranks_stem
+from mdbench.report.marks import Marks, Row
+from mdbench.report.run_tables import friedman_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WIDTH = 7.8
+_MARGIN = 2.1
+_BAR_GAP = 0.07
+_LABEL_CHARACTERS = 24
+
+
+def cliques(ranks: Sequence[float], critical_difference: float) -> list[tuple[int, int]]:
+    """First and last index of each longest run of sorted `ranks` that the test cannot part."""
+    runs: list[tuple[int, int]] = []
+    for first, rank in enumerate(ranks):
+        last = sum(other - rank < critical_difference for other in ranks) - 1
+        if last > first and (not runs or last > runs[-1][1]):
+            runs.append((first, last))
+    return runs
+
+
+def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> dict[str, bytes]:
+    """`ranks` holds the rows of one recipe and protocol. The first metric is drawn."""
+    first = ranks[0]
+    rows = sorted((row for row in ranks if row.metric == first.metric), key=lambda r: r.mean_rank)
+    count = len(rows)
+    if count < 2:
+        return {}
+    bars = cliques([row.mean_rank for row in rows], first.critical_difference)
+    labels = [canvas.method_label(row.model, marks, _LABEL_CHARACTERS) for row in rows]
+    pitch = 0.08 + canvas.LINE * max(len(label.splitlines()) for label in labels)
+    first_label = 0.15 + _BAR_GAP * len(bars) + pitch / 2
+    half = math.ceil(count / 2)
+    depth = first_label + pitch * (half - 0.5)
+    heading = canvas.Heading.of(f"{first.protocol} · {first.similarity}", marks, _WIDTH)
+
+    def paint(figure: Figure) -> None:
+        heading.paint(figure)
+        # The y axis counts inches down from the scale.
+        axes = canvas.add_axes(figure, _MARGIN, heading.height + 0.55, _WIDTH - 2 * _MARGIN, depth)
+        edges = 1 - 0.03 * count, count + 0.03 * count
+        axes.set(xlim=edges, ylim=(depth, 0), yticks=[])
+        axes.set_xticks(range(1, count + 1, math.ceil(count / 20)))
+        axes.xaxis.tick_top()
+        axes.spines[:].set_visible(False)
+        axes.spines["top"].set(visible=True, bounds=(1, count))
+        axes.set_title(
+            f"Mean rank by {wrap(first.metric, 24, lines=1)} on {first.datasets} datasets; "
+            f"critical difference {first.critical_difference:.2f}{friedman_text(first)}",
+            y=1,
+            pad=22,
+        )
+        for index, (row, label) in enumerate(zip(rows, labels, strict=True)):
+            right = index >= half
+            y = first_label + pitch * (count - 1 - index if right else index)
+            style, outward = styles[row.model], 1 if right else -1
+            (line,) = axes.plot([row.mean_rank] * 2 + [edges[right]], [0, y, y], clip_on=False)
+            line.set(color=style.colour, dashes=style.dashes, marker=style.marker, markevery=[2])
+            for text, points in ((f"{row.mean_rank:.2f}", 6), (label, 31)):
+                axes.annotate(
+                    text,
+                    (edges[right], y),
+                    (outward * points, 0),
+                    textcoords="offset points",
+                    ha="left" if right else "right",
+                    va="center",
+                    size=canvas.SMALL,
+                    annotation_clip=False,
+                )
+        for index, (low, high) in enumerate(bars):
+            span = [rows[low].mean_rank, rows[high].mean_rank]
+            axes.plot(span, [0.12 + _BAR_GAP * index] * 2, color="black", linewidth=2.5)
+
+    size = _WIDTH, heading.height + depth + 0.65
+    return draw(ranks_stem(first.similarity, first.protocol), paint, size, layout=False)

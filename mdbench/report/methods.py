@@ -1,0 +1,131 @@
+"""The methods paragraph and its references."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mdbench.report.comparison import Comparison
+from mdbench.report.marks import MEANINGS
+from mdbench.report.run_tables import cell_counts, settings_text
+from mdbench.summary.results import Results
+
+_ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([^\s,{}\\%#~]+)\s*,)", re.MULTILINE)
+_KINDS = {
+    "datasets": "dataset",
+    "similarities": "similarity",
+    "models": "model",
+    "protocols": "protocol",
+    "metrics": "metric",
+}
+_STATISTICS = {
+    "corrected-t": "for splits whose training sets overlap, Student's t with the variance "
+    "correction of Nadeau and Bengio",
+    "t": "for splits that hold out different entities, Student's t",
+    "bootstrap": "where there is one figure only, a bootstrap over diseases",
+}
+
+
+@dataclass(frozen=True)
+class Cite:
+    keys: tuple[str, ...]
+
+
+Piece = str | Cite
+
+
+def methods_text(
+    pieces: list[Piece],
+    escape: Callable[[str], str] = str,
+    cite: Callable[[tuple[str, ...]], str] = lambda keys: f" [{', '.join(keys)}]",
+) -> str:
+    return "".join(escape(p) if isinstance(p, str) else cite(p.keys) for p in pieces)
+
+
+def bibliography(manifest: dict[str, Any]) -> str:
+    """BibTeX for the components of a run, each entry once."""
+    entries = {
+        key: entry
+        for components in manifest.get("components", {}).values()
+        for component in components.values()
+        for key, entry in _entries(component).items()
+    }
+    return "".join(f"{entry}\n\n" for entry in entries.values())
+
+
+def methods(results: Results, found: list[Comparison]) -> list[Piece]:
+    """A paragraph that says what was run, as text and citations."""
+    manifest = results.manifest
+    version = " ".join(["mdbench", manifest.get("versions", {}).get("mdbench", "")]).strip()
+    pieces: list[Piece] = [
+        f"The suite {manifest['suite']} was run with {version} and seed {manifest['seed']}."
+    ]
+    if results.table.empty:
+        return pieces
+    for opening, kind in (
+        ("The data were", "datasets"),
+        ("Held-out pairs were chosen by", "protocols"),
+        ("Every method met the same splits. The methods were", "models"),
+        ("Similarities followed the recipes", "similarities"),
+        ("The metrics were", "metrics"),
+    ):
+        if listed := list(_listed(manifest, kind))[1:]:
+            pieces += [f" {opening} ", *listed, "."]
+    return pieces + [f" {sentence}" for sentence in _caveats(results, found)]
+
+
+def _listed(manifest: dict[str, Any], kind: str) -> Iterator[Piece]:
+    known = manifest.get("components", {}).get(_KINDS[kind], {})
+    for label, entry in manifest.get("resolved", {}).get(kind, {}).items():
+        name = entry.get("name", label)
+        component = known.get(name, {}) if kind != "similarities" else {}
+        details = [] if name == label else [name]
+        if kind == "datasets" and (data := manifest.get("data", {}).get(label)):
+            details.append(
+                f"{data['mirnas']:,} miRNAs, {data['diseases']:,} diseases and "
+                f"{data['associations']:,} known pairs"
+            )
+        if kind in ("protocols", "metrics"):
+            details.append(component.get("summary", "").rstrip("."))
+        settings = {k: v for k, v in entry.items() if k != "name" and v not in (None, [], {})}
+        described = "; ".join(filter(None, (*details, settings_text(settings))))
+        yield "; "
+        yield f"{label} ({described})" if described else label
+        if keys := tuple(_entries(component)):
+            yield Cite(keys)
+
+
+def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:
+    ways = [text for way, text in _STATISTICS.items() if (results.table["interval"] == way).any()]
+    if ways:
+        yield f"Intervals (95%) and paired tests use: {'; '.join(ways)}."
+    if not results.tests.empty:
+        yield (
+            "Each method was tested against the best and against degree, with Holm's correction "
+            "within each comparison and metric."
+        )
+    if not results.ranks.empty:
+        yield "Ranks across datasets were compared by the Friedman and Nemenyi tests at 5%."
+    carriers: dict[str, dict[str, None]] = {}
+    for comparison in found:
+        for mark in comparison.marks.shared:
+            carriers.setdefault(mark, {})[comparison.title] = None
+        for model in comparison.models:
+            for mark in comparison.marks.of(model):
+                place = f"{comparison.grid or model} on {comparison.dataset}"
+                carriers.setdefault(mark, {})[place] = None
+    for mark, meaning in MEANINGS.items():
+        if mark in carriers:
+            yield f"Marked as {mark} ({meaning}): {', '.join(carriers[mark])}."
+    for note, rows in results.table[results.table["note"] != ""].groupby("note", sort=False):
+        yield f"On {', '.join(rows['dataset'].unique())}: {str(note).rstrip('.')}."
+    yield cell_counts(results)
+
+
+def _entries(component: dict[str, Any]) -> dict[str, str]:
+    """The BibTeX entries of a component's citation, by key."""
+    parts = _ENTRY.split(component.get("citation") or "")[1:]
+    return {
+        key: (opening + rest).strip()
+        for opening, key, rest in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    }

@@ -1,0 +1,102 @@
+"""The tables that span a whole run."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from mdbench.report.comparison import grouped
+from mdbench.report.marks import Marks, Row
+from mdbench.report.table import Entry, Table, number
+from mdbench.summary.results import Results
+
+
+def mean_ranks(ranks: list[Row], marks: Marks) -> Table:
+    """`ranks` holds the rows of one recipe and protocol."""
+    first = ranks[0]
+    tested = {row.metric: row for row in ranks}
+    found = {(row.model, row.metric): row.mean_rank for row in ranks}
+    in_order = sorted(ranks, key=lambda row: (row.metric != first.metric, row.mean_rank))
+    rows = [
+        [
+            Entry(model, marks=marks.of(model)),
+            *(number(found.get((model, metric), float("nan")), ".2f") for metric in tested),
+        ]
+        for model in dict.fromkeys(row.model for row in in_order)
+    ]
+    explanation = "1 is best. " + " ".join(
+        f"By {metric}: {row.datasets} datasets, critical difference "
+        f"{row.critical_difference:.2f}{friedman_text(row)}."
+        for metric, row in tested.items()
+    )
+    scope = {"protocol": first.protocol, "similarity": first.similarity}
+    headings = ["model", *tested]
+    return Table(
+        "ranks", "Mean ranks", headings, rows, explanation, scope, marks.shared, marks.notes
+    )
+
+
+def friedman_text(row: Row) -> str:
+    return f", Friedman p = {row.friedman_p:.2g}" if row.friedman_p >= 0 else ""
+
+
+def problems(results: Results) -> Table:
+    """Failures, then skips. Models that stopped for the same reason share a row."""
+    table = results.table
+    stopped = table[table["status"] != "ok"].sort_values("status", kind="stable")
+    metric_count = table["metric"].nunique()
+    columns = ["status", "dataset", "protocol", "similarity", "reason", "model"]
+    models: dict[tuple[str, ...], list[str]] = {}
+    for (*place, reason, model), rows in grouped(stopped, columns).items():
+        metrics = "all" if len(rows) == metric_count else ", ".join(row.metric for row in rows)
+        models.setdefault((*place, metrics, reason), []).append(model)
+    entries = [
+        [Entry(text) for text in (*place, ", ".join(names), metrics, reason)]
+        for (*place, metrics, reason), names in models.items()
+    ]
+    headings = [*columns[:4], "models", "metrics", "reason"]
+    return Table("problems", "Failed and skipped", headings, entries)
+
+
+def cell_counts(results: Results) -> str:
+    """A sentence that counts pairings by outcome."""
+    cells = grouped(results.table, ["dataset", "similarity", "model", "protocol"])
+    statuses = [{row.status for row in rows} for rows in cells.values()]
+    failed = sum("failed" in status for status in statuses)
+    skipped = statuses.count({"skipped"})
+    return f"Pairings: {len(cells) - failed - skipped} ran, {failed} failed, {skipped} skipped."
+
+
+def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
+    datasets = manifest.get("data", {})
+    counts = ["mirnas", "diseases", "associations"]
+    rows = [
+        [
+            Entry(label),
+            *(number(data[count], ",d") for count in counts),
+            Entry(data.get("description", "")),
+            Entry(data["sha256"][:16]),
+        ]
+        for label, data in datasets.items()
+    ]
+    headings = ["dataset", "miRNAs", "diseases", "pairs", "description", "SHA-256"]
+    yield Table("", "Data", headings, rows, "manifest.json has every checksum in full.")
+    rows = [
+        [Entry(kind), Entry(label), Entry(settings_text(entry))]
+        for kind, entries in manifest.get("resolved", {}).items()
+        for label, entry in entries.items()
+    ]
+    yield Table("", "Components", ["kind", "label", "settings"], rows)
+    for key, name, headings in (
+        ("versions", "Versions", ["package", "version"]),
+        ("broken_plugins", "Plugins that did not load", ["plugin", "error"]),
+    ):
+        rows = [[Entry(item), Entry(str(text))] for item, text in manifest.get(key, {}).items()]
+        yield Table("", name, headings, rows)
+
+
+def settings_text(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {value_text(value)}" for name, value in settings.items())
+
+
+def value_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

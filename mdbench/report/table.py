@@ -1,0 +1,120 @@
+"""A table as reports show it, before it becomes HTML, Markdown, LaTeX, CSV or terminal text."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import NamedTuple
+
+import pandas as pd
+
+from mdbench.files.text import csv_bytes
+from mdbench.report.comparison import Comparison
+from mdbench.report.marks import marked
+
+
+class Entry(NamedTuple):
+    text: str
+    value: float | None = None
+    """What a number is sorted by. None for text."""
+    marks: Sequence[str] = ()
+    std: float = math.nan
+    interval: tuple[float, float] = (math.nan, math.nan)
+    best: bool = False
+
+    @property
+    def interval_text(self) -> str:
+        low, high = self.interval
+        return "" if math.isnan(low) else f"[{low:.4f}, {high:.4f}]"
+
+    @property
+    def marked_text(self) -> str:
+        return marked(self.text, self.marks)
+
+
+def number(value: float, form: str = ".4f") -> Entry:
+    return Entry("" if math.isnan(value) else format(value, form), value)
+
+
+def p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: str
+    """Tables of one kind share a file."""
+    name: str
+    headings: list[str]
+    rows: list[list[Entry]]
+    explanation: str = ""
+    scope: dict[str, str] = field(default_factory=dict)
+    """The labels that hold for every row."""
+    marks: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def title(self) -> str:
+        scope = " · ".join(self.scope.values())
+        return marked(f"{self.name}: {scope}" if scope else self.name, self.marks)
+
+    @property
+    def footnote(self) -> str:
+        return " ".join(filter(None, (self.explanation, *self.notes)))
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [entry.value is not None for entry in self.rows[0]]
+
+    @property
+    def numeric_headings(self) -> list[str]:
+        return list(compress(self.headings, self.numeric))
+
+
+def table_of(
+    comparison: Comparison,
+    kind: str,
+    name: str,
+    headings: list[str],
+    rows: list[list[Entry]],
+    explanation: str,
+) -> Table:
+    """A table that carries the labels and marks of `comparison`."""
+    scope = {
+        "dataset": comparison.dataset,
+        "protocol": comparison.protocol,
+        "similarity": comparison.similarity,
+    } | ({"grid": comparison.grid} if comparison.grid else {})
+    marks = comparison.marks
+    return Table(kind, name, headings, rows, explanation, scope, marks.shared, marks.notes)
+
+
+def tables_csv(tables: Iterable[Table]) -> bytes:
+    """Tables of one kind, one under the other, with unrounded numbers."""
+    frame = pd.DataFrame([_record(table, row) for table in tables for row in table.rows])
+    last = ["marks", "notes"]
+    return csv_bytes(frame[[*frame.columns.drop(last), *last]])
+
+
+def _record(table: Table, row: list[Entry]) -> dict[str, object]:
+    marks = [*table.marks, *(mark for entry in row for mark in entry.marks)]
+    record: dict[str, object] = {
+        **table.scope,
+        "marks": "; ".join(dict.fromkeys(marks)),
+        "notes": " ".join(table.notes),
+    }
+    for heading, entry in zip(table.headings, row, strict=True):
+        for column, value in _columns(heading, entry):
+            while column in record:  # A user may label a model "dataset".
+                column += "_"
+            record[column] = value
+    return record
+
+
+def _columns(heading: str, entry: Entry) -> Iterator[tuple[str, object]]:
+    yield heading, entry.text if entry.value is None else entry.value
+    if not math.isnan(entry.std):
+        yield f"{heading} std", entry.std
+    if entry.interval_text:
+        yield f"{heading} ci_low", entry.interval[0]
+        yield f"{heading} ci_high", entry.interval[1]
