@@ -1,0 +1,144 @@
+"""Matrices, with or without names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from mdbench.core.arrays import Floats
+from mdbench.errors import InputError
+from mdbench.tables.reading import read_table
+from mdbench.tables.table import TOP_ROWS, Table, filled, mostly_numbers, number
+from mdbench.tables.words import axis_named
+
+_MISSING = {"", "na", "nan", "n/a", "#n/a", "null"}
+_TRUTH = {"true": 1.0, "false": 0.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Numbers, with NaN for blank and NA cells, and the names that the file gives them."""
+
+    table: Table
+    values: Floats
+    rows: tuple[str, ...] | None = None
+    columns: tuple[str, ...] | None = None
+    corner: str = ""
+    start: int = 0
+
+    def error(self, problem: str, row: int, column: int) -> InputError:
+        """An error at a cell of `values`."""
+        title = f"'{self.columns[column]}'" if self.columns else column + 1
+        return self.table.error(f"column {title} {problem}", self.start + row)
+
+
+def read_matrix(path: Path, sheet: str | None = None) -> Matrix:
+    """A matrix of numbers, as the file has it: nothing is transposed."""
+    return matrix_of(read_table(path, sheet))
+
+
+def matrix_of(table: Table) -> Matrix:
+    if table.numbers is not None:
+        return Matrix(table, table.numbers)
+    start = _first_numbers(table)
+    if _is_numeric_header(table, start):
+        start += 1
+    body = table.rows[start:]
+    if len(body) > 1 and body[-1][0].casefold() in ("total", "totals", "sum"):
+        body = body[:-1]
+    header = table.rows[start - 1] if start and _is_header(table.rows[start - 1], body[0]) else []
+    first = [row[0] for row in body]
+    labelled = (
+        not _are_values(first)
+        or _counts(first)
+        or bool(header and (not header[0] or axis_named(header[0])))
+    )
+    width = max(map(_used, [*body, header]))
+    headings = header[: _used(header)]
+    if labelled and len(headings) == width - 1 and headings[:1] != [""]:
+        headings = ["", *headings]
+    if header and (len(headings) != width or not all(headings[labelled:])):
+        raise table.error(
+            f"it should name each of {width - labelled} columns. Name them all, and put names "
+            "that hold the separator in quotation marks.",
+            start - 1,
+        )
+    for index, row in enumerate(body, start):
+        if len(row) < width:
+            raise table.error(f"it has {len(row)} fields, not {width}. Complete it.", index)
+        if labelled and not row[0]:
+            raise table.error("the row has no name. Name it or remove it.", index)
+    cells = [row[labelled:width] for row in body]
+    matrix = Matrix(
+        table,
+        np.empty((len(body), width - labelled)),
+        _names(first) if labelled else None,
+        _names(headings[labelled:]),
+        headings[0] if labelled and headings else "",
+        start,
+    )
+    _fill(matrix, cells)
+    return matrix
+
+
+def _are_values(cells: Sequence[str]) -> bool:
+    return mostly_numbers(cells) or all(cell.casefold() in {*_MISSING, *_TRUTH} for cell in cells)
+
+
+def _first_numbers(table: Table) -> int:
+    for index, row in enumerate(table.rows[:TOP_ROWS]):
+        below_header = index > 0 and filled(table.rows[index - 1]) >= table.width - 1 > 1
+        if (filled(row) > 1 or below_header) and not row[0].startswith("#"):
+            cells = row[1:]
+            if _are_values(cells) and (below_header or 2 * len(row) > table.width):
+                return index
+    raise table.error("no matrix of numbers was found in it. Check the file.")
+
+
+def _is_header(row: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether the row above the numbers names them, or is a title."""
+    comment = row[0].startswith("#") and len(row) != len(below)
+    return filled(row) > 1 and not comment
+
+
+def _is_numeric_header(table: Table, index: int) -> bool:
+    """Whether the first row of numbers is itself the header: identifiers, or 0, 1, 2 and so on."""
+    row, rest = table.rows[index], table.rows[index + 1 :]
+    if not rest or (index and filled(table.rows[index - 1]) >= table.width - 1 > 1):
+        return False
+    no_corner = len(row) + 1 == len(rest[0]) and not _are_values([each[0] for each in rest])
+    empty_corner = not row[0] and all(row[1:]) and all(each[0] for each in rest)
+    return no_corner or empty_corner or _counts(row) or bool(axis_named(row[0]))
+
+
+def _counts(cells: Sequence[str], least: int = 3) -> bool:
+    """Whether `cells` run 0, 1, 2 or 1, 2, 3, as the labels that pandas and R add."""
+    return len(cells) >= least and any(
+        all(cell == str(index) for index, cell in enumerate(cells, base)) for base in (0, 1)
+    )
+
+
+def _names(cells: Sequence[str]) -> tuple[str, ...] | None:
+    return None if _counts(cells, 0) else tuple(" ".join(cell.split()) for cell in cells)
+
+
+def _used(row: Sequence[str]) -> int:
+    return next((index + 1 for index in reversed(range(len(row))) if row[index]), 0)
+
+
+def _fill(matrix: Matrix, cells: list[list[str]]) -> None:
+    for index, row in enumerate(cells):
+        try:
+            matrix.values[index] = row
+        except ValueError:
+            matrix.values[index] = [_value(matrix, index, *each) for each in enumerate(row)]
+
+
+def _value(matrix: Matrix, row: int, column: int, cell: str) -> float:
+    if cell.casefold() in _MISSING:
+        return np.nan
+    value = _TRUTH.get(cell.casefold(), number(cell))
+    if value is None:
+        raise matrix.error(f"holds '{cell}'. Write a plain number, such as 1 or 0.5.", row, column)
+    return value

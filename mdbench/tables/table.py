@@ -1,0 +1,72 @@
+"""A file's cells, before anything is made of them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mdbench.core.arrays import Floats
+from mdbench.errors import InputError
+
+MAX_FILE_BYTES = 250_000_000
+MAX_ARRAY_BYTES = 1_000_000_000
+MAX_TEXT_CELLS = 25_000_000
+TOP_ROWS = 50
+"""How far down a header is looked for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The rows that are not blank, as trimmed text. They may differ in length."""
+
+    path: Path
+    rows: list[list[str]]
+    lines: Sequence[int]
+    """The 1-based line, or sheet row, of each row."""
+    numbers: Floats | None = None
+    """The content of an array file. `rows` repeats it only if it could be a pair list."""
+
+    @cached_property
+    def width(self) -> int:
+        """The commonest length of a row."""
+        lengths = Counter(map(len, self.rows))
+        return max(lengths, key=lambda length: (lengths[length], length), default=0)
+
+    def error(self, problem: str, row: int | None = None) -> InputError:
+        place = "" if row is None else f", line {self.lines[row]}"
+        return InputError(f"{self.path}{place}: {problem}")
+
+    def column(self, index: int, start: int = 0) -> list[str]:
+        return [row[index] if index < len(row) else "" for row in self.rows[start:]]
+
+
+def number(cell: str) -> float | None:
+    """The finite number that `cell` spells, if any."""
+    try:
+        value = float(cell)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def filled(row: Sequence[str]) -> int:
+    return len(row) - row.count("")
+
+
+def mostly_numbers(cells: Sequence[str]) -> bool:
+    return 2 * sum(number(cell) is not None for cell in cells) > filled(cells)
+
+
+def check_bytes(path: Path, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{path}: it is past the limit of {limit // 10**6:,} MB. Use a subset.")
+
+
+def check_cells(path: Path, cells: int) -> None:
+    if cells > MAX_TEXT_CELLS:
+        raise InputError(
+            f"{path}: it is past the limit of {MAX_TEXT_CELLS:,} cells for text and workbooks. "
+            "Use a subset, or save it as .npy."
+        )
