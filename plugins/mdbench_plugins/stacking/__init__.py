@@ -1,0 +1,1 @@
+"""The parts of mdstack: descriptions, features, inner folds and the learner."""
