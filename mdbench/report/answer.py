@@ -12,7 +12,9 @@ LEVEL = 0.05
 _NAMED_RIVALS = 4
 
 
-def answer(comparison: Comparison, tests: list[Row], found: list[Comparison]) -> list[str]:
+def answer(
+    comparison: Comparison, tests: list[Row], warm: list[Row], found: list[Comparison]
+) -> list[str]:
     """Who is best, whether that is significant, whether it beats degree, and what leaks add."""
     headline, *others = comparison.metrics
     best, *rivals = comparison.ranked(headline)
@@ -30,6 +32,7 @@ def answer(comparison: Comparison, tests: list[Row], found: list[Comparison]) ->
         if others:
             leaders = (_leader(comparison, metric, tests) for metric in others)
             sentences.append(f"Best by {'; by '.join(leaders)}.")
+        sentences.extend(_without_cold_pairs(comparison, warm))
     if comparison.leaks:
         sentences.append(_leak_gain(comparison, found))
     return sentences
@@ -81,6 +84,17 @@ def _leader(comparison: Comparison, metric: str, tests: list[Row]) -> str:
     unbeaten = _unbeaten(best, tests)
     verdict = "untested" if unbeaten is None else "not significant" if unbeaten else "significant"
     return f"{metric}: {_listed(comparison, level)}, {best.mean:.4f}, lead {verdict}"
+
+
+def _without_cold_pairs(comparison: Comparison, warm: list[Row]) -> Iterator[str]:
+    if rows := [row for row in warm if row.cold_share > 0 and not math.isnan(row.warm_auc)]:
+        by_auc = max(rows, key=lambda row: row.warm_auc)
+        by_ap = max(rows, key=lambda row: row.warm_ap)
+        label = comparison.marks.label
+        yield (
+            f"With cold pairs left out, best by auc: {label(by_auc.model)}, {by_auc.warm_auc:.4f}; "
+            f"by ap: {label(by_ap.model)}, {by_ap.warm_ap:.4f}."
+        )
 
 
 def _leak_gain(leaking: Comparison, found: list[Comparison]) -> str:

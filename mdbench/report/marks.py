@@ -34,8 +34,8 @@ def flags_of(row: Row, pooled: bool = False) -> list[str]:
         _EXTERNAL: row.external,
         _GRID_POINT: row.grid,
     }
-    if row.way in _WAYS and not row.external:
-        flags[_WAYS[row.way]] = pooled or row.way != "refit"
+    if pooled and not row.external:
+        flags |= {mark: way in row.way.split("+") for way, mark in _WAYS.items()}
     return [mark for mark, raised in flags.items() if raised]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from mdbench.report.comparison import Comparison
 from mdbench.report.marks import MEANINGS
-from mdbench.report.run_tables import cell_counts, settings_text
+from mdbench.report.run_tables import cell_counts, settings_text, value_text
 from mdbench.summary.results import Results
 
 _ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([^\s,{}\\%#~]+)\s*,)", re.MULTILINE)
@@ -69,14 +69,17 @@ def methods(results: Results, found: list[Comparison]) -> list[Piece]:
         ("Similarities followed the recipes", "similarities"),
         ("The metrics were", "metrics"),
     ):
-        if listed := list(_listed(manifest, kind))[1:]:
+        if listed := list(_listed(results, kind))[1:]:
             pieces += [f" {opening} ", *listed, "."]
     return pieces + [f" {sentence}" for sentence in _caveats(results, found)]
 
 
-def _listed(manifest: dict[str, Any], kind: str) -> Iterator[Piece]:
+def _listed(results: Results, kind: str) -> Iterator[Piece]:
+    """The components of one kind, each behind a semicolon."""
+    manifest = results.manifest
+    entries = manifest.get("resolved", {}).get(kind, {})
     known = manifest.get("components", {}).get(_KINDS[kind], {})
-    for label, entry in manifest.get("resolved", {}).get(kind, {}).items():
+    for label, entry in (_by_grid(results, entries) if kind == "models" else entries).items():
         name = entry.get("name", label)
         component = known.get(name, {}) if kind != "similarities" else {}
         details = [] if name == label else [name]
@@ -93,6 +96,24 @@ def _listed(manifest: dict[str, Any], kind: str) -> Iterator[Piece]:
         yield f"{label} ({described})" if described else label
         if keys := tuple(_entries(component)):
             yield Cite(keys)
+
+
+def _by_grid(results: Results, models: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """`models` with the points of each grid as one entry, which lists the values that vary."""
+    grids = dict(zip(results.table["model"], results.table["grid"], strict=True))
+    points: dict[str, list[dict[str, Any]]] = {}
+    for label, entry in models.items():
+        grid = grids.get(label)
+        points.setdefault(f"a grid of {grid}" if grid else label, []).append(entry)
+
+    def merged(entries: list[dict[str, Any]], name: str) -> object:
+        values = dict.fromkeys(value_text(entry.get(name)) for entry in entries)
+        return entries[0][name] if len(values) == 1 else " or ".join(values)
+
+    return {
+        label: {name: merged(entries, name) for name in entries[0]}
+        for label, entries in points.items()
+    }
 
 
 def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:

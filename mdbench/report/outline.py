@@ -59,7 +59,6 @@ class Outline:
 def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
     found = comparisons(results)
     contests = [comparison for comparison in found if not comparison.grid]
-    tests = grouped(results.tests)
     sections = {
         "Leaderboards": _leaderboards(results, contests),
         "What leaks add": _leaks(contests),
@@ -82,10 +81,7 @@ def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
         title=f"mdbench report: {results.manifest['suite']}",
         counts="" if results.table.empty else cell_counts(results),
         failed=results.failed,
-        answers=[
-            Block(c.title, c.marks.shared, answer(c, tests.get(c.key, []), found), c.marks.notes)
-            for c in sorted(contests, key=lambda comparison: comparison.leaks)
-        ],
+        answers=list(_answers(results, contests)),
         analyses={
             label: f"analyses/{file_name(label)}/index.html"
             for label in results.manifest.get("analyses", ())
@@ -112,6 +108,14 @@ def _pruned(block: Block, figures: Mapping[str, bytes]) -> Block:
         caption=f"{marked(block.title, block.marks)}. {block.caption}",
         details=[table for table in block.details if table.rows],
     )
+
+
+def _answers(results: Results, contests: list[Comparison]) -> Iterator[Block]:
+    tests, warm = grouped(results.tests), grouped(results.warm)
+    for comparison in sorted(contests, key=lambda comparison: comparison.leaks):
+        key, marks = comparison.key, comparison.marks
+        sentences = answer(comparison, tests.get(key, []), warm.get(key, []), contests)
+        yield Block(comparison.title, marks.shared, sentences, marks.notes)
 
 
 def _leaderboards(results: Results, contests: list[Comparison]) -> Iterator[Block]:

@@ -29,10 +29,11 @@ class _Panel:
     title: str
     x_label: str
     y_label: str
-    lines: dict[str, Points] = field(default_factory=dict)
+    curved: bool = True
+    """A curve over 0 to 1, as against a few points with markers."""
     categories: Sequence[str] = ()
-    """The names of the places 0, 1, 2... on the x axis. Without them it runs from 0 to 1."""
-    floor: float | None = 0
+    """The names of the places 0, 1, 2... on the x axis."""
+    lines: dict[str, Points] = field(default_factory=dict)
 
 
 def draw_comparison(
@@ -42,7 +43,7 @@ def draw_comparison(
     hits: list[Row],
     bands: list[Row],
 ) -> dict[str, bytes]:
-    panels = [panel for panel in _panels(curves, hits, bands) if panel.lines]
+    panels = [panel for panel in _panels(comparison, curves, hits, bands) if panel.lines]
     heading = canvas.Heading.of(comparison.title, comparison.marks, _WIDTH)
     labels = {
         model: canvas.method_label(model, comparison.marks, _LEGEND_CHARACTERS)
@@ -63,22 +64,26 @@ def draw_comparison(
     return draw(comparison_stem(comparison), paint, (_WIDTH, heading.height + body), layout=False)
 
 
-def _panels(curves: list[Row], hits: list[Row], bands: list[Row]) -> list[_Panel]:
+def _panels(
+    comparison: Comparison, curves: list[Row], hits: list[Row], bands: list[Row]
+) -> list[_Panel]:
     roc = _Panel("ROC", "False positive rate", "True positive rate")
-    precision = _Panel("Precision and recall", "Recall", "Precision")
+    # The curve drawn is the one whose area the suite reports first.
+    weighted = next((m for m in comparison.metrics if m in ("ap", "ap-all")), "ap") == "ap-all"
+    precision = _Panel("Precision and recall", "Recall", "Precision" + ", ap-all scale" * weighted)
+    wanted = {"roc": roc, "pr-all" if weighted else "pr": precision}
     for row in curves:
-        if (panel := {"roc": roc, "pr": precision}.get(row.curve)) and not math.isnan(row.y):
+        if (panel := wanted.get(row.curve)) and not math.isnan(row.y):
             panel.lines.setdefault(row.model, []).append((row.x, row.y))
 
-    depths = list(dict.fromkeys(str(row.k) for row in hits))
-    top = _Panel("Hits in a disease's top k", "k", "Mean hits", categories=depths)
+    top = _Panel("Hits in a disease's top k", "k", "Mean hits", curved=False)
     for row in hits:
-        top.lines.setdefault(row.model, []).append((depths.index(str(row.k)), row.hits))
+        top.lines.setdefault(row.model, []).append((row.k, row.hits))
 
     own = [row for row in bands if row.side == "disease" and not math.isnan(row.local_auc)]
     names = list(dict.fromkeys(row.band for row in own))
     degree = _Panel(
-        "Degree bands", "Training pairs of the disease", "AUC within the disease", {}, names, None
+        "Degree bands", "Training pairs of the disease", "AUC within the disease", False, names
     )
     for row in own:
         degree.lines.setdefault(row.model, []).append((names.index(row.band), row.local_auc))
@@ -88,16 +93,16 @@ def _panels(curves: list[Row], hits: list[Row], bands: list[Row]) -> list[_Panel
 def _paint_panel(axes: Axes, panel: _Panel, models: list[str], styles: Mapping[str, Style]) -> None:
     for model in reversed(models):  # The best is drawn last, on top.
         style = styles[model]
-        points = panel.lines[model] if panel.categories else thinned(panel.lines[model])
-        marker = style.marker if panel.categories else ""
+        points = thinned(panel.lines[model]) if panel.curved else panel.lines[model]
+        marker = "" if panel.curved else style.marker
         x, y = zip(*points, strict=True)
         axes.plot(x, y, color=style.colour, dashes=style.dashes, marker=marker, markeredgewidth=0)
     if panel.categories:
         axes.set_xticks(range(len(panel.categories)), panel.categories)
         axes.set_xlim(-0.3, len(panel.categories) - 0.7)
     else:
-        axes.set_xlim(-0.01, 1)
-    axes.set_ylim(bottom=panel.floor)
+        axes.set_xlim((-0.01, 1) if panel.curved else (0, None))
+        axes.set_ylim(bottom=0)
     axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
     axes.ticklabel_format(axis="y", style="plain", useOffset=False)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label)

@@ -1,0 +1,132 @@
+"""Results of made-up models, whose skill is a number that the test chooses."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from mdbench.execute.ranking import rank_pairs
+from mdbench.store.record import Cell, Record
+from mdbench.summary.summarize import summarize
+from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
+from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
+
+SHAPE = 120, 30
+METRICS = {
+    "auc": Auc(),
+    "ap": AveragePrecision(),
+    "ap-all": ApAll(),
+    "disease-auc": DiseaseAuc(),
+}
+AWKWARD = ["<script>alert(1)</script>", "=1+1", "a_b & 50%", "a|b", "$x$", "../x", "[red]_β 中"]
+CITATION = "@article{made2020, author={A. Author}, title={Made up}, journal={None}, year={2020}}"
+
+
+@cache
+def _records(skill, seed, pooled, way):
+    random = np.random.default_rng(0)
+    known = random.random(SHAPE) < np.geomspace(0.6, 0.01, SHAPE[1])
+    pairs = random.permutation(np.argwhere(known))
+    scores = np.random.default_rng(seed).normal(size=SHAPE) + skill * known
+    records = {}
+    for fold, test in enumerate(np.array_split(pairs, 5)):
+        training = known.copy()
+        training[*test.T] = False
+        ranks = rank_pairs(scores, test, ~known, training, len(pairs))
+        records[f"fold-{fold}"] = Record(replace(ranks, pooled=pooled), 0.5, way)
+    return records
+
+
+def cell(model, skill, dataset="data", similarity="leak-free", protocol="kfold", **flags):
+    """A pairing whose known pairs score `skill` standard deviations above the others."""
+    records = _records(skill, flags.pop("seed", 0), protocol == "loocv", flags.pop("way", "refit"))
+    flags.setdefault("leaks", similarity == "published")
+    if flags.get("status", "ok") != "ok":
+        records = {}
+    return Cell(dataset, similarity, model, protocol, records=records, **flags)
+
+
+def results_of(cells, metrics=METRICS, diseases=(), **extra):
+    def resolved(labels, **settings):
+        return {label: {"name": label, **settings} for label in labels}
+
+    datasets = list(dict.fromkeys(cell.dataset for cell in cells))
+    counts = {"mirnas": SHAPE[0], "diseases": SHAPE[1], "associations": 500}
+    manifest = {
+        "suite": "trial",
+        "seed": 7,
+        "resolved": {
+            "datasets": resolved(datasets),
+            "similarities": resolved(cell.similarity for cell in cells),
+            "models": {
+                cell.model: {"name": cell.grid or cell.model, **cell.point} for cell in cells
+            },
+            "protocols": resolved((cell.protocol for cell in cells), folds=5),
+            "metrics": resolved(metrics),
+        },
+        "components": {"model": {name: {"citation": CITATION} for name in ("strong", "weak")}},
+        "versions": {"mdbench": "1.0"},
+        "data": {label: {**counts, "sha256": "0" * 64, "description": label} for label in datasets},
+        **extra,
+    }
+    names = [*diseases, *(f"Disease {index}" for index in range(len(diseases), SHAPE[1]))]
+    return summarize(cells, metrics, manifest, dict.fromkeys(datasets, names))
+
+
+def every_mark():
+    """A small run that has every section and every mark."""
+    return results_of(
+        [
+            cell("strong", 2.0, development=True),
+            cell("weak", 0.5, seed=1),
+            cell("theirs", 1.2, seed=2, external=True),
+            cell("degree", 1.0, seed=3),
+            cell("broken", 0, status="failed", reason="ValueError: no good"),
+            cell("unable", 0, status="skipped", reason="it needs expression"),
+            *(
+                cell(f"mf[rank={rank}, l1={l1}]", 3 + l1 + rank / 10, grid="mf", point=point)
+                for rank in (5, 10)
+                for l1 in (0.01, 0.1, 1)
+                for point in [{"rank": rank, "l1": l1}]
+            ),
+            cell("strong", 2.5, similarity="published", development=True),
+            cell("weak", 1.5, similarity="published", seed=1),
+            cell("degree", 1.0, similarity="published", seed=3),
+            cell("strong", 1.5, "toy", simulated=True, note="kernels only"),
+            cell("weak", 0.7, "toy", seed=1, simulated=True, note="kernels only"),
+            cell("degree", 1.0, "toy", seed=3, simulated=True),
+            cell("strong", 2.0, protocol="loocv", way="warm", development=True),
+            cell("degree", 1.0, protocol="loocv", seed=3),
+        ],
+        analyses=["Survival study"],
+    )
+
+
+def awkward():
+    """A run in which every name is one that some format would like to interpret."""
+    cells = [
+        cell(name, 1 + index / 4, dataset, AWKWARD[4], AWKWARD[2], seed=index, note=AWKWARD[0])
+        for dataset in (AWKWARD[5], AWKWARD[1])
+        for index, name in enumerate(AWKWARD)
+    ]
+    place = AWKWARD[5], AWKWARD[4], AWKWARD[2]
+    cells += [
+        cell(f"g{name}", 1, *place, grid=AWKWARD[0], point={AWKWARD[4]: name}) for name in AWKWARD
+    ]
+    cells.append(cell("\x1b[31mbad", 0, *place, status="failed", reason="\n".join(AWKWARD)))
+    metrics = {AWKWARD[4]: Auc(), AWKWARD[1]: AveragePrecision()}
+    return results_of(cells, metrics, AWKWARD, suite=AWKWARD[0], analyses=AWKWARD)
+
+
+def crowded(datasets=5):
+    """Twenty methods, some with long labels."""
+    labels = [f"method-{index}" for index in range(17)]
+    labels += ["a-method-with-a-very-long-label-rank20-and-more", "WWWWMMMM-WIDE-NAME", "degree"]
+    return results_of(
+        [
+            cell(label, (index + dataset * index % 4) / 10, f"set{dataset}", seed=index, **flags)
+            for dataset in range(datasets)
+            for index, label in enumerate(labels)
+            for flags in [{"development": index == 3, "external": index in (3, 17)}]
+        ]
+    )
