@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 
+from mdbench.core.arrays import Floats
 from mdbench.core.component import Component
-from mdbench.core.ranks import Ranks
+from mdbench.core.ranks import Ranks, Standings
 
 
 class Metric(Component):
@@ -14,3 +15,11 @@ class Metric(Component):
     @abstractmethod
     def measure(self, ranks: Ranks) -> float:
         """The figure for one split. Raise `Skip` where it has no meaning."""
+
+    def linear_form(self, ranks: Ranks) -> tuple[Standings, Floats] | None:
+        """Standings, and a credit for each pair, such that `standings.mean(credit)` is the figure.
+
+        Optional. It makes the bootstrap over diseases one matrix product. Without it, `measure`
+        is called on each resample.
+        """
+        return None

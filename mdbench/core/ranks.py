@@ -1,9 +1,19 @@
 """Where each held-out pair stood among the candidates: all that any ranking metric needs."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from __future__ import annotations
 
-from mdbench.core.arrays import Floats, Ints
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.errors import Skip
+
+_PER_PAIR = ("mirna", "disease", "score", "mirna_degree", "disease_degree")
+_COUNTS = ("overall", "in_disease", "in_mirna", "warm")
 
 
 class Counts(NamedTuple):
@@ -12,6 +22,48 @@ class Counts(NamedTuple):
     above: Ints
     tied: Ints
     total: Ints
+
+    def share_below(self) -> Floats:
+        """Each pair's own AUC: ties get half credit. NaN where there is no candidate."""
+        with np.errstate(invalid="ignore"):
+            return 1 - (self.above + self.tied / 2) / self.total
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    """Held-out pairs in ranked lists: list by list, and best first within each."""
+
+    disease: Ints
+    list_number: Ints
+    candidates: Counts
+    held_out: Counts
+    """The held-out pairs of the same list. A pair counts as tied with itself."""
+    weight: Floats
+    """Each pair's weight in the figure of the split."""
+
+    def mean(self, credit: Floats) -> float:
+        return float(credit @ self.weight / self.weight.sum())
+
+    def list_sums(self, values: Floats) -> Floats:
+        """For each pair, the sum of `values` over its list."""
+        return np.bincount(self.list_number, values)[self.list_number]
+
+    def precision(self, weight: float = 1.0) -> Floats:
+        """The precision at each pair's score, if a held-out pair counts `weight` times."""
+        found = weight * (self.held_out.above + self.held_out.tied)
+        return found / (found + self.candidates.above + self.candidates.tied)
+
+    def block(self) -> tuple[Ints, Ints]:
+        """How many pairs of either kind stand above each pair's tie, and how many in it."""
+        return (
+            self.candidates.above + self.held_out.above,
+            self.candidates.tied + self.held_out.tied,
+        )
+
+    def chance_in_top(self, k: int | Ints) -> Floats:
+        """The chance that each pair is among the first `k`, if ties are broken at random."""
+        above, tied = self.block()
+        return np.clip((k - above) / tied, 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +89,83 @@ class Ranks:
     """True if the pairs were scored by different fits, so that only their ranks compare."""
     local: bool = False
     pair_level: bool = True
+
+    @classmethod
+    def pool(cls, blocks: Sequence[Ranks]) -> Ranks:
+        """The blocks of a leave-one-out run, as one."""
+        joined: dict[str, Any] = {
+            name: np.concatenate([getattr(block, name) for block in blocks], axis=-1)
+            for name in (*_PER_PAIR, *_COUNTS)
+        }
+        joined.update({name: Counts(*joined[name]) for name in _COUNTS})
+        return replace(blocks[0], **joined, pooled=True)
+
+    def take(self, which: Ints | Mask) -> Ranks:
+        """Some of the held-out pairs, against the same candidates."""
+        taken = {name: getattr(self, name)[which] for name in _PER_PAIR}
+        for name in _COUNTS:
+            taken[name] = Counts(*(count[which] for count in getattr(self, name)))
+        return replace(self, **taken)
+
+    def without_cold(self) -> Ranks:
+        """The pairs and overall candidates whose miRNA and disease both have a training pair."""
+        if self.local:
+            raise Skip("cold pairs cannot be left out of a ranking within diseases")
+        return replace(self, overall=self.warm).take(
+            (self.mirna_degree > 0) & (self.disease_degree > 0)
+        )
+
+    def standings(self, per: Literal["split", "disease", "mirna"] = "split") -> Standings:
+        """The pairs in one list, or in a list per disease or miRNA. Lists weigh the same.
+
+        Under a local protocol, "split" also has a list per disease, but pairs weigh the same.
+        A list without candidates is left out, and `Skip` is raised if none is left.
+        """
+        if per not in self._standings:
+            self._standings[per] = self._stand(per)
+        return self._standings[per]
+
+    @cached_property
+    def _standings(self) -> dict[str, Standings]:
+        return {}
+
+    def _stand(self, per: str) -> Standings:
+        if per == "mirna":
+            owner, counts = self.mirna, self.in_mirna
+        elif per == "disease" or self.local:
+            owner, counts = self.disease, self.in_disease
+        else:
+            owner, counts = np.zeros_like(self.disease), self.overall
+        above, tied, total = (np.asarray(count, dtype=np.int64) for count in counts)
+        if not total.any():
+            raise Skip("no held-out pair is left with a candidate to be ranked against")
+        # Scores of different fits do not compare, so pooled pairs are ordered by their ranks.
+        place = (above + tied) * (total.max() + 1) + above if self.pooled else -self.score
+        order = np.lexsort((place, owner))
+        order = order[total[order] > 0]
+        candidates = Counts(above[order], tied[order], total[order])
+
+        opens_list = _changes(owner[order])
+        opens_tie = opens_list | _changes(place[order])
+        if self.pooled:
+            # Two pairs between the same two candidates follow each other, as they do in one fit.
+            opens_tie |= candidates.tied == 0
+        list_number, list_start, list_size = _runs(opens_list)
+        _, tie_start, tie_size = _runs(opens_tie)
+        return Standings(
+            disease=self.disease[order],
+            list_number=list_number,
+            candidates=candidates,
+            held_out=Counts(tie_start - list_start, tie_size, list_size),
+            weight=np.ones(len(order)) if per == "split" else 1 / list_size,
+        )
+
+
+def _changes(values: Floats | Ints) -> Mask:
+    return np.concatenate(([True], values[1:] != values[:-1]))
+
+
+def _runs(opens: Mask) -> tuple[Ints, Ints, Ints]:
+    """For each item, the number of its run, where that starts, and its length."""
+    number = np.cumsum(opens) - 1
+    return number, np.flatnonzero(opens)[number], np.bincount(number)[number]

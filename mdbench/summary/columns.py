@@ -1,6 +1,6 @@
 """The columns of every table of `Results`, which documents them, and their types."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -66,8 +66,3 @@ def from_columns(name: str, values: Mapping[str, Any]) -> pd.DataFrame:
             for column, dtype in COLUMNS[name].items()
         }
     )
-
-
-def from_rows(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    listed = list(rows)
-    return from_columns(name, {key: [row[key] for row in listed] for key in COLUMNS[name]})

@@ -30,7 +30,7 @@ class Results:
     table: pd.DataFrame
     """results.csv, a row per pairing and metric: pairing, `metric`, `mean`, `std`, `n` (figures),
     `status` (ok, skipped, failed), `reason`, `ci_low`, `ci_high` (95%), `interval` (corrected-t,
-    t, bootstrap or ""), the flags `leaks`, `simulated`, `development` and `external`, `grid` (the
+    bootstrap or ""), the flags `leaks`, `simulated`, `development` and `external`, `grid` (the
     grid of which the model is a point), `way` (refit, exact, warm), `dropped` and `note`."""
     splits: pd.DataFrame
     """Pairing, `metric`, `split` ("pooled" for leave-one-out), `value`, `pairs` (held out) and

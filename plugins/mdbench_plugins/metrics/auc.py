@@ -1,0 +1,36 @@
+"""The area under the ROC curve."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from mdbench import Floats, Ranks
+from mdbench_plugins.metrics.listwise import Listwise
+
+if TYPE_CHECKING:
+    from mdbench import Standings
+
+
+class Auc(Listwise):
+    """The chance that a held-out pair outranks a candidate. Ties get half credit."""
+
+    name = "auc"
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        return lists.candidates.share_below()
+
+
+class DiseaseAuc(Auc):
+    """AUC within each disease, averaged over the diseases with a held-out pair."""
+
+    name = "disease-auc"
+    per: Literal["disease"] = "disease"
+    """Fixed. Use `auc` for other lists."""
+
+
+class MirnaAuc(Auc):
+    """AUC within each miRNA, averaged over the miRNAs with a held-out pair."""
+
+    name = "mirna-auc"
+    per: Literal["mirna"] = "mirna"
+    """Fixed. Use `auc` for other lists."""

@@ -1,0 +1,78 @@
+"""Areas under the precision-recall curve."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from mdbench import Floats, Ranks, Skip
+from mdbench_plugins.metrics.listwise import Listwise
+
+if TYPE_CHECKING:
+    from mdbench import Standings
+
+
+class AveragePrecision(Listwise):
+    """Average precision. Tied pairs share the precision at their score, as in scikit-learn."""
+
+    name = "ap"
+
+    def positive_weight(self, ranks: Ranks) -> float:
+        return 1.0
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        return lists.precision(self.positive_weight(ranks))
+
+    def linear_form(self, ranks: Ranks) -> tuple[Standings, Floats]:
+        # A pair also lifts the precision of every pair from its own score down. A bootstrap that
+        # ignored this would be too narrow. The lifts are centred, so the figure does not move.
+        lists, credit = super().linear_form(ranks)
+        held_out = lists.held_out
+        precision = lists.precision(self.positive_weight(ranks))
+        slope = precision * (1 - precision) / (held_out.above + held_out.tied)
+        before = np.concatenate(([0.0], np.cumsum(slope)))
+        start = np.searchsorted(lists.list_number, lists.list_number)
+        lift = before[start + held_out.total] - before[start + held_out.above]
+        return lists, credit + lift - lists.list_sums(lift) / held_out.total
+
+
+class ApAll(AveragePrecision):
+    """Average precision with the held-out pairs weighted up to the dataset's known pairs.
+
+    It does not shrink as folds get smaller, and is the scale of the PMFMDA paper's AUPR.
+    """
+
+    name = "ap-all"
+
+    def positive_weight(self, ranks: Ranks) -> float:
+        if not ranks.pair_level:
+            raise Skip("ap-all applies only where held-out pairs are a random share of all pairs")
+        return ranks.known_pairs / len(ranks.score)
+
+
+class DiseaseAp(AveragePrecision):
+    """Average precision within each disease, averaged over the diseases with a held-out pair."""
+
+    name = "disease-ap"
+    per: Literal["disease"] = "disease"
+    """Fixed. Use `ap` for other lists."""
+
+
+class MirnaAp(AveragePrecision):
+    """Average precision within each miRNA, averaged over the miRNAs with a held-out pair."""
+
+    name = "mirna-ap"
+    per: Literal["mirna"] = "mirna"
+    """Fixed. Use `ap` for other lists."""
+
+
+class TrapezoidAupr(AveragePrecision):
+    """The precision-recall curve's area by the trapezoid rule. It flatters ties: prefer ap."""
+
+    name = "aupr-trapezoid"
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        above, _ = lists.block()
+        precision_above = np.where(above > 0, lists.held_out.above / np.maximum(above, 1), 1.0)
+        return (precision_above + lists.precision()) / 2

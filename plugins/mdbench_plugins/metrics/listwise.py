@@ -1,0 +1,95 @@
+"""What the built-in metrics share: each is a weighted mean of a credit per held-out pair."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Literal, Self
+
+from pydantic import Field, model_validator
+
+from mdbench import Floats, Metric, Ranks
+
+if TYPE_CHECKING:
+    from mdbench import Standings
+
+Per = Literal["split", "disease", "mirna"]
+
+
+class Listwise(Metric):
+    """A figure of a ranked list, averaged over the lists of a split."""
+
+    per: Per = "split"
+    """Rank in one list for the whole split, or average over a list per disease or per miRNA."""
+    min_degree: int = Field(default=0, ge=0)
+    """Count only held-out pairs whose disease (see `degree_of`) has this many training pairs."""
+    max_degree: int | None = Field(default=None, ge=0)
+    """Count only held-out pairs whose disease has at most this many training pairs."""
+    degree_of: Literal["disease", "mirna"] = "disease"
+    """The end of a pair to which `min_degree` and `max_degree` apply."""
+    warm: bool = False
+    """Leave out pairs and candidates whose miRNA or disease has no training pair."""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.max_degree is not None and self.max_degree < self.min_degree:
+            raise ValueError("max_degree is below min_degree, so no pair would count")
+        if self.warm and self.per != "split":
+            raise ValueError("warm needs `per: split`")
+        return self
+
+    @property
+    def default_label(self) -> str:
+        label = self.name
+        if self.per != type(self).model_fields["per"].default:
+            label = f"{self.per}-{label}"
+        if self.warm:
+            label = f"warm-{label}"
+        label += self._cut_off
+        if self._banded:
+            upper = "+" if self.max_degree is None else f"-{self.max_degree}"
+            label += f"/{self.degree_of}-degree-{self.min_degree}{upper}"
+        return label
+
+    @property
+    def _cut_off(self) -> str:
+        return ""
+
+    @property
+    def _banded(self) -> bool:
+        return self.min_degree > 0 or self.max_degree is not None
+
+    @abstractmethod
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        """A number for each pair of `lists`. Their mean over a list is that list's figure."""
+
+    def measure(self, ranks: Ranks) -> float:
+        lists = self._lists(ranks)
+        return lists.mean(self.credit(lists, ranks))
+
+    def linear_form(self, ranks: Ranks) -> tuple[Standings, Floats]:
+        lists = self._lists(ranks)
+        return lists, self.credit(lists, ranks)
+
+    def _lists(self, ranks: Ranks) -> Standings:
+        if self.warm:
+            ranks = ranks.without_cold()
+        if self._banded:
+            degree = ranks.disease_degree if self.degree_of == "disease" else ranks.mirna_degree
+            inside = degree >= self.min_degree
+            if self.max_degree is not None:
+                inside &= degree <= self.max_degree
+            ranks = ranks.take(inside)
+        return ranks.standings(self.per)
+
+
+class TopK(Listwise):
+    """A figure of the first `k` places of a list."""
+
+    per: Per = "disease"
+    """Average over a list per disease or per miRNA, or rank in one list for the whole split."""
+    k: int = Field(default=10, ge=1, le=100_000_000)
+    """How many places count."""
+
+    @property
+    def _cut_off(self) -> str:
+        return f"@{self.k}"

@@ -1,0 +1,27 @@
+"""Mean reciprocal rank."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mdbench import Floats, Ranks
+from mdbench_plugins.metrics.listwise import Listwise, Per
+
+if TYPE_CHECKING:
+    from mdbench import Standings
+
+
+class Mrr(Listwise):
+    """Mean of 1 / rank, each held-out pair being ranked against the candidates alone."""
+
+    name = "mrr"
+    per: Per = "disease"
+    """Average over a list per disease or per miRNA, or rank in one list for the whole split."""
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        from scipy.special import digamma
+
+        # The mean of 1 / rank over the places of a tie is a difference of harmonic numbers.
+        above, tied, _ = lists.candidates
+        harmonic_span: Floats = digamma(above + tied + 2.0) - digamma(above + 1.0)
+        return harmonic_span / (tied + 1)

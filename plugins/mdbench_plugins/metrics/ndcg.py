@@ -1,0 +1,31 @@
+"""Normalised discounted cumulative gain."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mdbench import Floats, Ints, Ranks
+from mdbench_plugins.metrics.listwise import TopK
+
+if TYPE_CHECKING:
+    from mdbench import Standings
+
+
+class Ndcg(TopK):
+    """Gain of 1 / log2(1 + place) for each held-out pair in the top k, over the best possible."""
+
+    name = "ndcg"
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        above, tied = lists.block()
+        size = lists.held_out.total
+        places = np.arange(1, min(self.k, (above + tied).max()) + 1)
+        gains = np.concatenate(([0.0], np.cumsum(1 / np.log2(1 + places))))
+
+        def gain_of_first(count: Ints) -> Floats:
+            return gains.take(count, mode="clip")
+
+        expected_gain = (gain_of_first(above + tied) - gain_of_first(above)) / tied
+        return size * expected_gain / gain_of_first(size)

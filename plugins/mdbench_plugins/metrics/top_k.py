@@ -1,0 +1,38 @@
+"""Held-out pairs near the top of a list. A tie across the cut-off counts by its expected share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mdbench import Floats, Ranks
+from mdbench_plugins.metrics.listwise import TopK
+
+if TYPE_CHECKING:
+    from mdbench import Standings
+
+
+class Hits(TopK):
+    """How many held-out pairs are among the top k."""
+
+    name = "hits"
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        return lists.chance_in_top(self.k) * lists.held_out.total
+
+
+class Precision(Hits):
+    """The share of the top k places that held-out pairs take."""
+
+    name = "precision"
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        return super().credit(lists, ranks) / self.k
+
+
+class Recall(TopK):
+    """The share of the held-out pairs that are among the top k."""
+
+    name = "recall"
+
+    def credit(self, lists: Standings, ranks: Ranks) -> Floats:
+        return lists.chance_in_top(self.k)

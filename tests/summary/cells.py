@@ -1,0 +1,25 @@
+"""Pairings with made-up scores."""
+
+from mdbench.store.record import Cell, Record
+from mdbench.summary.summarize import summarize
+from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
+from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
+from tests.metrics.cases import random_case
+
+METRICS = {metric.name: metric for metric in (Auc(), AveragePrecision(), ApAll(), DiseaseAuc())}
+
+
+def cases(signal, splits=5):
+    return [random_case(seed, (20, 12), levels=10, signal=signal) for seed in range(splits)]
+
+
+def cell(model, signal, splits=5, dataset="toy", ranks=None, seconds=1.0, **fields):
+    records = {
+        f"fold-{number}": Record(case.ranks(**(ranks or {})), seconds)
+        for number, case in enumerate(cases(signal, splits))
+    }
+    return Cell(dataset, "leak-free", model, "kfold", records=records, **fields)
+
+
+def summary(*cells, metrics=METRICS):
+    return summarize(cells, metrics, {"suite": "test", "seed": 0})
