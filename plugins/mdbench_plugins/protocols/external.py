@@ -1,0 +1,40 @@
+"""Testing on another dataset."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+import mdbench
+from mdbench import Data, Dataset, DatasetEntry, Skip, Source, Split
+from mdbench_plugins.names.align import place_pairs
+from mdbench_plugins.protocols.negatives import NegativeSampling
+
+
+class External(NegativeSampling):
+    """Train on every known pair, and test on the new pairs of another dataset."""
+
+    name = "external"
+    pair_level = False
+
+    test: DatasetEntry
+    """The dataset to test on. Its names are matched to those of the training dataset."""
+
+    def files(self) -> Sequence[Path | Source]:
+        return self.test.files()
+
+    def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
+        yield outside_split(data, self.test)
+
+
+def outside_split(data: Data, other: Dataset) -> Split:
+    """What `other` adds to `data`, against the unknown pairs of the diseases that it covers."""
+    source = mdbench.load(other)
+    origins, cells = place_pairs(source, data)
+    listed = mdbench.mask_of(cells, data.shape)
+    test = np.argwhere(listed & ~data.known)
+    candidates = ~data.known & ~listed & listed.any(axis=0)
+    if not len(test) or not candidates.any():
+        raise Skip(f"'{other.default_label}' adds no pair that can be ranked on this dataset")
+    unmatched = len(source.pairs) - len(np.unique(origins))
+    return Split(other.default_label, data.pairs, test, candidates, dropped=unmatched)

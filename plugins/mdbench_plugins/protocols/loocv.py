@@ -1,0 +1,38 @@
+"""Leave-one-out cross-validation."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from mdbench import Data, Protocol, Skip, Split
+from mdbench_plugins.protocols.folds import holding_out
+
+
+class LeaveOneOut(Protocol):
+    """Hold out one known pair at a time, with similarities rebuilt, and pool the ranks."""
+
+    name = "loocv"
+
+    scope: Literal["global", "local"] = "global"
+    """Rank a pair among all unknown pairs (`global`), or among those of its disease (`local`)."""
+    sample: int | None = Field(None, ge=1)
+    """Leave out only this many pairs, drawn from the seed. The default is every pair."""
+    block: int = Field(40, ge=1)
+    """Pairs that are scheduled and stored together. A warm start comes from a fit without them."""
+
+    @property
+    def local(self) -> bool:
+        return self.scope == "local"
+
+    def splits(self, data: Data, seed: int) -> Iterator[Split]:
+        if len(data.pairs) < 2:
+            raise Skip("leaving out the only known pair leaves none to train on")
+        chosen = np.random.default_rng(seed).permutation(len(data.pairs))[: self.sample]
+        unknown = ~data.known
+        # The fit that a block starts from needs pairs to train on, however small the dataset.
+        size = min(self.block, len(data.pairs) // 2)
+        for block, start in enumerate(range(0, len(chosen), size), 1):
+            held = chosen[start : start + size]
+            yield holding_out(f"block-{block}", data, held, unknown, one_at_a_time=True)

@@ -1,0 +1,21 @@
+"""Cross-validation over diseases."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mdbench import Data, Split
+from mdbench_plugins.protocols.entities import DISEASES, EntityHoldout
+
+
+class NewDisease(EntityHoldout):
+    """Hold out every pair of some diseases, and rank the miRNAs for them."""
+
+    name = "new-disease"
+    new_disease = True
+
+    diseases: tuple[str, ...] = ()
+    """Hold out these, one at a time, instead of folds. Each split is named after its own."""
+
+    def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
+        return self.one_side(data, DISEASES, self.diseases, rng)
