@@ -1,16 +1,19 @@
 """HMDD v2.0, the field's 495 x 383 benchmark."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from mdbench import Data, Dataset, Floats, Side, Source
+from mdbench import Data, Dataset, Floats, Ints, Side, Source
+from mdbench_plugins.names.mirna import mirna_stem
 from mdbench_plugins.resources.side import standard_side_data
 from mdbench_plugins.resources.sources import read_rows, source, sources
 
 MIRNAS = "hmdd2/mirna-names.xlsx"
 DISEASES = "hmdd2/disease-names.xlsx"
 PAIRS = "hmdd2/associations-index.txt"
+REPORTS = "hmdd2-raw/alldata.xlsx"
 SEMANTIC = (
     "hmdd2/disease-semantic-1-weight.txt",
     "hmdd2/disease-semantic-1.txt",
@@ -37,11 +40,11 @@ class Hmdd2(Dataset):
 }"""
 
     def files(self) -> Sequence[Source]:
-        return sources(MIRNAS, DISEASES, PAIRS)
+        return sources(MIRNAS, DISEASES, PAIRS, REPORTS)
 
     def load(self) -> Data:
-        mirnas, diseases = (tuple(row[1] for row in read_rows(file)) for file in (MIRNAS, DISEASES))
-        return Data(mirnas, diseases, np.loadtxt(source(PAIRS).fetch(), dtype=np.int64) - 1)
+        data = Data(read_names(MIRNAS), read_names(DISEASES), read_index_pairs(PAIRS))
+        return replace(data, evidence=_publications(data))
 
     def side_data(self) -> Mapping[str, Side]:
         return {
@@ -49,6 +52,30 @@ class Hmdd2(Dataset):
             "semantic": Side(lambda _: supplied_matrix(*SEMANTIC), True, sources(*SEMANTIC)),
             "functional": Side(lambda _: supplied_matrix(*FUNCTIONAL), False, sources(*FUNCTIONAL)),
         }
+
+
+def read_names(file: str) -> tuple[str, ...]:
+    return tuple(name for _, name in read_rows(file))
+
+
+def read_index_pairs(file: str) -> Ints:
+    return np.loadtxt(source(file).fetch(), dtype=np.int64) - 1
+
+
+def _publications(data: Data) -> dict[str, Ints]:
+    """The PMIDs of the raw table, which keeps the loci that the benchmark drops."""
+
+    def key(mirna: str, disease: str) -> tuple[str, str]:
+        # Not trimmed: the raw table tells the duplicate columns apart by their spaces too.
+        return mirna_stem(mirna), disease.replace(",", "").lower()
+
+    named = (key(data.mirnas[i], data.diseases[j]) for i, j in data.pairs.tolist())
+    pair_of = {names: pair for pair, names in enumerate(named)}
+    reports = read_rows(REPORTS)
+    return {
+        "pair": np.array([pair_of[key(row[1], row[2])] for row in reports]),
+        "pmid": np.array([int(row[3]) for row in reports]),
+    }
 
 
 def supplied_matrix(mask: str, *matrices: str) -> Floats:

@@ -8,8 +8,8 @@ import numpy as np
 
 from mdbench import Data, Ints, NameNote
 from mdbench_plugins.names.disease import disease_key, given_names, word_key
-from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling
-from mdbench_plugins.names.rename import degrees, distinct_pairs
+from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling, mirna_stem
+from mdbench_plugins.names.rename import degrees, distinct_pairs, folded
 
 Matches = list[list[int]]
 """For each entity of the source, the rows or columns that stand for it, the best first."""
@@ -62,11 +62,29 @@ def _place(
 
 
 def _mirna_matches(source: Data, onto: Data) -> Matches:
+    (entities, names), (rows, catalogue) = _mirna_names(source), _mirna_names(onto)
+    found: list[set[int]] = [set() for _ in source.mirnas]
+    for entity, entries in zip(entities, match_mirnas(names, catalogue), strict=True):
+        found[entity].update(rows[entry] for entry in entries)
     counts, spellings = degrees(onto, "mirna"), [mirna_spelling(name) for name in onto.mirnas]
-    found = zip(
-        map(mirna_spelling, source.mirnas), match_mirnas(source.mirnas, onto.mirnas), strict=True
-    )
-    return [sorted(rows, key=lambda i: (spellings[i] != name, -counts[i])) for name, rows in found]
+    return [
+        sorted(own, key=lambda row: (spellings[row] != name, -counts[row], row))
+        for name, own in zip(map(mirna_spelling, source.mirnas), found, strict=True)
+    ]
+
+
+def _mirna_names(data: Data) -> tuple[list[int], list[str]]:
+    """Rows and their names, followed by the former names that normalising replaced."""
+    row_of = {name: row for row, name in enumerate(data.mirnas)}
+    former = [
+        note
+        for note in data.notes
+        if note.axis == "mirna"
+        and note.detail in row_of
+        and mirna_stem(note.name) != mirna_stem(note.detail)
+    ]
+    rows = [*range(len(data.mirnas)), *(row_of[note.detail] for note in former)]
+    return rows, [*data.mirnas, *(note.name for note in former)]
 
 
 def _disease_matches(source: Data, onto: Data) -> list[Matches]:
@@ -78,12 +96,13 @@ def _disease_matches(source: Data, onto: Data) -> list[Matches]:
         columns = by_name(name) + by_name(heading) + by_heading(name) + by_heading(heading)
         own.append([list(dict.fromkeys(columns))] if columns else [])
     # A source's own mapping to HMDD v2.0 is followed to the letter, if that is what `onto` uses.
+    by_spelling = _column_finder(onto, onto.diseases, folded)
     by_words = _column_finder(onto, onto.diseases, word_key)
     mapped = [
-        [columns for name in names.split(";") if (columns := by_words(name))]
+        [columns for name in names.split(";") if (columns := by_spelling(name) or by_words(name))]
         for names in given_names(source, "hmdd2")
     ]
-    return max(own, mapped, key=lambda matches: sum(map(bool, matches)))
+    return max(mapped, own, key=lambda matches: sum(map(bool, matches)))
 
 
 def _column_finder(

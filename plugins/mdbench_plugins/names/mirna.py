@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _NAME = re.compile(
     r"(?:(?P<species>[a-z]{3,4})-)?(?P<kind>micro-?rna|mirna|mir|let)-?(?P<number>\d+[a-z]{0,3}?)"
-    r"(?P<locus>-\d{1,2})?(?P<arm>-[35]p|\*)?"
+    r"(?P<locus>-1?\d)?(?P<arm>-[35]p|\*)?"
 )
 _DASHES = str.maketrans(dict.fromkeys("_\u2010\u2011\u2012\u2013\u2212", "-"))
 
@@ -61,21 +61,22 @@ def match_mirnas(
     catalogue: Iterable[str],
     aliases: Mapping[str, Sequence[str]] | None = None,
 ) -> list[list[int]]:
-    """For each name, the entries of `catalogue` that agree with it, the same spelling first.
+    """For each name, the entries of `catalogue` that agree with it.
 
     `aliases` gives other names by spelling. They are tried for a name that finds nothing itself.
     """
-    by_stem: dict[str, list[tuple[int, MirnaName]]] = defaultdict(list)
-    for index, entry in enumerate(map(parse_mirna, catalogue)):
-        by_stem[entry.stem].append((index, entry))
+    entries = [parse_mirna(entry) for entry in catalogue]
+    by_stem: dict[str, list[int]] = defaultdict(list)
+    for index, entry in enumerate(entries):
+        by_stem[entry.stem].append(index)
 
-    def find(name: str) -> list[int]:
-        wanted = parse_mirna(name)
-        entries = sorted(by_stem.get(wanted.stem, ()), key=lambda entry: entry[1] != wanted)
-        return [index for index, entry in entries if entry.agrees_with(wanted)]
+    def find(wanted: MirnaName) -> list[int]:
+        return [i for i in by_stem.get(wanted.stem, ()) if entries[i].agrees_with(wanted)]
 
-    def find_by_alias(name: str) -> list[int]:
-        others = (aliases or {}).get(mirna_spelling(name), ())
-        return sorted({index for other in others for index in find(other)})
+    def find_by_alias(wanted: MirnaName) -> list[int]:
+        others = map(parse_mirna, (aliases or {}).get(str(wanted), ()))
+        found = sorted({index for other in others for index in find(other)})
+        # miR-21-5p was once miR-21, which does not make it miR-21-3p.
+        return [i for i in found if {entries[i].arm, wanted.arm} != {"-3p", "-5p"}]
 
-    return [find(name) or find_by_alias(name) for name in names]
+    return [find(wanted) or find_by_alias(wanted) for wanted in map(parse_mirna, names)]

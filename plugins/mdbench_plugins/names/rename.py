@@ -44,8 +44,8 @@ def rename(data: Data, mirnas: Sequence[str], diseases: Sequence[str]) -> Data:
 
 def tidy(data: Data) -> Data:
     """Merge the names that differ only in case or in spaces at their ends."""
-    mirnas = commonest_names(data, "mirna", _folded)
-    return rename(data, mirnas, commonest_names(data, "disease", _folded))
+    mirnas = commonest_names(data, "mirna", folded)
+    return rename(data, mirnas, commonest_names(data, "disease", folded))
 
 
 def commonest_names(data: Data, axis: Axis, key: Callable[[str], str]) -> list[str]:
@@ -74,7 +74,7 @@ def distinct_pairs(rows: Ints) -> tuple[Ints, Ints]:
     return rows[np.sort(first)], first.argsort().argsort()[inverse]
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return name.strip().casefold()
 
 

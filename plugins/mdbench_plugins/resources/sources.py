@@ -4,7 +4,9 @@ import csv
 from functools import cache
 from pathlib import Path
 
-from mdbench import Source
+import numpy as np
+
+from mdbench import Floats, Source
 
 
 @cache
@@ -43,3 +45,9 @@ def read_rows(file: str, encoding: str = "utf-8-sig", quoted: bool = True) -> li
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         )
         return [row for row in reader if row]
+
+
+def read_matrix(file: str) -> tuple[list[str], list[str], Floats]:
+    """The row names, column names and numbers of a pinned table."""
+    header, *rows = read_rows(file)
+    return [row[0] for row in rows], header[1:], np.array([row[1:] for row in rows], dtype=float)

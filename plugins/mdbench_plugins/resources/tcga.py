@@ -6,7 +6,7 @@ import numpy as np
 
 from mdbench import Floats, InputError
 from mdbench_plugins.resources.mirbase import find_records
-from mdbench_plugins.resources.sources import read_rows, source
+from mdbench_plugins.resources.sources import read_matrix, source
 
 BRCA = "tcga-brca/mirna-log2.csv"
 CLINICAL = "tcga-brca/clinical.csv"
@@ -33,9 +33,8 @@ PRIMARY_TUMOUR = "01"
 
 def breast_expression(mirnas: Sequence[str]) -> tuple[list[str], Floats]:
     """The TCGA-BRCA patients, and log2 expression as miRNAs x patients."""
-    header, *rows = read_rows(BRCA)
-    levels = np.array([row[1:] for row in rows], dtype=float)
-    return header[1:], _mean_over_loci(mirnas, (row[0] for row in rows), levels)
+    precursors, patients, levels = read_matrix(BRCA)
+    return patients, _mean_over_loci(mirnas, precursors, levels)
 
 
 def cohort_expression(mirnas: Sequence[str], headings: Sequence[str]) -> Floats:

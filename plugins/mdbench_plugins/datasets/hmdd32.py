@@ -1,0 +1,63 @@
+"""HMDD v3.2: the whole table, and the 788 x 374 benchmark cut from it."""
+
+from mdbench import Data, NameNote
+from mdbench_plugins.datasets.hmdd2 import read_index_pairs
+from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.names.rename import from_reports
+from mdbench_plugins.resources.sources import read_lines, read_rows
+
+CITATION = """@article{huang2019hmdd,
+  author = {Huang, Zhou and Shi, Jiangcheng and Gao, Yuanxu and Cui, Chunmei and Zhang, Shan and
+            Li, Jianwei and Zhou, Yuan and Cui, Qinghua},
+  title = {{HMDD} v3.0: a database for experimentally supported human {microRNA}-disease
+           associations},
+  journal = {Nucleic Acids Research}, volume = {47}, year = {2019}
+}"""
+
+
+class Hmdd32(HumanDataset):
+    """The whole of HMDD v3.2: 1,206 miRNAs, 894 diseases, 18,732 pairs.
+
+    Each report keeps its PMID, causality and MeSH heading. Papers usually cut a smaller matrix
+    from this table, such as `hmdd3.2-788x374`. Loci stay apart, unlike in `hmdd2`.
+    """
+
+    name = "hmdd3.2"
+    citation = CITATION
+    tables = ("hmdd3.2/alldata.xlsx", "hmdd3.2/causal-info.csv")
+
+    def read(self) -> Data:
+        # The two files list the same reports in the same order.
+        reports, annotations = (read_rows(file)[1:] for file in self.tables)
+        return from_reports(
+            (row[1:3] for row in reports),
+            pmid=[int(row[4]) for row in annotations],
+            causal=[row[5] == "yes" for row in annotations],
+            mesh=[row[3] for row in annotations],
+        )
+
+
+class Hmdd32Benchmark(HumanDataset):
+    """HMDD v3.2 as distributed with MINIMDA: 788 miRNAs, 374 diseases, 8,968 pairs.
+
+    93 miRNAs and 4 diseases have no pair. One disease is listed twice, and its second column is
+    marked "[repeat]". Similarities are built from MeSH, not taken from that paper.
+    """
+
+    name = "hmdd3.2-788x374"
+    citation = CITATION
+    tables = (
+        "hmdd3.2-788x374/mirna-names.txt",
+        "hmdd3.2-788x374/disease-names.txt",
+        "hmdd3.2-788x374/associations-index.txt",
+    )
+
+    def read(self) -> Data:
+        mirnas, diseases = map(read_lines, self.tables[:2])
+        notes = []
+        for column, name in enumerate(diseases):
+            if name in diseases[:column]:
+                diseases[column] += " [repeat]"
+                notes.append(NameNote("disease", "renamed", name, diseases[column]))
+        pairs = read_index_pairs(self.tables[2])
+        return Data(tuple(mirnas), tuple(diseases), pairs, notes=tuple(notes))

@@ -1,0 +1,27 @@
+"""miR2Disease, curated from the literature."""
+
+from mdbench import Data, NameNote
+from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.names.rename import from_reports, with_notes
+from mdbench_plugins.resources.sources import read_rows
+
+
+class Mir2disease(HumanDataset):
+    """All the entries of miR2Disease: 459 miRNAs, 148 diseases, 2,422 pairs.
+
+    It gives titles and no PMIDs, and its disease names are those of the original papers.
+    """
+
+    name = "mir2disease"
+    citation = """@article{jiang2009mir2disease,
+  author = {Jiang, Qinghua and others},
+  title = {{miR2Disease}: a manually curated database for {microRNA} deregulation in human disease},
+  journal = {Nucleic Acids Research}, volume = {37}, year = {2009}
+}"""
+    tables = ("mir2disease/all-entries.txt",)
+
+    def read(self) -> Data:
+        rows = read_rows(self.tables[0], quoted=False)
+        entries = [row for row in rows if len(row) > 1]
+        skipped = f"{len(rows) - len(entries)} lines hold no entry, only the end of a title"
+        return with_notes(from_reports(entries), [NameNote("pair", "dropped", skipped)])

@@ -1,0 +1,26 @@
+"""miRCancer, mined from the literature."""
+
+from mdbench import Data
+from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.names.rename import from_reports
+from mdbench_plugins.resources.sources import read_rows
+
+
+class Mircancer(HumanDataset):
+    """miRCancer of June 2020: 1,034 miRNAs, 131 cancers, 5,660 pairs.
+
+    It is later than the releases that papers of 2019 checked their candidates against. It gives
+    titles and no PMIDs, and two of its miRNAs are a mouse's.
+    """
+
+    name = "mircancer"
+    citation = """@article{xie2013mircancer,
+  author = {Xie, Boya and Ding, Qin and Han, Hongjin and Wu, Di},
+  title = {{miRCancer}: a {microRNA}-cancer association database constructed by text mining on
+           literature},
+  journal = {Bioinformatics}, volume = {29}, year = {2013}
+}"""
+    tables = ("mircancer/mircancer-june2020.txt",)
+
+    def read(self) -> Data:
+        return from_reports(read_rows(self.tables[0], "cp1252", quoted=False)[1:])

@@ -1,0 +1,53 @@
+"""A sister task: drugs and their protein targets."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from mdbench import Data, Dataset, Floats, Side, Source
+from mdbench_plugins.resources.sources import read_matrix, sources
+
+
+class YamanishiNr(Dataset):
+    """Yamanishi's nuclear receptors: 26 targets, 54 drugs, 90 interactions.
+
+    Targets stand where miRNAs do, and drugs where diseases do. The similarity `supplied` gives
+    the paper's sequence and chemical similarities; the built-in recipes use the kernels alone.
+    """
+
+    name = "yamanishi-nr"
+    citation = """@article{yamanishi2008prediction,
+  author = {Yamanishi, Yoshihiro and Araki, Michihiro and Gutteridge, Alex and Honda, Wataru and
+            Kanehisa, Minoru},
+  title = {Prediction of drug-target interaction networks from the integration of chemical and
+           genomic spaces},
+  journal = {Bioinformatics}, volume = {24}, year = {2008}
+}"""
+    prefix: ClassVar[str] = "yamanishi/nr"
+
+    def files(self) -> Sequence[Source]:
+        return sources(f"{self.prefix}-interactions.txt")
+
+    def load(self) -> Data:
+        targets, drugs, interactions = read_matrix(f"{self.prefix}-interactions.txt")
+        return Data(tuple(targets), tuple(drugs), np.argwhere(interactions))
+
+    def side_data(self) -> Mapping[str, Side]:
+        targets, drugs = (f"{self.prefix}-{kind}-similarity.txt" for kind in ("target", "drug"))
+        return {
+            "mirna-similarity": Side(lambda d: _ordered(targets, d.mirnas), True, sources(targets)),
+            "disease-similarity": Side(lambda d: _ordered(drugs, d.diseases), True, sources(drugs)),
+        }
+
+
+class YamanishiGpcr(YamanishiNr):
+    """Yamanishi's GPCRs: 95 targets, 223 drugs, 635 interactions, laid out as `yamanishi-nr`."""
+
+    name = "yamanishi-gpcr"
+    prefix = "yamanishi/gpcr"
+
+
+def _ordered(file: str, names: Sequence[str]) -> Floats:
+    rows, columns, values = read_matrix(file)
+    return values[np.ix_([rows.index(n) for n in names], [columns.index(n) for n in names])]
