@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import textwrap
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,8 @@ _SETTINGS: dict[str, Any] = {
     "xtick.labelsize": 7,
     "ytick.labelsize": 7,
 }
+_SVG_METADATA = ("Creator", "Date", "Format", "Type")
+_SVG_FONT = b"font-family: 'DejaVu Sans', 'Verdana', 'Arial', sans-serif"
 _PNG_COLOURS = 128
 
 
@@ -45,13 +48,15 @@ def draw(
     import matplotlib.style
     from matplotlib.figure import Figure
 
-    with matplotlib.style.context(_SETTINGS, after_reset=True):
+    with matplotlib.style.context(_SETTINGS, after_reset=True), warnings.catch_warnings():
+        # The SVG keeps such a character, and the other formats show a box.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=size, layout="constrained" if layout else None)
         paint(figure)
         png = _png(figure)
         figure.set_layout_engine(None)  # Keeps the layout that the PNG settled on.
         svg, pdf = io.BytesIO(), io.BytesIO()
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(["Creator", "Date"]))
+        figure.savefig(svg, format="svg", metadata=dict.fromkeys(_SVG_METADATA))
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {
         f"{name}.svg": _compact(svg.getvalue()),
@@ -80,15 +85,22 @@ def _png(figure: Figure) -> bytes:
     palette = image.quantize(_PNG_COLOURS, Image.Quantize.FASTOCTREE)
     # The quantiser averages white with the palest pixels, which would tint the background.
     palette.putpalette([255 if level > 251 else level for level in palette.getpalette() or ()])
-    palette.save(content, "png", dpi=(figure.dpi, figure.dpi))
+    palette.save(content, "png", optimize=True, dpi=(figure.dpi, figure.dpi))
     return content.getvalue()
 
 
 def _compact(svg: bytes) -> bytes:
-    """Drops indentation, and the digits of coordinates past a hundredth of a point."""
+    """The same picture in fewer bytes. Only tags change: text has its < escaped."""
 
-    def shorten(attribute: re.Match[bytes]) -> bytes:
-        return re.sub(rb"(\.\d\d)\d+", rb"\1", attribute[0]).replace(b" \n", b" ")
+    def shorten(match: re.Match[bytes]) -> bytes:
+        tag = re.sub(rb'(?<=^<g) id="[^"]*"| transform="rotate\(-0 [^"]*"', b"", match[0])
+        tag = tag.replace(b"; " + _SVG_FONT, b"").replace(b" \n", b" ")
+        return re.sub(rb' [dxy]="[^"]*"', _to_hundredths, tag)
 
-    svg = re.sub(rb' (?:d|x|y)="[^"<>]*"(?=[^<>]*>)', shorten, svg)
-    return re.sub(rb"\n +<", b"\n<", svg)
+    svg = re.sub(rb"<(?:g|path|text|use)\b[^>]*>", shorten, svg)
+    svg = svg.replace(b"<svg ", b'<svg style="' + _SVG_FONT + b'" ', 1)
+    return re.sub(rb">\n *<", b"><", svg)
+
+
+def _to_hundredths(coordinates: re.Match[bytes]) -> bytes:
+    return re.sub(rb"(\.\d\d)\d+", rb"\1", coordinates[0])

@@ -1,7 +1,7 @@
 """The sentences that a report opens with."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mdbench.report.comparison import Comparison
 from mdbench.report.leaks import gains, honest_twin
@@ -9,107 +9,119 @@ from mdbench.report.marks import Row
 from mdbench.report.table import p_text
 
 LEVEL = 0.05
-_NAMED_RIVALS = 4
+_MOST_NAMED = 4
 
 
 def answer(
     comparison: Comparison, tests: list[Row], warm: list[Row], found: list[Comparison]
 ) -> list[str]:
     """Who is best, whether that is significant, whether it beats degree, and what leaks add."""
-    headline, *others = comparison.metrics
-    best, *rivals = comparison.ranked(headline)
-    label = comparison.marks.label
-    if not rivals:
-        sentences = [f"Only {label(best.model)} has a figure: {headline} {best.mean:.4f}."]
-    else:
-        level = [row.model for row in (best, *rivals) if row.mean == best.mean]
-        own = [test for test in tests if test.metric == headline]
-        sentences = [
-            f"Best by {headline}: {_listed(comparison, level)}, {best.mean:.4f}.",
-            _lead(comparison, best, rivals[0], own),
-            *_against_degree(best, own),
-        ]
-        if others:
-            leaders = (_leader(comparison, metric, tests) for metric in others)
-            sentences.append(f"Best by {'; by '.join(leaders)}.")
-        sentences.extend(_without_cold_pairs(comparison, warm))
-    if comparison.leaks:
-        sentences.append(_leak_gain(comparison, found))
-    return sentences
+    return list(_Answer(comparison, tests).sentences(warm, found))
 
 
-def _unbeaten(best: Row, tests: list[Row]) -> list[str] | None:
-    """The models that `best` is not significantly ahead of. None if there was no test."""
-    own = [test for test in tests if test.against == "best" and test.metric == best.metric]
-    if all(math.isnan(test.p_holm) for test in own):
-        return None
-    own.sort(key=lambda test: -test.difference)
-    return [test.model for test in own if not test.p_holm < LEVEL]
+class _Answer:
+    def __init__(self, comparison: Comparison, tests: list[Row]) -> None:
+        self.comparison = comparison
+        self.tests = tests
+        self.introduced: set[str] = set()
 
+    def sentences(self, warm: list[Row], found: list[Comparison]) -> Iterator[str]:
+        headline, *others = self.comparison.metrics
+        best, *rivals = self.comparison.ranked(headline)
+        if rivals:
+            yield f"Best by {headline}: {self.names(self.leaders(headline))}, {best.mean:.4f}."
+            yield self.lead(best, rivals[0])
+            yield self.against_degree(best)
+        else:
+            name = self.names([best.model])
+            yield f"Only {name} competes here, with {headline} {best.mean:.4f}."
+        if self.comparison.leaks:
+            yield self.leak_gain(headline, found)
+        if rivals:
+            yield from self.by_other_metrics(others)
+            yield from self.without_cold_pairs(warm)
 
-def _lead(comparison: Comparison, best: Row, second: Row, tests: list[Row]) -> str:
-    if best.mean == second.mean:
-        return "They are level, so none has a lead."
-    lead = (
-        f"Its lead of {_gap(best.mean - second.mean)} over {comparison.marks.label(second.model)}"
-    )
-    unbeaten = _unbeaten(best, tests)
-    if unbeaten is None:
-        return f"{lead} could not be tested."
-    against = (t for t in tests if (t.against, t.model) == ("best", second.model))
-    verdict = f"{lead} {_significance(next((test.p_holm for test in against), math.nan))}."
-    if others := [model for model in unbeaten if model != second.model]:
-        return f"{verdict} It is not clearly ahead of {_listed(comparison, others)}."
-    return verdict
+    def names(self, models: Sequence[str]) -> str:
+        """A model carries its marks the first time that it is named."""
+        shown = models[:_MOST_NAMED]
+        named = [m if m in self.introduced else self.comparison.marks.label(m) for m in shown]
+        self.introduced.update(shown)
+        return _joined(named + [f"{len(models) - len(shown)} more"] * (len(models) > len(shown)))
 
+    def leaders(self, metric: str) -> tuple[str, ...]:
+        ranked = self.comparison.ranked(metric)
+        return tuple(row.model for row in ranked if row.mean == ranked[0].mean)
 
-def _against_degree(best: Row, tests: list[Row]) -> Iterator[str]:
-    floor = {test.model: test for test in tests if test.against == "degree"}
-    if not floor:
-        yield "There is no test against degree."
-    elif (test := floor.get(best.model)) is None or test.difference <= 0:
-        yield "No method beats degree, which only multiplies counts of known pairs."
-    else:
-        ahead = sum(other.difference > 0 and other.p_holm < LEVEL for other in floor.values())
-        yield (
+    def family(self, metric: str, against: str) -> dict[str, Row]:
+        return {t.model: t for t in self.tests if (t.metric, t.against) == (metric, against)}
+
+    def unbeaten(self, metric: str) -> list[str]:
+        """The models that the best is not significantly ahead of, closest first."""
+        tests = self.family(metric, "best")
+        rivals = (row.model for row in self.comparison.ranked(metric)[1:])
+        return [model for model in rivals if not _p(tests.get(model)) < LEVEL]
+
+    def lead(self, best: Row, second: Row) -> str:
+        if best.mean == second.mean:
+            return "They are level, so none has a lead."
+        p = _p(self.family(best.metric, "best").get(second.model))
+        gap, name = _gap(best.mean - second.mean), self.names([second.model])
+        sentence = f"Its lead of {gap} over {name} {_significance(p)}."
+        others = [model for model in self.unbeaten(best.metric) if model != second.model]
+        if others and not math.isnan(p):
+            return f"{sentence} It has no significant lead over {self.names(others)}."
+        return sentence
+
+    def against_degree(self, best: Row) -> str:
+        tests = self.family(best.metric, "degree")
+        if not tests:
+            return "There is no test against degree."
+        if (test := tests.get(best.model)) is None or test.difference <= 0:
+            return "No method beats degree, which only multiplies counts of known pairs."
+        ahead = sum(other.difference > 0 and other.p_holm < LEVEL for other in tests.values())
+        return (
             f"It is {_gap(test.difference)} above degree, which {_significance(test.p_holm)}. "
-            f"Methods significantly above degree: {ahead} of {len(floor)}."
+            f"Methods significantly above degree: {ahead} of {len(tests)}."
         )
 
+    def by_other_metrics(self, metrics: list[str]) -> Iterator[str]:
+        wins: dict[tuple[str, ...], list[str]] = {}
+        for metric in metrics:
+            best, *rivals = self.comparison.ranked(metric)
+            verdict = "significant" if rivals and not self.unbeaten(metric) else "no clear lead"
+            won = f"{metric} ({best.mean:.4f}, {verdict})"
+            wins.setdefault(self.leaders(metric), []).append(won)
+        if wins:
+            yield " ".join(
+                f"Best by {_joined(won)}: {self.names(who)}." for who, won in wins.items()
+            )
 
-def _leader(comparison: Comparison, metric: str, tests: list[Row]) -> str:
-    ranked = comparison.ranked(metric)
-    best = ranked[0]
-    level = [row.model for row in ranked if row.mean == best.mean]
-    unbeaten = _unbeaten(best, tests)
-    verdict = "untested" if unbeaten is None else "not significant" if unbeaten else "significant"
-    return f"{metric}: {_listed(comparison, level)}, {best.mean:.4f}, lead {verdict}"
+    def without_cold_pairs(self, warm: list[Row]) -> Iterator[str]:
+        if rows := [row for row in warm if row.cold_share > 0 and not math.isnan(row.warm_auc)]:
+            by_auc = max(rows, key=lambda row: row.warm_auc)
+            by_ap = max(rows, key=lambda row: row.warm_ap)
+            yield (
+                f"With cold pairs left out, best by auc: {self.names([by_auc.model])}, "
+                f"{by_auc.warm_auc:.4f}; by ap: {self.names([by_ap.model])}, {by_ap.warm_ap:.4f}."
+            )
+
+    def leak_gain(self, metric: str, found: list[Comparison]) -> str:
+        twin = honest_twin(self.comparison, found)
+        if twin is None or not (by_model := gains(self.comparison, twin, metric)):
+            return (
+                "These figures leak. Run the leak-free recipe beside this one to see by how much."
+            )
+        # A model that uses no similarity would always make the least gain zero.
+        moved = sorted((gain, model) for model, gain in by_model.items() if gain)
+        if not moved:
+            return f"Against {twin.similarity}, leaks changed no method's {metric}."
+        ends = dict.fromkeys([moved[0], moved[-1]])
+        span = " to ".join(f"{gain:+.4f} for {self.names([model])}" for gain, model in ends)
+        return f"What leaks add to {metric}, against {twin.similarity}: {span}."
 
 
-def _without_cold_pairs(comparison: Comparison, warm: list[Row]) -> Iterator[str]:
-    if rows := [row for row in warm if row.cold_share > 0 and not math.isnan(row.warm_auc)]:
-        by_auc = max(rows, key=lambda row: row.warm_auc)
-        by_ap = max(rows, key=lambda row: row.warm_ap)
-        label = comparison.marks.label
-        yield (
-            f"With cold pairs left out, best by auc: {label(by_auc.model)}, {by_auc.warm_auc:.4f}; "
-            f"by ap: {label(by_ap.model)}, {by_ap.warm_ap:.4f}."
-        )
-
-
-def _leak_gain(leaking: Comparison, found: list[Comparison]) -> str:
-    headline = leaking.metrics[0]
-    twin = honest_twin(leaking, found)
-    by_model = gains(leaking, twin, headline) if twin else {}
-    # A model that uses no similarity would always make the least gain zero.
-    moved = sorted((gain, model) for model, gain in by_model.items() if gain)
-    if twin is None or not by_model:
-        return "These figures leak. Add the leak-free recipe to the suite to see by how much."
-    if not moved:
-        return f"Leaks changed no {headline} against {twin.similarity}."
-    ends = dict.fromkeys([moved[0], moved[-1]])
-    span = " to ".join(f"{gain:+.4f} for {leaking.marks.label(model)}" for gain, model in ends)
-    return f"Against {twin.similarity}, leaks change {headline} by {span}."
+def _p(test: Row | None) -> float:
+    return math.nan if test is None else float(test.p_holm)
 
 
 def _significance(p: float) -> str:
@@ -123,8 +135,5 @@ def _gap(difference: float) -> str:
     return f"{difference:.4f}" if difference >= 0.00005 else "under 0.0001"
 
 
-def _listed(comparison: Comparison, models: list[str]) -> str:
-    named = [comparison.marks.label(model) for model in models[:_NAMED_RIVALS]]
-    if len(models) > len(named):
-        named.append(f"{len(models) - len(named)} more")
-    return " and ".join(filter(None, (", ".join(named[:-1]), named[-1])))
+def _joined(items: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))

@@ -12,7 +12,7 @@ from mdbench.report.table import Entry, Table
 _ROWS_PER_PAGE = 24
 _LONGEST_ENTRY = 200  # TeX cannot measure a box much wider than five metres.
 _SPECIAL = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
+    **{character: f"\\{character}" for character in "&%#_{}"},
     # After \\, a bare [ or * would be read as its argument.
     **{character: f"{{{character}}}" for character in "[]*"},
     "\\": r"\textbackslash{}",
@@ -21,7 +21,8 @@ _SPECIAL = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
+    "$": r"\textup{\char36}",  # The usual commands for these two need a bitmap font.
+    "`": r"\char18{}",
     '"': r"\texttt{\char34}",
     "±": r"$\pm$",
     "·": r"$\cdot$",

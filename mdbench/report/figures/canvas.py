@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mdbench.drawing import wrap
-from mdbench.report.marks import Marks
+from mdbench.report.marks import MEANINGS, Marks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,8 +32,8 @@ class Heading:
     @classmethod
     def of(cls, title: str, marks: Marks, width: float) -> Heading:
         room = int(width / CHARACTER) - 4
-        shared = " · ".join(mark.upper() for mark in marks.shared)
-        caveats = "\n".join(textwrap.fill(text, room) for text in (shared, *marks.notes) if text)
+        shared = [f"{mark.upper()}: {MEANINGS[mark]}." for mark in marks.shared]
+        caveats = "\n".join(textwrap.fill(text, room) for text in (*shared, *marks.notes))
         return cls(wrap(title, room * 2 // 3, lines=3), caveats)
 
     @property
@@ -45,7 +45,7 @@ class Heading:
         return 0.12 + 0.17 * len(self.title.splitlines())
 
     def paint(self, figure: Figure) -> None:
-        figure.text(*at(figure, 0.1, 0.08), self.title, va="top", size=9, weight="bold")
+        figure.text(*at(figure, 0.1, 0.08), self.title, va="top", size=10)
         place = at(figure, 0.1, self._title_height)
         figure.text(*place, self.caveats, va="top", size=SMALL, color=MARK_COLOUR)
 
@@ -62,5 +62,4 @@ def add_axes(figure: Figure, left: float, top: float, width: float, height: floa
 
 def method_label(model: str, marks: Marks, width: int) -> str:
     """The model on a line or two, with its marks under it."""
-    own = ", ".join(marks.of(model))
-    return "\n".join([wrap(model, width), *textwrap.wrap(own and f"({own})", width)])
+    return "\n".join([wrap(model, width), *(f"({mark})" for mark in marks.of(model))])

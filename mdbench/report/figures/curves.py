@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_WIDTH = 7.8
+_WIDTH = 8.0
 _PANEL = (2.75, 2.4)
-_LEGEND_CHARACTERS = 19
+_LEGEND_CHARACTERS = 18
 _LEGEND_GAP = 0.04
 
 Points = list[tuple[float, float]]
@@ -103,7 +103,7 @@ def _paint_panel(axes: Axes, panel: _Panel, models: list[str], styles: Mapping[s
     else:
         axes.set_xlim((-0.01, 1) if panel.curved else (0, None))
         axes.set_ylim(bottom=0)
-    axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
+    axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
     axes.ticklabel_format(axis="y", style="plain", useOffset=False)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
     # Labels at fixed places spare matplotlib from measuring every tick.
@@ -140,13 +140,13 @@ def _paint_legend(
     """The methods, best first, each with its headline figure."""
     from matplotlib.lines import Line2D
 
-    def write(left: float, text: str, align: str = "left", weight: str = "normal") -> None:
+    def write(left: float, text: str) -> None:
         for index, line in enumerate(text.splitlines()):
             place = canvas.at(figure, left, top + 0.1 + index * canvas.LINE)
-            figure.text(*place, line, ha=align, size=canvas.SMALL, weight=weight)
+            figure.text(*place, line, size=canvas.SMALL)
 
-    left, right, headline = 2 * _PANEL[0] + 0.1, _WIDTH - 0.08, comparison.metrics[0]
-    write(right, wrap(headline, 26, lines=1), "right", "bold")
+    left, headline = 2 * _PANEL[0] + 0.1, comparison.metrics[0]
+    write(left + 0.47, wrap(headline, 26, lines=1))
     top += _height("metric")
     for model, label in labels.items():
         style = styles[model]
@@ -154,7 +154,7 @@ def _paint_legend(
         line = Line2D(*zip(*sample, strict=True), color=style.colour, marker=style.marker)
         line.set(dashes=style.dashes, markevery=[1], markeredgewidth=0)
         figure.add_artist(line)
-        write(left + 0.47, label)
+        write(left + 0.92, label)
         if row := comparison.figures.get((model, headline)):
-            write(right, f"{row.mean:.4f}", "right")
+            write(left + 0.47, f"{row.mean:.4f}")
         top += _height(label)

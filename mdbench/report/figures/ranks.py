@@ -6,6 +6,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from mdbench.drawing import Style, draw, wrap
 from mdbench.report.figures import canvas, ranks_stem
 from mdbench.report.marks import Marks, Row
@@ -14,8 +16,8 @@ from mdbench.report.run_tables import friedman_text
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_WIDTH = 7.8
-_MARGIN = 2.1
+_WIDTH = 8.0
+_MARGIN = 2.2
 _BAR_GAP = 0.07
 _LABEL_CHARACTERS = 24
 
@@ -39,10 +41,11 @@ def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> d
         return {}
     bars = cliques([row.mean_rank for row in rows], first.critical_difference)
     labels = [canvas.method_label(row.model, marks, _LABEL_CHARACTERS) for row in rows]
-    pitch = 0.08 + canvas.LINE * max(len(label.splitlines()) for label in labels)
-    first_label = 0.15 + _BAR_GAP * len(bars) + pitch / 2
-    half = math.ceil(count / 2)
-    depth = first_label + pitch * (half - 0.5)
+    # The better half is labelled on the left, and the outermost of each half comes first.
+    half, top = math.ceil(count / 2), 0.15 + _BAR_GAP * len(bars)
+    heights = np.array([0.08 + canvas.LINE * len(label.splitlines()) for label in labels])
+    ends = np.concatenate([heights[:half].cumsum(), heights[half:][::-1].cumsum()[::-1]])
+    places, depth = top + ends - heights / 2, top + ends.max()
     heading = canvas.Heading.of(f"{first.protocol} · {first.similarity}", marks, _WIDTH)
 
     def paint(figure: Figure) -> None:
@@ -62,12 +65,11 @@ def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> d
             pad=22,
         )
         for index, (row, label) in enumerate(zip(rows, labels, strict=True)):
-            right = index >= half
-            y = first_label + pitch * (count - 1 - index if right else index)
+            right, y = index >= half, places[index]
             style, outward = styles[row.model], 1 if right else -1
             (line,) = axes.plot([row.mean_rank] * 2 + [edges[right]], [0, y, y], clip_on=False)
             line.set(color=style.colour, dashes=style.dashes, marker=style.marker, markevery=[2])
-            for text, points in ((f"{row.mean_rank:.2f}", 6), (label, 31)):
+            for text, points in ((f"{row.mean_rank:.2f}", 6), (label, 33)):
                 axes.annotate(
                     text,
                     (edges[right], y),
