@@ -1,0 +1,120 @@
+"""IMIPMF: constrained probabilistic matrix factorisation, weighted by expression."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from mdbench import Floats, State, Training
+from mdbench_plugins.numerics.expression import Expression, expression_inputs, expression_weights
+from mdbench_plugins.numerics.lbfgs import minimise
+from mdbench_plugins.numerics.matrices import inner, ratio, row_blocks, sparse
+from mdbench_plugins.numerics.staged import FactorModel
+
+_START_SPREAD = 0.1
+_CURVATURE_PER_PAIR = 0.03
+
+
+class Imipmf(FactorModel):
+    """Logistic factorisation in which a miRNA's factor is drawn towards those of its diseases.
+
+    With g the logistic function, it minimises
+    1/2 sum W .* (A - g(M D'))^2 + l/2 (|Y|^2 + |D|^2 + |C|^2), where M[i] is Y[i] plus the mean of
+    C[k] over the diseases k of miRNA i. W is 1 on known pairs and scaled expression on the others.
+    On a dataset with no expression it still runs, with W = `weight_floor` on every unknown pair.
+    The paper gives no parameter values; ours were chosen on inner folds of HMDD v2.0.
+    """
+
+    name = "imipmf"
+    needs = ()
+    wants = ("expression",)
+    developed_on = ("hmdd2", "hmdd2-clean")
+    citation = """@article{ha2020imipmf,
+  author = {Ha, Jihwan and Park, Chihyun and Park, Chanyoung and Park, Sanghyun},
+  title = {{IMIPMF}: Inferring {miRNA}-disease interactions using probabilistic matrix
+    factorization},
+  journal = {Journal of Biomedical Informatics}, volume = {102}, pages = {103358}, year = {2020}
+}"""
+
+    rank: int = Field(10, ge=1)
+    """Columns of Y, D and C."""
+    penalty: float = Field(1.0, gt=0)
+    """l, on the size of the factors."""
+    weight_floor: float = Field(0.1, ge=0, le=1)
+    """The weight at the lowest or unknown expression. The paper's 0 leaves such miRNAs free."""
+    variant: Literal["constrained", "plain"] = "constrained"
+    """`plain` is the paper's ablation: C = 0."""
+    weights: Literal["standard", "reversed"] = "standard"
+    """`reversed` follows the paper's section 2.2.1, which contradicts its others: expression on
+    known pairs, and `weight_floor` on unknown ones."""
+    expression: Expression = "overall"
+    """`overall`: a miRNA's mean level. `cohort`: its level in the disease's own TCGA cohort where
+    there is one, which needs the `tcga` extra. `none`: ignore expression."""
+    iterations: int = Field(1000, ge=1)
+    """The most iterations of L-BFGS."""
+    tolerance: float = Field(1e-5, ge=0)
+    """It stops when five iterations lower the objective by less than this share."""
+    warm_iterations: int = Field(15, ge=1)
+    """The most iterations for each pair in leave-one-out."""
+
+    def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return expression_inputs(self.expression)
+
+    def fit(self, train: Training, earlier: State | None) -> State:
+        problem = _Problem(train, self._weights(train), self.penalty, self.variant == "constrained")
+        mirna_pairs, disease_pairs = train.known.sum(axis=1), train.known.sum(axis=0)
+        # An entity's curvature grows with its pairs. Allowing for that shortens the descent.
+        pairs = np.concatenate([mirna_pairs, disease_pairs, np.zeros_like(disease_pairs)])
+        scale = (1 / (self.penalty + _CURVATURE_PER_PAIR * pairs[:, None])).astype(np.float32)
+        if earlier:
+            point, iterations = earlier["point"], self.warm_iterations
+        else:
+            point = train.rng().normal(0, _START_SPREAD, (len(pairs), self.rank))
+            point, iterations = point.astype(np.float32), self.iterations
+        point = minimise(problem.objective, point, scale, iterations, self.tolerance)
+        mirnas, diseases = problem.factors(point)
+        return {"point": point, "mirna_factors": mirnas, "disease_factors": diseases}
+
+    def _weights(self, train: Training) -> Floats:
+        levels = expression_weights(train, self.expression, self.weight_floor)
+        if self.weights == "reversed":
+            return np.where(train.known, levels, self.weight_floor)
+        return np.where(train.known, 1, levels)
+
+    def memory(self, mirnas: int, diseases: int) -> int:
+        return 24 * mirnas * diseases + 80 * (mirnas + 2 * diseases) * self.rank
+
+
+class _Problem:
+    """The objective as a function of a point: Y, D and C, stacked."""
+
+    def __init__(self, train: Training, weights: Floats, penalty: float, constrained: bool) -> None:
+        self.weights, self.penalty = weights, penalty
+        self.signs = 2 * train.known.astype(np.float32) - 1
+        self.bounds = np.cumsum(train.shape)
+        links = sparse(train.known & constrained, np.float32)
+        self.mean_over_diseases = links.multiply(ratio(1, links.sum(axis=1)[:, None])).tocsr()
+        self.spread_over_diseases = self.mean_over_diseases.T
+
+    def factors(self, point: Floats) -> tuple[Floats, Floats]:
+        """M and D."""
+        own, diseases, constraints = np.split(point, self.bounds)
+        return own + self.mean_over_diseases @ constraints, diseases
+
+    def objective(self, point: Floats) -> tuple[float, Floats]:
+        mirnas, diseases = self.factors(point)
+        half_diseases = np.ascontiguousarray(diseases.T / 2)
+        by_mirna, by_disease, loss = np.empty_like(mirnas), np.zeros_like(diseases), 0.0
+        # With t = tanh(x / 2), g(x) - A = (t - sign) / 2 and g'(x) = (1 - t^2) / 4.
+        for rows in row_blocks(self.signs):
+            fitted = mirnas[rows] @ half_diseases
+            np.tanh(fitted, out=fitted)
+            errors = fitted - self.signs[rows]
+            slopes = self.weights[rows] * errors
+            loss += inner(slopes, errors)
+            slopes *= np.subtract(1, np.square(fitted, out=fitted), out=fitted)
+            by_mirna[rows] = slopes @ diseases
+            by_disease += slopes.T @ mirnas[rows]
+        gradient = np.vstack([by_mirna, by_disease, self.spread_over_diseases @ by_mirna])
+        value = loss / 8 + self.penalty / 2 * inner(point, point)
+        return value, gradient / 8 + self.penalty * point

@@ -1,0 +1,66 @@
+"""Nearest neighbours, and the graphs and profiles built on them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mdbench import Floats, Ints, Training
+from mdbench_plugins.numerics.matrices import ratio, row_blocks
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+def nearest(similarity: Floats, count: int, *, skip_self: bool = True) -> tuple[Ints, Floats]:
+    """Each row's `count` largest entries, as columns and values, largest first.
+
+    Ties go to the lowest index. If there are too few columns, all are returned.
+    """
+    count = min(count, similarity.shape[1] - skip_self)
+    columns = np.empty((len(similarity), count), dtype=np.intp)
+    for rows in row_blocks(similarity) if count else ():
+        remaining = np.array(similarity[rows], order="C")
+        each = np.arange(len(remaining))
+        if skip_self:
+            remaining[each, each + rows.start] = -np.inf
+        # For the counts in use, repeated maxima are far cheaper than a stable sort.
+        for place in range(count):
+            columns[rows, place] = best = remaining.argmax(axis=1)
+            remaining[each, best] = -np.inf
+    return columns, np.take_along_axis(similarity, columns, axis=1)
+
+
+def graph(neighbours: Ints, weights: Floats) -> csr_array[Any]:
+    """The square matrix with `weights[i, t]` at row i, column `neighbours[i, t]`."""
+    from scipy.sparse import csr_array
+
+    size, count = neighbours.shape
+    entries = weights.flatten(), neighbours.flatten(), count * np.arange(size + 1)
+    return csr_array(entries, shape=(size, size))
+
+
+def symmetric_graph(similarity: Floats, count: int) -> tuple[csr_array[Any], Floats]:
+    """A float32 graph and its column of degrees.
+
+    An edge has the whole similarity between mutual neighbours, and half between one-way ones.
+    """
+    neighbours, weights = nearest(similarity, count)
+    half = graph(neighbours, (weights / 2).astype(np.float32))
+    edges = (half + half.T).tocsr()
+    return edges, edges.sum(axis=1)[:, None]
+
+
+def wknkn(train: Training, count: int, decay: float) -> Floats:
+    """The associations, with each 0 raised to its neighbours' vote (weighted K nearest known)."""
+
+    def votes(similarity: Floats, profiles: Floats) -> Floats:
+        neighbours, weights = nearest(similarity, count)
+        shares = ratio(weights, weights.sum(axis=1, keepdims=True))
+        return graph(neighbours, shares * decay ** np.arange(shares.shape[1])) @ profiles
+
+    associations = train.associations
+    by_mirna = votes(train.mirna_similarity, associations)
+    by_disease = votes(train.disease_similarity, associations.T).T
+    return np.maximum(associations, (by_mirna + by_disease) / 2)
