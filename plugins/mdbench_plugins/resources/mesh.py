@@ -11,6 +11,8 @@ RELEASE_2015 = "mesh/tree-numbers-2015.tsv"
 RELEASE_2019 = "mesh/mtrees2019.txt"
 FILES = (RELEASE_2015, RELEASE_2019)
 DISEASE_BRANCHES = ("C", "F03")
+FAULTY_LINE = "Cardiovascular Diseases;C04.692"
+"""The pinned 2019 copy files heart disease under the neoplasms, where 2015 has a kind of tumour."""
 
 
 class Mesh:
@@ -19,7 +21,7 @@ class Mesh:
     def __init__(self) -> None:
         rows = read_rows(RELEASE_2015)[1:]
         older = [row[1:] for row in rows]
-        newer = [line.split(";") for line in read_lines(RELEASE_2019)]
+        newer = [line.split(";") for line in read_lines(RELEASE_2019) if line != FAULTY_LINE]
         self.descriptors = {number: heading for heading, number in older + newer}
         """The heading at each tree number."""
         self.tree_numbers = {**_grouped(older), **_grouped(newer)}
