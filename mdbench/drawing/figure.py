@@ -67,7 +67,8 @@ def draw(
 
 def wrap(text: str, width: int, lines: int = 2) -> str:
     """`text` on at most `lines` lines of `width` characters. One too long loses its middle."""
-    text = " ".join(text.split())
+    # XML, and so SVG, cannot hold a control character.
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     if len(wrapped := textwrap.wrap(text, width)) <= lines:
         return "\n".join(wrapped)
     if len(text) > (room := width * lines):

@@ -73,6 +73,7 @@ def results_of(cells, metrics=METRICS, diseases=(), **extra):
     return summarize(cells, metrics, manifest, dict.fromkeys(datasets, names))
 
 
+@cache
 def every_mark():
     """A small run that has every section and every mark."""
     return results_of(
@@ -102,6 +103,7 @@ def every_mark():
     )
 
 
+@cache
 def awkward():
     """A run in which every name is one that some format would like to interpret."""
     cells = [

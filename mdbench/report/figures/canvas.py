@@ -5,7 +5,6 @@ A layout engine would draw each figure once more, and could not promise that lab
 
 from __future__ import annotations
 
-import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -33,7 +32,7 @@ class Heading:
     def of(cls, title: str, marks: Marks, width: float) -> Heading:
         room = int(width / CHARACTER) - 4
         shared = [f"{mark.upper()}: {MEANINGS[mark]}." for mark in marks.shared]
-        caveats = "\n".join(textwrap.fill(text, room) for text in (*shared, *marks.notes))
+        caveats = "\n".join(wrap(text, room, lines=4) for text in (*shared, *marks.notes))
         return cls(wrap(title, room * 2 // 3, lines=3), caveats)
 
     @property

@@ -101,7 +101,7 @@ def _paint_panel(axes: Axes, panel: _Panel, models: list[str], styles: Mapping[s
         axes.set_xticks(range(len(panel.categories)), panel.categories)
         axes.set_xlim(-0.3, len(panel.categories) - 0.7)
     else:
-        axes.set_xlim((-0.01, 1) if panel.curved else (0, None))
+        axes.set_xlim(-0.01, 1 if panel.curved else None)
         axes.set_ylim(bottom=0)
     axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
     axes.ticklabel_format(axis="y", style="plain", useOffset=False)

@@ -77,10 +77,12 @@ def draw_grid(comparison: Comparison, points: list[Row]) -> dict[str, bytes]:
 
 
 def _paint_map(axes: Axes, means: Floats) -> None:
-    mesh = axes.pcolormesh(means, cmap="cividis", edgecolors="white", linewidth=0.5)
+    low, high = np.nanmin(means), np.nanmax(means)
+    shades = (means - low) / (high - low or 1)
+    axes.pcolormesh(shades, cmap="cividis", vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
     for (row, column), mean in np.ndenumerate(means):
         if not math.isnan(mean):
-            colour = "black" if mesh.norm(float(mean)) > 0.55 else "white"
+            colour = "black" if shades[row, column] > 0.55 else "white"
             place = column + 0.5, row + 0.5
             axes.text(*place, f"{mean:.4f}", ha="center", va="center", size=7, color=colour)
     axes.invert_yaxis()

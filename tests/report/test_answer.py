@@ -1,0 +1,65 @@
+from mdbench.report.outline import outline
+from tests.report.made_up import cell, every_mark, results_of
+
+
+def said(results, card=0):
+    return " ".join(outline(results, {}).answers[card].sentences)
+
+
+def mean(results, model, similarity="leak-free"):
+    rows = results.table.query("model == @model and similarity == @similarity and metric == 'auc'")
+    return rows["mean"].iloc[0]
+
+
+def test_a_clear_winner():
+    results = results_of([cell("degree", 0.5, seed=1), cell("good", 3), cell("poor", 0.2, seed=2)])
+    best, floor = mean(results, "good"), mean(results, "degree")
+    text = said(results)
+    assert f"Best by auc: good, {best:.4f}." in text
+    assert f"lead of {best - floor:.4f} over degree is significant" in text
+    assert "significantly above degree: 1 of 2" in text
+
+
+def test_a_lead_within_the_noise_is_not_significant():
+    results = results_of([cell("a", 1.5), cell("b", 1.5, seed=1), cell("degree", 0, seed=2)])
+    lead = outline(results, {}).answers[0].sentences[1]
+    assert "is not significant" in lead
+
+
+def test_degree_may_win():
+    results = results_of([cell("degree", 2), cell("poor", 0.2, seed=1)])
+    assert "Best by auc: degree" in said(results)
+    assert "No method beats degree" in said(results)
+
+
+def test_a_tie_names_both_and_claims_no_lead():
+    text = said(results_of([cell("twin", 1), cell("degree", 1)]))
+    assert "Best by auc: twin and degree" in text
+    assert "none has a lead" in text
+    assert "No method beats degree" in text
+
+
+def test_a_grid_point_never_wins():
+    results = every_mark()
+    assert mean(results, "mf[rank=10, l1=1]") > mean(results, "strong")
+    report = outline(results, {})
+    assert not any("mf" in sentence for card in report.answers for sentence in card.sentences)
+    assert not any(entry.best for row in report.tables["grids"][0].rows for entry in row)
+    assert "mf" not in str([table.rows for table in report.tables["leaderboard"]])
+
+
+def test_leaks_come_last_and_are_measured_against_leak_free():
+    results = results_of(
+        [
+            cell(model, skill, similarity=similarity)
+            for similarity, boost in (("published", 1), ("gip", -0.5), ("leak-free", 0))
+            for model, skill in (("good", 1.5 + boost), ("degree", 0.5))
+        ]
+    )
+    gain = mean(results, "good", "published") - mean(results, "good")
+    assert f"against leak-free: {gain:+.4f} for good." in said(results, card=-1)
+
+
+def test_leaks_with_nothing_to_compare():
+    results = results_of([cell("good", 2, similarity="published")])
+    assert "These figures leak" in said(results)

@@ -1,0 +1,85 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+
+from mdbench.drawing import figure as saving
+from mdbench.drawing import method_styles, wrap
+from mdbench.report.figures.curves import thinned
+from mdbench.report.figures.ranks import cliques
+from mdbench.report.render import draw_figures
+from tests.report.made_up import cell, crowded, every_mark, results_of
+
+
+def test_figures_depend_on_neither_the_clock_nor_run_times(monkeypatch):
+    results = results_of([cell("a", 1), cell("degree", 0.5)])
+    first = draw_figures(results)
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
+    assert draw_figures(replace(results, times=results.times.iloc[:0], manifest={})) == first
+    starts = {path.rpartition(".")[2]: content[:4] for path, content in first.items()}
+    assert starts == {"svg": b"<?xm", "pdf": b"%PDF", "png": b"\x89PNG"}
+
+
+@pytest.mark.parametrize("results", [lambda: crowded(datasets=2), every_mark])
+def test_no_label_overlaps_another_or_leaves_the_figure(results, monkeypatch):
+    boxes, faults, figures = [], [], []
+    draw_text = RendererAgg.draw_text
+
+    def recording(renderer, gc, x, y, text, font, angle, ismath=False, mtext=None):
+        width, height, descent = renderer.get_text_width_height_descent(text, font, ismath)
+        box = (x, y - height + descent, x + width, y + descent)
+        boxes.append((text, (x - height + descent, y - width, x + descent, y) if angle else box))
+        draw_text(renderer, gc, x, y, text, font, angle, ismath, mtext)
+
+    def inspect(figure):
+        boxes.clear()
+        FigureCanvasAgg(figure).draw()
+        figures.append(len(boxes))
+        width, height = figure.bbox.size
+        for text, (left, top, right, bottom) in boxes:
+            if min(left, top) < 0 or right > width or bottom > height:
+                faults.append(text)
+        for (one, a), (other, b) in itertools.combinations(boxes, 2):
+            if a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]:
+                faults.append((one, other))
+        return b""
+
+    monkeypatch.setattr(RendererAgg, "draw_text", recording)
+    monkeypatch.setattr(saving, "_png", inspect)
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    draw_figures(results())
+    assert min(figures) > 10
+    assert faults == []
+
+
+def test_no_two_of_35_methods_share_a_line_style():
+    styles = method_styles(f"m{index}" for index in range(35)).values()
+    assert len({(style.colour, style.dashes) for style in styles}) == 36  # With degree.
+
+
+def test_cliques_worked_on_paper():
+    assert cliques([1, 1.5, 2.4, 2.6, 5], 1.2) == [(0, 1), (1, 3)]
+    assert cliques([1, 2, 3], 0.5) == []
+    assert cliques([1, 2, 3], 2.5) == [(0, 2)]
+
+
+@given(st.lists(st.floats(0, 1), min_size=2, max_size=60))
+def test_a_thinned_curve_keeps_its_ends_and_its_area(heights):
+    x, y = np.linspace(0, 1, len(heights)), sorted(heights)
+    points = list(zip(x, y, strict=True))
+    kept = thinned(points, tolerance=0.01)
+    assert (kept[0], kept[-1]) == (points[0], points[-1])
+    kept_x, kept_y = zip(*kept, strict=True)
+    # The curve is at most 2 long, and moves by at most the tolerance.
+    assert np.trapezoid(kept_y, kept_x) == pytest.approx(np.trapezoid(y, x), abs=0.02)
+
+
+@given(st.text(), st.integers(4, 30), st.integers(1, 3))
+def test_wrapped_text_fits(text, width, lines):
+    wrapped = wrap(text, width, lines).split("\n")
+    assert len(wrapped) <= lines
+    assert all(len(line) <= width and line.isprintable() for line in wrapped)
