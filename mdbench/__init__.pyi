@@ -49,3 +49,8 @@ from .scaffold.generate import new as new
 from .prediction.candidates import predict as predict
 from .inspection.describe import inspect as inspect
 from .exchange.splits import export_splits as export_splits
+from .core.analysis import Evidence as Evidence
+from .prediction.candidates import rank_candidates as rank_candidates
+from .prediction.result import Prediction as Prediction
+from .prediction.names import find_name as find_name
+from .core.ranks import Standings as Standings

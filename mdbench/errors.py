@@ -1,7 +1,9 @@
 """The errors that mdbench raises on purpose."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class MdbenchError(Exception):
@@ -23,3 +25,16 @@ def suggest(name: str, choices: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean '{by_folded[nearest[0]]}'?"
     return f"Choose from: {', '.join(by_folded.values())}." if by_folded else "Remove it."
+
+
+def describe(error: BaseException) -> str:
+    """One line on a plugin's error: what it was, and the line that raised it."""
+    if isinstance(error, MdbenchError):
+        return str(error)
+    text = f"{type(error).__name__}: {error}"
+    host = Path(__file__).parent
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        path = Path(frame.filename)
+        if path.suffix == ".py" and not path.is_relative_to(host):
+            return f"{text} ({path.name}, line {frame.lineno})"
+    return text

@@ -42,6 +42,15 @@ class Fusion:
         weights = tuple(self.weights[index] for index in kept) if self.weights else ()
         return Fusion(tuple(pruned[index] for index in kept), self.fusion, weights)
 
+    def changing(self, change: Callable[[Similarity], Similarity]) -> Fusion:
+        parts = tuple(
+            part.changing(change)
+            if isinstance(part, Fusion)
+            else Ingredient(part.label, change(part.similarity))
+            for part in self.parts
+        )
+        return Fusion(parts, self.fusion, self.weights)
+
     def fuse(self, compute: Callable[[Ingredient], Part]) -> Part:
         parts = (
             part.fuse(compute) if isinstance(part, Fusion) else compute(part) for part in self.parts

@@ -18,7 +18,7 @@ class Record:
     tuned: Mapping[str, Any] = field(default_factory=dict)
     """The parameters that tuning chose on inner folds."""
     scores: Floats | None = None
-    """The whole score matrix, under `keep-scores`."""
+    """The whole score matrix, on its way to the store under `keep-scores`."""
 
 
 @dataclass(frozen=True, eq=False)

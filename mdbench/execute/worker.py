@@ -1,0 +1,67 @@
+"""The process in which plugins run. `Sandbox` starts it and sends it calls."""
+
+import contextlib
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from typing import BinaryIO
+
+import psutil
+
+from mdbench.errors import InputError, MdbenchError, Skip, describe
+
+_replies: BinaryIO | None = None
+
+
+def kill_tree(pid: int) -> None:
+    """End a worker and everything that it started."""
+    with contextlib.suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(pid, signal.SIGTERM)
+        else:
+            os.killpg(pid, signal.SIGKILL)
+
+
+def restart_clock() -> None:
+    """Say that a fit has ended and another begins, with a time limit of its own."""
+    _reply("tick", None)
+
+
+def _reply(kind: str, value: object) -> None:
+    if _replies:
+        _replies.write(pickle.dumps((kind, value), protocol=5))
+        _replies.flush()
+
+
+def _listen(requests: BinaryIO, inbox: "queue.Queue[bytes]") -> None:
+    # The pipe closes when the parent dies, however it dies.
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            inbox.put(pickle.load(requests))
+    kill_tree(os.getpid())
+
+
+def serve() -> None:
+    global _replies
+    # Plugins may print or read, so the pipes move away from the standard streams.
+    requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    inbox: queue.Queue[bytes] = queue.Queue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    while True:
+        try:
+            function, arguments = pickle.loads(inbox.get())
+            reply = "value", function(*arguments)
+        except BaseException as error:
+            kind = next((k for k in (Skip, InputError) if isinstance(error, k)), MdbenchError)
+            reply = "error", kind(describe(error))
+        sys.stdout.flush()
+        _reply(*reply)

@@ -1,0 +1,80 @@
+"""Mistakes in a suite, with the place where each was made."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from mdbench.errors import InputError, suggest
+
+Place = tuple[str | int, ...]
+_Checked = TypeVar("_Checked", bound=BaseModel)
+
+
+class Mistake(InputError):
+    def __init__(self, message: str, *place: str | int) -> None:
+        super().__init__(message)
+        self.place: Place = place
+
+
+@contextmanager
+def at(*place: str | int) -> Iterator[None]:
+    """Place any bad input that the block meets under these keys."""
+    try:
+        yield
+    except InputError as error:
+        raise Mistake(str(error), *place, *getattr(error, "place", ())) from None
+
+
+def validated(
+    schema: type[_Checked], given: object, what: str, context: dict[str, Any] | None = None
+) -> _Checked:
+    """`given` as a `schema`. Keys may be written with hyphens or underscores."""
+    if not isinstance(given, Mapping):
+        raise Mistake(f"{what} must be a mapping of keys to values, not {_shown(given)}.")
+    names = [field.alias or name for name, field in schema.model_fields.items()]
+    spellings = {name.replace("-", "_"): name for name in names}
+    written: dict[str, str] = {}
+    for key in given:
+        name = spellings.get(str(key).replace("-", "_"))
+        if name is None:
+            raise Mistake(f"{what} has no '{key}'. {suggest(str(key), names)}", key)
+        if written.setdefault(name, key) != key:
+            raise Mistake(f"{what} sets '{name}' twice. Remove one.", key)
+    values = {name: given[key] for name, key in written.items()}
+    try:
+        return _strictly(schema, values, context)
+    except ValidationError as error:
+        problems = error.errors()
+        name, *inner = problems[0]["loc"] or ("",)
+        if problems[0]["type"] == "missing" and not inner:
+            raise Mistake(f"{what} needs '{name}'. Add it.") from None
+        advice = "; or ".join(
+            dict.fromkeys(
+                problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+                for problem in problems
+                if problem["loc"][:1] == problems[0]["loc"][:1]
+            )
+        ).replace("valid array", "list").replace("an object", "a mapping")
+        if name not in values:
+            raise Mistake(f"{what}: {advice}.") from None
+        message = f"'{name}' of {what} is {_shown(values[str(name)])}: {advice}."
+        raise Mistake(message, written[str(name)], *inner) from None
+
+
+def _strictly(
+    schema: type[_Checked], values: dict[str, Any], context: dict[str, Any] | None
+) -> _Checked:
+    try:
+        text = json.dumps(values)
+    except TypeError:  # Python objects, from the API
+        return schema.model_validate(values, context=context)
+    # Strict JSON mode takes a list for a tuple and text for a path, but not `true` for a number.
+    return schema.model_validate_json(text, strict=True, context=context)
+
+
+def _shown(value: object) -> str:
+    text = "empty" if value is None else repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

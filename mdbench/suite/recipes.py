@@ -1,0 +1,94 @@
+"""Similarity recipes: the three that are built in, and those that a suite composes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mdbench.core.recipe import Fusion, Ingredient, Recipe
+from mdbench.core.similarity import AXES, Axis
+from mdbench.errors import suggest
+from mdbench.suite.components import Builder, Entry, take_label
+from mdbench.suite.problems import Mistake, at, validated
+from mdbench.suite.schema import FusionSection, RecipeSection
+
+BUILT_IN: dict[str, dict[str, Any]] = {
+    "leak-free": {"mirna": ["functional", "gip"], "disease": ["semantic", "gip"]},
+    "published": {
+        "mirna": [{"name": "functional", "supplied": True}, "gip"],
+        "disease": ["semantic", "gip"],
+        "all-pairs": True,
+    },
+    "gip": {"mirna": "gip", "disease": "gip"},
+}
+
+
+def build_recipe(builder: Builder, entry: Entry) -> Recipe:
+    if isinstance(entry, str):
+        entry = {"name": entry}
+    if isinstance(entry, Mapping) and entry.keys() <= {"name", "label"}:
+        entry = _built_in(entry)
+    elif isinstance(entry, Mapping) and entry.get("label", entry.get("name")) in tuple(BUILT_IN):
+        raise Mistake("A built-in recipe cannot be redefined. Give yours another name.")
+    section = validated(RecipeSection, entry, "a recipe")
+    if not (label := section.label or section.name):
+        raise Mistake("A recipe needs a `name`.")
+    sides = []
+    for axis in AXES:
+        with at(axis):
+            sides.append(_side(builder, getattr(section, axis), axis))
+    return Recipe(label, sides[0], sides[1], section.all_pairs)
+
+
+def _built_in(entry: Mapping[str, Any]) -> dict[str, Any]:
+    name = str(entry.get("name"))
+    if name.casefold() not in BUILT_IN:
+        raise Mistake(
+            f"There is no recipe '{name}'. {suggest(name, BUILT_IN)} "
+            "A recipe of your own needs `mirna` and `disease`."
+        )
+    return {**entry, **BUILT_IN[name.casefold()], "name": name.casefold()}
+
+
+def _side(builder: Builder, entry: Any, axis: Axis) -> Fusion:
+    part = _part(builder, entry, axis)
+    fusion = part if isinstance(part, Fusion) else Fusion((part,))
+    seen: dict[str, Ingredient] = {}
+    for each in fusion.ingredients():
+        if seen.setdefault(each.label, each) != each:
+            raise Mistake(f"Two parts are called '{each.label}'. Give one another `label`.")
+    return fusion
+
+
+def _part(builder: Builder, entry: Any, axis: Axis) -> Ingredient | Fusion:
+    if isinstance(entry, list):
+        return _fusion(builder, {"parts": entry}, axis)
+    if isinstance(entry, Mapping) and "name" not in entry:
+        return _fusion(builder, entry, axis)
+    rest, label = take_label(entry)
+    similarity = builder.build("similarity", rest)
+    if axis not in similarity.axes:
+        raise Mistake(f"Similarity '{similarity.name}' is not for the {axis} side. Move it.")
+    return Ingredient(label or similarity.default_label, similarity)
+
+
+def _fusion(builder: Builder, entry: Mapping[str, Any], axis: Axis) -> Fusion:
+    section = validated(FusionSection, entry, "a fusion")
+    fusion = "weights" if section.weights and "fusion" not in entry else section.fusion
+    if len(section.weights) != (len(section.parts) if fusion == "weights" else 0):
+        raise Mistake("Give `fusion: weights` and one weight for each part, or neither.", "weights")
+    parts = []
+    for index, part in enumerate(section.parts):
+        with at("parts", index):
+            parts.append(_part(builder, part, axis))
+    return Fusion(tuple(parts), fusion, tuple(section.weights))
+
+
+def describe_fusion(fusion: Fusion) -> dict[str, Any]:
+    """A fusion as a suite would write it, with every parameter filled in."""
+    parts = [
+        describe_fusion(part)
+        if isinstance(part, Fusion)
+        else {"name": part.similarity.name, "label": part.label, **part.similarity.parameters()}
+        for part in fusion.parts
+    ]
+    weights = {"weights": list(fusion.weights)} if fusion.weights else {}
+    return {"fusion": fusion.fusion, "parts": parts, **weights}

@@ -1,0 +1,99 @@
+"""The keys of a suite file."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Entries = list[Any]
+Values = Annotated[list[Any], Field(min_length=1)]
+Grid = Annotated[dict[str, Values], Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        alias_generator=lambda name: name.replace("_", "-"),
+        populate_by_name=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+
+class Expectation(Section):
+    """A figure that `mdbench check` holds a run to. A label left out matches every label."""
+
+    dataset: str | None = None
+    similarity: str | None = None
+    model: str
+    protocol: str | None = None
+    metric: str
+    value: float
+    tolerance: float = Field(ge=0)
+    source: str = ""
+    """Where the figure was published."""
+    known_miss: str = ""
+    """Why the figure is not met. The check then fails if it is."""
+
+
+class Range(Section):
+    """An interval that Optuna samples. Whole-number ends give whole numbers."""
+
+    low: int | float
+    high: int | float
+    log: bool = False
+
+
+class TuneSection(Section):
+    """A search on inner folds of each split's training pairs."""
+
+    over: dict[str, Values | Range] = Field(min_length=1)
+    method: Literal["grid", "optuna"] = "grid"
+    trials: int = Field(20, ge=1, le=1000)
+    """How many points Optuna tries."""
+    folds: int = Field(3, ge=2, le=20)
+    metric: Any = "auc"
+
+
+class ModelOptions(Section):
+    """What a model's entry may hold beside its name, label and parameters."""
+
+    grid: Grid | None = None
+    tune: Any = None
+
+
+class FusionSection(Section):
+    parts: Values
+    fusion: Literal["fill", "mean", "weights"] = "fill"
+    weights: list[Annotated[float, Field(gt=0)]] = []
+
+
+class RecipeSection(Section):
+    name: str | None = None
+    label: str | None = None
+    mirna: Any
+    disease: Any
+    all_pairs: bool = False
+    """Compute it from all pairs, as papers do. This leaks, and its figures are marked."""
+
+
+class SuiteSection(Section):
+    description: str = ""
+    datasets: Entries = []
+    similarities: Values = ["leak-free"]
+    models: Entries = []
+    protocols: Values = ["kfold"]
+    metrics: Values = ["auc", "ap", "ap-all", "disease-auc"]
+    analyses: Entries = []
+    seed: int = Field(0, ge=0, lt=2**32)
+    time_limit: float = Field(3600, gt=0, le=30 * 86400)
+    """Seconds that one fit may take."""
+    keep_scores: bool = False
+    """Keep each split's whole score matrix in its record."""
+    expect: Entries = []
+
+
+class FileSection(Section):
+    plugins: list[str] = []
+    suites: dict[str, Any] = Field(min_length=1)
