@@ -46,12 +46,12 @@ class Standings:
 
     def list_sums(self, values: Floats) -> Floats:
         """For each pair, the sum of `values` over its list."""
-        return np.bincount(self.list_number, values)[self.list_number]
+        return np.asarray(np.bincount(self.list_number, values), dtype=float)[self.list_number]
 
     def precision(self, weight: float = 1.0) -> Floats:
         """The precision at each pair's score, if a held-out pair counts `weight` times."""
         found = weight * (self.held_out.above + self.held_out.tied)
-        return found / (found + self.candidates.above + self.candidates.tied)
+        return np.asarray(found / (found + self.candidates.above + self.candidates.tied))
 
     def block(self) -> tuple[Ints, Ints]:
         """How many pairs of either kind stand above each pair's tie, and how many in it."""
@@ -63,7 +63,7 @@ class Standings:
     def chance_in_top(self, k: int | Ints) -> Floats:
         """The chance that each pair is among the first `k`, if ties are broken at random."""
         above, tied = self.block()
-        return np.clip((k - above) / tied, 0, 1)
+        return np.asarray((k - above) / tied).clip(0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,8 +91,8 @@ class Ranks:
     pair_level: bool = True
 
     @classmethod
-    def pool(cls, blocks: Sequence[Ranks]) -> Ranks:
-        """The blocks of a leave-one-out run, as one."""
+    def concatenate(cls, blocks: Sequence[Ranks]) -> Ranks:
+        """Pairs that different fits scored, as one pooled set."""
         joined: dict[str, Any] = {
             name: np.concatenate([getattr(block, name) for block in blocks], axis=-1)
             for name in (*_PER_PAIR, *_COUNTS)

@@ -47,7 +47,8 @@ def verdicts(results: Results, suite: Suite, pins: Sequence[Pin] = ()) -> pd.Dat
     """A row, with the fields of `Verdict`, for each failed result, expected figure and pin."""
     rows = results.table.to_dict("records")
     found = list(failures(rows))
-    for expectation in [*suite.expect, *pins]:
+    expectations: list[Expectation | Pin] = [*suite.expect, *pins]
+    for expectation in expectations:
         found += judge(rows, expectation)
     if pins:
         found += _unpinned(rows, pins)
@@ -66,12 +67,13 @@ def judge(rows: Sequence[Row], expectation: Expectation | Pin) -> list[Verdict]:
     matched = rows
     for label, value in wanted.items():
         matched = [row for row in matched if value in (None, row[label])]
+    shown: dict[str, Any] = {label: value or "*" for label, value in wanted.items()}
     base = Verdict(
         kind="pin" if isinstance(expectation, Pin) else "expect",
         verdict="fail",
         expected=expectation.value,
         tolerance=expectation.tolerance,
-        **{label: "*" if value is None else value for label, value in wanted.items()},
+        **shown,
     )
     if isinstance(expectation, Expectation):
         base = base._replace(source=expectation.source, known_miss=expectation.known_miss)

@@ -36,7 +36,7 @@ def diseases(splits: Sequence[Ranks], names: Sequence[str]) -> Columns:
     present = np.flatnonzero(pairs)
     degree, auc, ap = (total[present] / appearances[present] for total in totals)
     return {
-        "disease": [names[index] for index in present],
+        "disease": [names[index] for index in present.tolist()],
         "pairs": pairs[present].astype(int),
         "degree": degree.round(1),
         "auc": auc.round(4),
@@ -45,7 +45,7 @@ def diseases(splits: Sequence[Ranks], names: Sequence[str]) -> Columns:
 
 
 def bands(splits: Sequence[Ranks]) -> Columns:
-    ranks = Ranks.pool(splits)
+    ranks = Ranks.concatenate(splits)
     overall = (ranks.in_disease if ranks.local else ranks.overall).share_below()
     rows = []
     for side, degree, counts in (

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -85,7 +85,7 @@ def _splits(cell: Cell) -> dict[str, Ranks]:
     # Copies, so that what Ranks caches is freed with them.
     splits = {name: replace(record.ranks) for name, record in cell.records.items()}
     if any(ranks.pooled for ranks in splits.values()):
-        return {POOLED: Ranks.pool(list(splits.values()))}
+        return {POOLED: Ranks.concatenate(list(splits.values()))}
     return splits
 
 
@@ -163,12 +163,13 @@ def _breakdowns(
         return
     last = max(ranks.disease.max(initial=0) for ranks in splits)
     names = names or [str(index) for index in range(last + 1)]
-    for name, breakdown in {
+    tables: dict[str, Callable[[Sequence[Ranks]], breakdowns.Columns]] = {
         "diseases": partial(breakdowns.diseases, names=names),
         "bands": breakdowns.bands,
         "hits": breakdowns.hits,
         "warm": breakdowns.warm,
         "curves": breakdowns.curves,
-    }.items():
+    }
+    for name, breakdown in tables.items():
         with suppress(Skip):
             yield name, breakdown(splits)

@@ -24,7 +24,7 @@ def test_pooled_pairs_are_ordered_by_rank_and_not_by_score(metric, levels):
     ranks = random_case(1, (80, 6), levels).ranks()
     blocks = [ranks.take(block) for block in np.array_split(np.arange(len(ranks.score)), 4)]
     shifted = [replace(block, score=block.score + 1e9 * i) for i, block in enumerate(blocks)]
-    assert metric.measure(Ranks.pool(shifted)) == pytest.approx(metric.measure(ranks))
+    assert metric.measure(Ranks.concatenate(shifted)) == pytest.approx(metric.measure(ranks))
 
 
 @given(tied_cases)

@@ -69,7 +69,7 @@ def test_leave_one_out_blocks_give_one_figure_with_a_bootstrap_interval():
     blocks = cell("a", 2, ranks={"pooled": True})
     results = summary(blocks, cell("degree", 0, ranks={"pooled": True}))
     row = results.table.iloc[0]
-    pooled = Ranks.pool([record.ranks for record in blocks.records.values()])
+    pooled = Ranks.concatenate([record.ranks for record in blocks.records.values()])
     assert row["mean"] == pytest.approx(pooled.overall.share_below().mean())
     assert row["n"] == 1 and np.isnan(row["std"])
     assert row["ci_low"] < row["mean"] < row["ci_high"]
