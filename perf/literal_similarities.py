@@ -83,7 +83,9 @@ def targets(train: Training, axis: Axis) -> Floats:
 
 def expression(train: Training, axis: Axis) -> Floats:
     rows = train.side["expression"].tolist()
-    usable = [row if len(set(row)) > 1 and not math.isnan(sum(row)) else [] for row in rows]
+    usable: list[list[float]] = [
+        row if len(set(row)) > 1 and not math.isnan(sum(row)) else [] for row in rows
+    ]
     return pairwise(usable, lambda a, b: abs(statistics.correlation(a, b)))
 
 

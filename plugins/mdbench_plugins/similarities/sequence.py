@@ -39,8 +39,8 @@ def _identities(sequences: list[str]) -> Floats:
     lengths = np.array([len(sequence) for sequence in sequences])
     points = np.array(sequences).view(np.uint32).reshape(len(sequences), -1)
     alphabet, letters = np.unique(points, return_inverse=True)
-    word = np.uint32 if points.shape[1] <= 32 else np.uint64
-    bits = (word(1) << np.arange(points.shape[1], dtype=word)) * (points > 0)
+    word = "uint32" if points.shape[1] <= 32 else "uint64"
+    bits = (points > 0).astype(word) << np.arange(points.shape[1]).astype(word)
     places = np.array([(bits * (points == each)).sum(axis=1, dtype=word) for each in alphabet])
     # Each sequence meets those at least as long, in blocks of one length that fit the CPU's cache.
     distances = np.zeros((len(sequences),) * 2, dtype=np.int8)
