@@ -43,13 +43,29 @@ class Source:
                     f"Replace it with an unchanged copy of {self.url}"
                 )
             return local
+        return self._download()
+
+    def _download(self) -> Path:
         import pooch
 
+        pooch.get_logger().setLevel("WARNING")
         target = user_cache() / "data" / self.file
         try:
+            # pooch moves a file into place only once its checksum is right.
             return Path(pooch.retrieve(self.url, self.sha256, target.name, target.parent))
         except (OSError, ValueError) as error:
             raise InputError(
-                f"Could not download {self.url}. Save it as {self.file} in a folder, "
-                "and set MDBENCH_DATA to that folder."
+                f"Could not download {self.url}: {_cause(error)}. Try again or, on any machine, "
+                f"save it as {self.file} in a folder, and set MDBENCH_DATA to that folder. "
+                f"Its SHA-256 must be {self.sha256}."
             ) from error
+
+
+def _cause(error: OSError | ValueError) -> str:
+    if not isinstance(error, OSError):
+        return "what arrived is not the pinned file"
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server answered {response.status_code}"
+    if error.filename:
+        return f"{error.filename} cannot be written ({error.strerror}; MDBENCH_CACHE moves it)"
+    return error.strerror or "the connection failed or was cut short"

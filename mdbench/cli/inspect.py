@@ -1,0 +1,71 @@
+"""mdbench inspect: what was understood of a dataset or a file."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mdbench.cli.options import plugin_option
+
+
+def _filters(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> object:
+    where: dict[str, list[str]] = {}
+    for each in given:
+        column, equals, value = each.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write '{each}' as COLUMN=VALUE.")
+        where.setdefault(column, []).append(value)
+    return where or None
+
+
+def _column(given: str) -> str | int:
+    return int(given) if given.isdecimal() else given
+
+
+@click.command("inspect")
+@click.argument("source", metavar="DATASET-OR-FILE")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--notes", is_flag=True, help="List each name that was merged, dropped or unmatched.")
+@click.option("--coverage", is_flag=True, help="Look the names up in side data, such as MeSH.")
+@click.option("--sheet", help="The sheet of a workbook, or the variable of an npz or .mat file.")
+@click.option("--layout", type=click.Choice(["pairs", "matrix"]), help="A row or a cell a pair.")
+@click.option("--header", type=bool, help="Whether a pair list starts with a header.")
+@click.option(
+    "--mirna-column", type=_column, metavar="COLUMN", help="A heading, or a number from 1."
+)
+@click.option("--disease-column", type=_column, metavar="COLUMN", help="Likewise.")
+@click.option("--label-column", type=_column, metavar="COLUMN", help="The 0/1 column, or none.")
+@click.option(
+    "--where", multiple=True, callback=_filters, metavar="COLUMN=VALUE", help="Keep these rows."
+)
+@click.option("--rows", type=click.Choice(["mirnas", "diseases"]), help="What a matrix's rows are.")
+@click.option("--mirna-names", type=Path, metavar="FILE", help="Names for indices or rows.")
+@click.option("--disease-names", type=Path, metavar="FILE", help="Likewise.")
+@click.option("--index-base", type=click.IntRange(0, 1), help="The index of the first name.")
+@click.option("--threshold", type=float, help="The least value that counts as a known pair.")
+@click.option(
+    "--names",
+    type=click.Choice(["as-written", "standard", "stems"]),
+    help="Take miRBase and MeSH names, and with stems merge arms and loci.",
+)
+@plugin_option
+def command(
+    source: str, as_json: bool, notes: bool, coverage: bool, plugins: tuple[Path, ...], **given: Any
+) -> None:
+    """Show what was understood of a dataset or of your own file.
+
+    The options from --sheet to --names are the parameters of the `file` dataset, which a suite
+    and the messages write with underscores: --index-base is `index_base`.
+    """
+    from mdbench.inspection.describe import inspect
+    from mdbench.inspection.text import note_lines, printable, summary_lines
+
+    options = {name: value for name, value in given.items() if value is not None}
+    found = inspect(source, plugins, coverage, **options)
+    if as_json:
+        listed = {"name_notes": found.notes.to_dict("records")} if notes else {}
+        click.echo(json.dumps(found.summary | listed, indent=2))
+        return
+    for line in (*summary_lines(found.summary), *(note_lines(found.notes) if notes else ())):
+        click.echo(printable(line))

@@ -1,0 +1,28 @@
+"""mdbench splits: a suite's folds as plain files."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command("splits")
+@click.argument("file", type=click.Path(path_type=Path), default="benchmarks.yaml")
+@click.option("--suite", help="The suite.  [default: the file's first]")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    default="splits",
+    show_default=True,
+    help="The folder to write to.",
+)
+def command(file: Path, suite: str | None, out: Path) -> None:
+    """Write a suite's splits as plain files, for another tool to use.
+
+    The `imported` protocol reads them back, and the `predictions` model scores what the other
+    tool made of them.
+    """
+    from mdbench.exchange.splits import export_splits
+
+    for row in export_splits(file, suite, out).itertuples():
+        outcome = f"skipped: {row.skipped}" if row.skipped else f"{row.splits} in {row.folder}"
+        click.echo(f"{row.dataset}, {row.protocol}: {outcome}")

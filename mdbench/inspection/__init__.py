@@ -1,0 +1,1 @@
+"""What mdbench makes of a dataset or a file."""

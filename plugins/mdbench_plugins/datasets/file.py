@@ -1,0 +1,65 @@
+"""A user's own file of associations."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from mdbench import Axis, Data, Side, Source
+from mdbench.tables import is_pair_list, name_key, read_table
+from mdbench_plugins.datasets.user_matrix import read_association_matrix
+from mdbench_plugins.datasets.user_options import FileOptions, Reading
+from mdbench_plugins.datasets.user_pairs import read_pair_list
+from mdbench_plugins.names.normalise import NAME_FILES, normalise
+from mdbench_plugins.names.rename import commonest_names, rename
+from mdbench_plugins.resources.side import standard_side_data
+
+_PAIR_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "where", "index_base")
+
+
+class File(FileOptions):
+    """Your own pair list or matrix, such as a download of HMDD v4, MNDR or RNADisease."""
+
+    name = "file"
+
+    names: Literal["as-written", "standard", "stems"] = "as-written"
+    """`standard` takes miRBase and MeSH names. `stems` also merges a miRNA's arms and loci."""
+    side: bool = False
+    """Whether to look up side data by name: MeSH semantic similarity, sequences, families."""
+
+    def files(self) -> Sequence[Path | Source]:
+        own = filter(None, (self.path, self.mirna_names, self.disease_names))
+        return [*own, *(() if self.names == "as-written" else NAME_FILES)]
+
+    def load(self) -> Data:
+        data = self._read().data
+        # Two spellings of one name would put a held-out pair in training under the other.
+        data = rename(data, _one_spelling(data, "mirna"), _one_spelling(data, "disease"))
+        return data if self.names == "as-written" else normalise(data, self.names == "stems")
+
+    def side_data(self) -> Mapping[str, Side]:
+        return standard_side_data() if self.side else {}
+
+    def understood(self) -> Sequence[str]:
+        """How the file was read, for `mdbench inspect`."""
+        return self._read().understood
+
+    def _read(self) -> Reading:
+        table = read_table(self.path, self.sheet)
+        for_pairs = [name for name in _PAIR_OPTIONS if getattr(self, name) not in (None, {})]
+        layout = self.layout or ("matrix" if self.rows else "pairs" if for_pairs else None)
+        if layout == "matrix" or (layout is None and not is_pair_list(table)):
+            if for_pairs:
+                raise table.error(f"`{for_pairs[0]}` is for pair lists, not matrices. Remove it.")
+            return read_association_matrix(table, self)
+        if self.rows:
+            raise table.error("`rows` is for matrices. For a pair list, set `mirna_column`.")
+        if not table.rows:
+            raise table.error(
+                "an array of pairs has two columns, or three with labels. Transpose it or, "
+                "if it is a matrix, remove the options for pair lists."
+            )
+        return read_pair_list(table, self)
+
+
+def _one_spelling(data: Data, axis: Axis) -> list[str]:
+    return [" ".join(name.split()) for name in commonest_names(data, axis, name_key)]

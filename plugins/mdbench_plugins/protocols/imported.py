@@ -1,0 +1,38 @@
+"""Splits that are read from files."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mdbench import Data, Protocol, Split, SuitePath
+from mdbench.exchange import SplitFolder
+
+
+class Imported(Protocol):
+    """The splits of a folder that `mdbench splits` wrote, exactly as they are."""
+
+    name = "imported"
+
+    path: SuitePath
+    """The folder, which holds splits.json."""
+
+    @property
+    def new_disease(self) -> bool:  # type: ignore[override]
+        return SplitFolder(self.path).index.new_disease
+
+    @property
+    def new_mirna(self) -> bool:  # type: ignore[override]
+        return SplitFolder(self.path).index.new_mirna
+
+    @property
+    def pair_level(self) -> bool:  # type: ignore[override]
+        return SplitFolder(self.path).index.pair_level
+
+    @property
+    def local(self) -> bool:
+        return SplitFolder(self.path).index.local
+
+    def files(self) -> Sequence[Path]:
+        return SplitFolder(self.path).files()
+
+    def splits(self, data: Data, seed: int) -> Iterator[Split]:
+        return SplitFolder(self.path).splits(data)
