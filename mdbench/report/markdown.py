@@ -17,6 +17,7 @@ def markdown_report(report: Outline) -> bytes:
 
 def _paragraphs(report: Outline) -> Iterator[str]:
     yield f"# {markdown_text(report.title)}"
+    yield markdown_text(report.description)
     yield f"{report.counts} [report.html](report.html) has the full report.".strip()
     yield "\n".join(f"- **{mark}**: {meaning}." for mark, meaning in report.meanings.items())
     if report.answers:

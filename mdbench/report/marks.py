@@ -14,7 +14,7 @@ _GRID_POINT = "grid point"
 _WAYS = {"refit": "LOO by refits", "exact": "LOO by exact shortcut", "warm": "LOO by warm starts"}
 
 MEANINGS = {
-    LEAKS: "similarities were built from all pairs, held-out ones too, which flatters a method",
+    LEAKS: "similarities were built from all pairs, held-out ones too, which can flatter a method",
     SIMULATED: "generated data, which says nothing about real miRNAs",
     _DEVELOPMENT: "the model's design or defaults were chosen on this dataset",
     _EXTERNAL: "predictions made elsewhere; mdbench cannot tell what they were trained on",

@@ -1,7 +1,7 @@
 """The methods paragraph and its references."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,7 +66,7 @@ def methods(results: Results, found: list[Comparison]) -> list[Piece]:
         ("The data were", "datasets"),
         ("Held-out pairs were chosen by", "protocols"),
         ("Every method met the same splits. The methods were", "models"),
-        ("Similarities followed the recipes", "similarities"),
+        ("The similarity recipes were", "similarities"),
         ("The metrics were", "metrics"),
     ):
         if listed := list(_listed(results, kind))[1:]:
@@ -80,22 +80,58 @@ def _listed(results: Results, kind: str) -> Iterator[Piece]:
     entries = manifest.get("resolved", {}).get(kind, {})
     known = manifest.get("components", {}).get(_KINDS[kind], {})
     for label, entry in (_by_grid(results, entries) if kind == "models" else entries).items():
-        name = entry.get("name", label)
-        component = known.get(name, {}) if kind != "similarities" else {}
-        details = [] if name == label else [name]
+        yield "; "
+        if kind == "similarities":
+            yield from _recipe(label, entry, known)
+            continue
+        details = []
         if kind == "datasets" and (data := manifest.get("data", {}).get(label)):
             details.append(
                 f"{data['mirnas']:,} miRNAs, {data['diseases']:,} diseases and "
                 f"{data['associations']:,} known pairs"
             )
         if kind in ("protocols", "metrics"):
-            details.append(component.get("summary", "").rstrip("."))
-        settings = {k: v for k, v in entry.items() if k != "name" and v not in (None, [], {})}
-        described = "; ".join(filter(None, (*details, settings_text(settings))))
-        yield "; "
-        yield f"{label} ({described})" if described else label
-        if keys := tuple(_entries(component)):
-            yield Cite(keys)
+            summary = known.get(entry["name"], {}).get("summary", "").split(". ")[0].rstrip(".")
+            details.append(summary[:1].lower() + summary[1:] if summary[1:2].islower() else summary)
+        yield from _component(label, entry, known, details)
+
+
+def _component(
+    label: str, entry: dict[str, Any], known: dict[str, Any], details: Sequence[str] = ()
+) -> Iterator[Piece]:
+    name = entry["name"]
+    settings = {
+        key: value
+        for key, value in entry.items()
+        if key not in ("name", "label") and value not in (None, [], {})
+    }
+    described = "; ".join(filter(None, (name * (name != label), *details, settings_text(settings))))
+    yield f"{label} ({described})" if described else label
+    if keys := tuple(_entries(known.get(name, {}))):
+        yield Cite(keys)
+
+
+def _recipe(label: str, recipe: dict[str, Any], known: dict[str, Any]) -> Iterator[Piece]:
+    source = "all pairs" if recipe["all-pairs"] else "the training pairs of each split"
+    yield f"{label}, built from {source} (for miRNAs, "
+    yield from _fusion(recipe["mirna"], known)
+    yield "; for diseases, "
+    yield from _fusion(recipe["disease"], known)
+    yield ")"
+
+
+def _fusion(fusion: dict[str, Any], known: dict[str, Any]) -> Iterator[Piece]:
+    fills = fusion["fusion"] == "fill"
+    if not fills:
+        weights = fusion.get("weights")
+        yield f"the mean, with weights {value_text(weights)}, of " if weights else "the mean of "
+    for index, part in enumerate(fusion["parts"]):
+        if index:
+            yield ", with gaps filled by " if fills else " and "
+        if "name" in part:
+            yield from _component(part["label"], part, known)
+        else:
+            yield from ("(", *_fusion(part, known), ")")
 
 
 def _by_grid(results: Results, models: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:

@@ -16,8 +16,7 @@ from mdbench.report.table import Table
 from mdbench.summary.results import Results
 
 _CURVES = (
-    "Mean curves over splits, hits in each disease's top k, and AUC within a disease by its "
-    "count of training pairs."
+    "Mean curves over splits, hits in each disease's top k, and AUC by the count of training pairs."
 )
 _GRID = "Means on the test folds. The best cell is not a tuned result."
 _RANKS = "Mean ranks across datasets. A bar joins methods that the Nemenyi test cannot tell apart."
@@ -42,6 +41,7 @@ class Block:
 @dataclass(frozen=True)
 class Outline:
     title: str
+    description: str
     counts: str
     failed: bool
     answers: list[Block]
@@ -79,6 +79,7 @@ def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
     }
     report = Outline(
         title=f"mdbench report: {results.manifest['suite']}",
+        description=results.manifest.get("description", ""),
         counts="" if results.table.empty else cell_counts(results),
         failed=results.failed,
         answers=list(_answers(results, contests)),

@@ -20,6 +20,9 @@ METRICS = {
 }
 AWKWARD = ["<script>alert(1)</script>", "=1+1", "a_b & 50%", "a|b", "$x$", "../x", "[red]_β 中"]
 CITATION = "@article{made2020, author={A. Author}, title={Made up}, journal={None}, year={2020}}"
+GIP, FAMILY = ({"name": name, "label": name} for name in ("gip", "family"))
+MEAN = {"fusion": "weights", "weights": [1, 2], "parts": [FAMILY, GIP]}
+RECIPE = {"mirna": {"fusion": "fill", "parts": [MEAN, GIP]}, "disease": MEAN}
 
 
 @cache
@@ -57,7 +60,9 @@ def results_of(cells, metrics=METRICS, diseases=(), **extra):
         "seed": 7,
         "resolved": {
             "datasets": resolved(datasets),
-            "similarities": resolved(cell.similarity for cell in cells),
+            "similarities": {
+                cell.similarity: {**RECIPE, "all-pairs": cell.leaks} for cell in cells
+            },
             "models": {
                 cell.model: {"name": cell.grid or cell.model, **cell.point} for cell in cells
             },

@@ -24,7 +24,11 @@ def test_figures_depend_on_neither_the_clock_nor_run_times(monkeypatch):
     assert starts == {"svg": b"<?xm", "pdf": b"%PDF", "png": b"\x89PNG"}
 
 
-@pytest.mark.parametrize("results", [lambda: crowded(datasets=2), every_mark])
+def near_perfect():
+    return results_of([cell("a", 4), cell("b", 4.1)])
+
+
+@pytest.mark.parametrize("results", [lambda: crowded(datasets=2), every_mark, near_perfect])
 def test_no_label_overlaps_another_or_leaves_the_figure(results, monkeypatch):
     boxes, faults, figures = [], [], []
     draw_text = RendererAgg.draw_text

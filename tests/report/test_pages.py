@@ -79,6 +79,8 @@ def test_the_methods_paragraph_and_its_references(marked_report):
     paragraph = (marked_report / "methods.tex").read_text()
     for fact in ("seed 7", "120 miRNAs", "folds = 5", "rank = 5 or 10", r"strong~\cite{made2020}"):
         assert fact in paragraph
+    assert "published, built from all pairs" in paragraph
+    assert "of family and gip), with gaps filled by gip; for diseases" in paragraph
     assert (marked_report / "references.bib").read_text().strip() == CITATION
 
 

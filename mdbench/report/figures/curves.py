@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from mdbench.drawing import Style, draw, wrap
@@ -20,6 +21,7 @@ _WIDTH = 8.0
 _PANEL = (2.75, 2.4)
 _LEGEND_CHARACTERS = 18
 _LEGEND_GAP = 0.04
+_LEAST_RANGE = 0.1
 
 Points = list[tuple[float, float]]
 
@@ -79,15 +81,20 @@ def _panels(
     top = _Panel("Hits in a disease's top k", "k", "Mean hits", curved=False)
     for row in hits:
         top.lines.setdefault(row.model, []).append((row.k, row.hits))
+    return [roc, precision, top, *islice(_band_panels(bands), 1)]
 
-    own = [row for row in bands if row.side == "disease" and not math.isnan(row.local_auc)]
-    names = list(dict.fromkeys(row.band for row in own))
-    degree = _Panel(
-        "Degree bands", "Training pairs of the disease", "AUC within the disease", False, names
-    )
-    for row in own:
-        degree.lines.setdefault(row.model, []).append((names.index(row.band), row.local_auc))
-    return [roc, precision, top, degree]
+
+def _band_panels(bands: list[Row]) -> Iterator[_Panel]:
+    """A panel for each side that spans two bands or more. New diseases all fall in one."""
+    for side, noun in (("disease", "disease"), ("mirna", "miRNA")):
+        own = [row for row in bands if row.side == side and not math.isnan(row.local_auc)]
+        names = list(dict.fromkeys(row.band for row in own))
+        labels = f"Training pairs of the {noun}", f"AUC within the {noun}"
+        panel = _Panel("Degree bands", *labels, curved=False, categories=names)
+        for row in own:
+            panel.lines.setdefault(row.model, []).append((names.index(row.band), row.local_auc))
+        if len(names) > 1:
+            yield panel
 
 
 def _paint_panel(axes: Axes, panel: _Panel, models: list[str], styles: Mapping[str, Style]) -> None:
@@ -103,6 +110,11 @@ def _paint_panel(axes: Axes, panel: _Panel, models: list[str], styles: Mapping[s
     else:
         axes.set_xlim(-0.01, 1 if panel.curved else None)
         axes.set_ylim(bottom=0)
+    # A narrower range would magnify noise, and its longer ticks would run into the axis label.
+    low, high = axes.get_ylim()
+    if high - low < _LEAST_RANGE:
+        low = max(0, high - _LEAST_RANGE)
+        axes.set_ylim(low, low + _LEAST_RANGE)
     axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
     axes.ticklabel_format(axis="y", style="plain", useOffset=False)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
