@@ -1,9 +1,30 @@
 """Analyses: follow-up studies that a suite declares beside its comparisons."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
+from mdbench.core.arrays import Mask
 from mdbench.core.component import Component
+from mdbench.core.dataset import Data, Dataset, Side
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What one database says of a dataset's pairs, in the dataset's own indices."""
+
+    source: str
+    reports: Mapping[tuple[int, int], Sequence[int]]
+    """Each (miRNA, disease) pair that it lists, with the PMIDs that it gives."""
+    mirnas: Mask
+    """True at the miRNAs that it has at all."""
+    diseases: Mask
+    repeats: Collection[tuple[int, int]] = frozenset()
+    """Other pairs that it lists, but only with reports that the dataset has already."""
+    trained_on: bool = False
+    """True if it went into the dataset, so that it can confirm nothing."""
+    problem: str = ""
+    """Why it could not be read, if it could not."""
 
 
 class Analysis(Component):
@@ -14,3 +35,13 @@ class Analysis(Component):
     @abstractmethod
     def run(self, seed: int) -> Mapping[str, bytes]:
         """The content of each file, by name. `index.html` is the one that reports link to."""
+
+    @classmethod
+    def evidence(cls, dataset: Dataset, data: Data) -> Iterable[Evidence]:
+        """Databases that can confirm candidates. `predict` asks every installed analysis."""
+        return ()
+
+    @classmethod
+    def disease_side_data(cls, dataset: Dataset) -> Mapping[str, Side]:
+        """Side data that follows from names alone, for `predict` to describe a new disease by."""
+        return {}

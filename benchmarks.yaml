@@ -1,0 +1,248 @@
+# The first suite is the default. `python reports/regenerate.py` runs them all into reports/.
+# Suites keep to one seed and to default parameters, so that they share their fits.
+# A published figure is written once, under an anchor (&name) if several entries need it.
+# Tolerances: 0.005 for auc and 0.02 for average precision, whether or not a figure meets them.
+suites:
+  hmdd2:
+    description: >-
+      The seven methods on HMDD v2.0, with and without leaks: the PMFMDA paper's Figures 2 and 3.
+    datasets: [hmdd2]
+    similarities: [leak-free, published]
+    models:
+      - pmfmda
+      - imipmf
+      - rlsmda
+      - rwrmda
+      - ncpmda
+      - cmfmda
+      - imcmda
+      - {name: rwrmda, label: rwrmda-binary, seeds: binary}
+      - &rlsmda-no-inverse {name: rlsmda, label: rlsmda-no-inverse, variant: no-inverse}
+      - &rwrmda-reversed {name: rwrmda, label: rwrmda-reversed, variant: reversed}
+      - &ncpmda-epsilon {name: ncpmda, label: ncpmda-epsilon, variant: epsilon}
+    protocols: [{name: kfold, folds: 5, repeats: 10}]
+    expect:
+      - &figure2
+        {source: "PMFMDA paper, Figure 2", similarity: published, metric: auc, tolerance: 0.005,
+         model: pmfmda, value: 0.9187}
+      - {<<: *figure2, model: cmfmda, value: 0.8928}
+      - &imcmda-auc {<<: *figure2, model: imcmda, value: 0.8372}
+      - &ncpmda-auc {<<: *figure2, model: ncpmda-epsilon, value: 0.8792}
+      - {<<: *ncpmda-auc, model: ncpmda}
+      - &rlsmda-auc {<<: *figure2, model: rlsmda-no-inverse, value: 0.8333}
+      - {<<: *rlsmda-auc, model: rlsmda}
+      - &rwrmda-auc {<<: *figure2, model: rwrmda-reversed, value: 0.8168}
+      - {<<: *rwrmda-auc, model: rwrmda}
+      - &figure3
+        {source: "PMFMDA paper, Figure 3", similarity: published, metric: ap-all, tolerance: 0.02,
+         model: pmfmda, value: 0.3535}
+      - {<<: *figure3, model: cmfmda, value: 0.3428}
+      - &imcmda-aupr {<<: *figure3, model: imcmda, value: 0.2509}
+      - &ncpmda-aupr {<<: *figure3, model: ncpmda-epsilon, value: 0.1176}
+      - {<<: *ncpmda-aupr, model: ncpmda}
+      - &rlsmda-aupr {<<: *figure3, model: rlsmda-no-inverse, value: 0.1234}
+      - {<<: *rlsmda-aupr, model: rlsmda}
+      - &rwrmda-aupr {<<: *figure3, model: rwrmda-reversed, value: 0.1369}
+      - {<<: *rwrmda-aupr, model: rwrmda}
+
+  ci:
+    description: The seven methods on one 5-fold of HMDD v2.0, for the gate.
+    datasets: [hmdd2]
+    similarities: [leak-free, published]
+    models: &seven [pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda]
+    protocols: [kfold]
+    expect: [*figure2, *figure3, *imcmda-auc, *imcmda-aupr]
+
+  loocv:
+    description: Full leave-one-out of the seven methods on HMDD v2.0, global and local.
+    datasets: [hmdd2]
+    models: *seven
+    protocols:
+      - {name: loocv, label: loocv}
+      - {name: loocv, label: loocv-local, scope: local}
+    metrics: [auc, disease-auc]
+
+  loocv-published:
+    description: Full leave-one-out of PMFMDA as its paper ran it.
+    datasets: [hmdd2]
+    similarities: [published]
+    models: [pmfmda]
+    protocols: [loocv]
+    metrics: [auc, disease-auc]
+    expect:
+      - {<<: *figure2, source: "PMFMDA paper, Figure 2, leave-one-out", value: 0.9237}
+
+  pmfmda-tables1-2:
+    description: The PMFMDA paper's Tables 1 and 2, in which each of eight diseases is new in turn.
+    datasets: [hmdd2]
+    similarities: [leak-free, published]
+    models: [pmfmda, imcmda, cmfmda, ncpmda, rlsmda, *ncpmda-epsilon, *rlsmda-no-inverse]
+    protocols:
+      - name: new-disease
+        diseases:
+          - Melanoma
+          - Breast Neoplasms
+          - Colorectal Neoplasms
+          - Glioblastoma
+          - Heart Failure
+          - Prostatic Neoplasms
+          - Stomach Neoplasms
+          - Urinary Bladder Neoplasms
+    metrics:
+      - ap
+      - auc
+      - {name: hits, k: 20}
+      - {name: hits, k: 40}
+      - {name: hits, k: 60}
+      - {name: hits, k: 80}
+      - {name: hits, k: 100}
+    expect:
+      - &table1 {<<: *figure3, source: "PMFMDA paper, Table 1", metric: ap, value: 0.6687}
+      - {<<: *table1, model: imcmda, value: 0.6237}
+      - {<<: *table1, model: cmfmda, value: 0.5091}
+      - &ncpmda-new {<<: *table1, model: ncpmda, value: 0.6121}
+      - {<<: *ncpmda-new, model: ncpmda-epsilon}
+      - &rlsmda-new {<<: *table1, model: rlsmda, value: 0.5761}
+      - {<<: *rlsmda-new, model: rlsmda-no-inverse}
+
+  pmfmda-table3:
+    description: >-
+      The PMFMDA paper's Table 3 on OTHER DATA: mndr-subset is not the paper's MNDR v2.0, so the
+      figures cannot be compared.
+    datasets: [mndr-subset]
+    similarities: [published]
+    models: [pmfmda, cmfmda, imcmda, ncpmda, rlsmda, rwrmda]
+    protocols: [kfold]
+
+  pmfmda-table4:
+    description: The PMFMDA paper's Table 4, a grid of its penalties. No point is a tuned result.
+    datasets: [hmdd2]
+    similarities: [published]
+    models:
+      - name: pmfmda
+        grid: {"lambda_1,lambda_2": [1, 0.1, 0.01], "lambda_u,lambda_v": [1, 0.1, 0.01]}
+    protocols: [kfold]
+    metrics: [auc, ap-all]
+    expect:
+      - &table4
+        {<<: *figure2, source: "PMFMDA paper, Table 4",
+         model: "pmfmda[lambda_1=0.01, lambda_u=1]", value: 0.9185}
+      - {<<: *table4, model: "pmfmda[lambda_1=0.01, lambda_u=0.1]", value: 0.9032}
+      - {<<: *table4, model: "pmfmda[lambda_1=0.01, lambda_u=0.01]", value: 0.8692}
+      - {<<: *table4, model: "pmfmda[lambda_1=0.1, lambda_u=1]", value: 0.9040}
+      - {<<: *table4, model: "pmfmda[lambda_1=0.1, lambda_u=0.1]", value: 0.8507}
+      - {<<: *table4, model: "pmfmda[lambda_1=0.1, lambda_u=0.01]", value: 0.8381}
+      - {<<: *table4, model: "pmfmda[lambda_1=1, lambda_u=1]", value: 0.7905}
+      - {<<: *table4, model: "pmfmda[lambda_1=1, lambda_u=0.1]", value: 0.7728}
+      - {<<: *table4, model: "pmfmda[lambda_1=1, lambda_u=0.01]", value: 0.7588}
+
+  pmfmda-figure4:
+    description: The PMFMDA paper's Figure 4, with and without similarities.
+    datasets: [hmdd2]
+    similarities: [leak-free, published]
+    models:
+      - pmfmda
+      - {name: pmfmda, label: pmfmda-no-similarities, lambda_1: 0, lambda_2: 0}
+    protocols: [kfold]
+
+  imipmf-figure3:
+    description: >-
+      The IMIPMF paper's Figure 3a, on our own merger of its three databases, which is not its
+      matrix.
+    datasets: [merged]
+    models: &nine [imipmf, imcmda, amvml, pmamca, grnmf, wbsmda, rwrmda, rlsmda, hdmp]
+    protocols: [kfold]
+
+  imipmf-loocv:
+    description: The IMIPMF paper's Figure 3b on merged, from a sample of the pairs.
+    datasets: [merged]
+    models: *nine
+    protocols: [{name: loocv, label: loocv, sample: 80}]
+    metrics: [auc]
+
+  imipmf-figure4:
+    description: The IMIPMF paper's Figure 4 on merged, with and without its constraint.
+    datasets: [merged]
+    models: [imipmf, {name: imipmf, label: imipmf-plain, variant: plain}]
+    protocols: [kfold]
+
+  datasets:
+    description: The seven methods on three other datasets.
+    datasets: [hmdd3.2, mndr-subset, merged]
+    models: *seven
+    protocols: [kfold]
+
+  leaderboard:
+    description: Every method on HMDD v2.0, and what the published recipe adds to each.
+    datasets: [hmdd2]
+    similarities: [leak-free, published]
+    models: &all
+      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf, amvml,
+       pmamca, nrlmf, mclpmda, lplns, lfemda, random]
+    protocols: [kfold]
+
+  mdstack:
+    description: mdstack beside PMFMDA and LPLNS on HMDD v2.0, which is its development data.
+    datasets: [hmdd2]
+    models: [mdstack, pmfmda, lplns]
+    protocols: [{name: kfold, folds: 5, repeats: 10}]
+
+  leaderboard-hmdd3.2:
+    description: Every method on HMDD v3.2.
+    datasets: [hmdd3.2]
+    models: *all
+    protocols: [kfold]
+
+  unseen:
+    description: Every method on new diseases, on new miRNAs, and on pairs found after HMDD v2.0.
+    datasets: [hmdd2]
+    models: *all
+    protocols: [new-disease, new-mirna, {name: temporal, later: huang2019}]
+    metrics: [auc, ap, disease-auc]
+
+  case-studies:
+    description: The case studies and follow-up analyses of both papers.
+    analyses:
+      - &table5
+        name: case-study
+        label: pmfmda-table5
+        dataset: hmdd2
+        model: pmfmda
+        similarity: published
+        diseases: [Esophageal Neoplasms, Breast Neoplasms, Lung Neoplasms]
+        top: 10
+        sources: [dbdemc, mircancer]
+      - {<<: *table5, label: degree-table5, model: degree, similarity: leak-free}
+      - {<<: *table5, name: network, label: pmfmda-figure5, top: 20}
+      - &imipmf-tables
+        name: case-study
+        label: imipmf-tables2-3
+        dataset: merged
+        model: imipmf
+        diseases: [Breast Neoplasms, Lung Neoplasms, Colonic Neoplasms]
+        top: 50
+        include_known: true
+      - <<: *imipmf-tables
+        label: imipmf-hidden
+        diseases: [Breast Neoplasms, Lung Neoplasms]
+        hide_mirnas: [hsa-mir-155, hsa-let-7d, hsa-mir-146a, hsa-mir-133b]
+      - name: case-study
+        label: imipmf-new-candidates
+        dataset: merged
+        model: imipmf
+        diseases: &six
+          [Esophageal Neoplasms, Breast Neoplasms, Lung Neoplasms, Colonic Neoplasms,
+           Brain Neoplasms, Kidney Neoplasms]
+        top: 10
+      - {name: case-study, label: mdstack, dataset: hmdd2, model: mdstack, diseases: *six, top: 50}
+      - <<: *imipmf-tables
+        name: survival
+        label: imipmf-figure5
+        diseases: [Breast Neoplasms]
+        # The figure's caption names the first four; the text names the first two and the last two.
+        mirnas: [hsa-mir-148a, hsa-mir-133b, hsa-mir-130a, hsa-let-7e, hsa-mir-125b, hsa-mir-125a]
+        curves: 6
+      - {<<: *imipmf-tables, name: enrichment, label: imipmf-enrichment,
+         diseases: [Breast Neoplasms, Lung Neoplasms]}
+      - {name: tsne, label: imipmf-figure6, dataset: merged, model: imipmf,
+         diseases: [Breast Neoplasms, Lung Neoplasms]}

@@ -1,0 +1,60 @@
+"""mdbench predict"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mdbench.cli.options import plugin_option
+
+
+def _names(flag: str, explanation: str) -> Any:
+    return click.option(flag, multiple=True, metavar="NAME", help=f"{explanation} May be repeated.")
+
+
+@click.command("predict", context_settings={"show_default": True})
+@click.option("--dataset", default="hmdd2", metavar="NAME|FILE", help="The known pairs.")
+@click.option(
+    "--model",
+    multiple=True,
+    default=["mdstack"],
+    metavar="NAME",
+    help="A name, or '{name: NAME, PARAMETER: VALUE}'. Repeat it for a consensus.",
+)
+@_names("--disease", "Rank miRNAs for this disease.")
+@_names("--new-disease", "Rank miRNAs for a disease that the dataset lacks, by its MeSH heading.")
+@_names("--mirna", "Rank diseases for this miRNA.")
+@click.option("--top", default=20, metavar="N", help="How many candidates to list for each.")
+@click.option("--include-known", is_flag=True, help="Rank known pairs too, and mark them.")
+@_names("--hide-disease", "Take this disease's pairs out before training.")
+@_names("--hide-mirna", "Take this miRNA's pairs out before training.")
+@_names("--source", "Look for evidence in this database only.")
+@click.option("--no-evidence", is_flag=True, help="Look for no evidence, and download none.")
+@click.option("--similarity", default="leak-free", metavar="RECIPE", help="Or published, or gip.")
+@click.option("--seed", default=0, type=click.IntRange(0, 2**32 - 1), metavar="N")
+@click.option("--out", type=Path, metavar="FILE", help="Also save as .csv, .xlsx or .html.")
+@plugin_option
+def command(
+    dataset: str, model: tuple[str, ...], source: tuple[str, ...], no_evidence: bool, **options: Any
+) -> None:
+    """Rank new candidates for a disease or a miRNA, with the evidence for each."""
+    from mdbench.prediction.candidates import rank_candidates
+    from mdbench.prediction.terminal import print_prediction
+
+    if source and no_evidence:
+        raise click.UsageError("--source and --no-evidence contradict each other. Drop one.")
+    found = rank_candidates(
+        _entry(dataset, "--dataset"),
+        [_entry(each, "--model") for each in model],
+        sources=() if no_evidence else source or None,
+        **options,
+    )
+    print_prediction(found)
+    if options["out"]:
+        click.echo(f"Saved {options['out']}")
+
+
+def _entry(text: str, option: str) -> Any:
+    from mdbench.cli.verify import _yaml
+
+    return _yaml(text, option) if text.startswith("{") else text

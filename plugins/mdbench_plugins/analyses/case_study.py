@@ -1,0 +1,91 @@
+"""The table of top candidates that ends most papers, with its evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mdbench import Data, Dataset, Evidence, Side, csv_bytes
+from mdbench.drawing import COLOURS, draw, wrap
+from mdbench_plugins.followup.evidence import public_evidence
+from mdbench_plugins.followup.study import CandidateStudy
+from mdbench_plugins.resources.side import standard_side_data
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+_OUTCOMES = {
+    "known": "known pairs",
+    "hidden": "hidden pairs found",
+    "confirmed": "confirmed, of those not trained on",
+}
+
+
+class CaseStudy(CandidateStudy):
+    """The top candidates for some diseases, checked against databases that were not trained on.
+
+    The confirmed count stands beside that of `degree` and of chance, because well-studied miRNAs
+    are confirmed for nearly every cancer.
+    """
+
+    name = "case-study"
+
+    sources: tuple[str, ...] | None = None
+    """Any of dbdemc, mircancer, mir2disease, hmdd3.2 and hmdd4-subset. The default is all."""
+
+    def run(self, seed: int) -> Mapping[str, bytes]:
+        found = self.ranked(seed, self.sources)
+        counts = found.summary[found.summary["covered"] > 0]
+        chart = {}
+        if len(counts):
+            size = 2 + 2.6 * counts["outcome"].nunique(), 0.9 + 0.55 * counts["query"].nunique()
+            chart = draw("counts", partial(_paint, counts, self.model.default_label), size)
+        tables = {"candidates": found.candidates, "counts": found.summary}
+        if self.hide_mirnas:
+            tables["withheld"] = found.withheld
+        return {
+            "index.html": found.html(chart.get("counts.svg"), "counts"),
+            **{f"{name}.csv": csv_bytes(table) for name, table in tables.items()},
+            **chart,
+        }
+
+    @classmethod
+    def evidence(cls, dataset: Dataset, data: Data) -> Iterable[Evidence]:
+        return public_evidence(dataset, data)
+
+    @classmethod
+    def disease_side_data(cls, dataset: Dataset) -> Mapping[str, Side]:
+        standard, own = standard_side_data(), dataset.side_data()
+        if "mesh" not in own or not set(standard["mesh"].files) <= set(own["mesh"].files):
+            return {}
+        names = ("semantic", "mesh", "mesh-terms", "cohort-expression")
+        return {name: standard[name] for name in names if name in own}
+
+
+def _paint(counts: pd.DataFrame, model: str, figure: Figure) -> None:
+    queries = list(counts["query"].unique())
+    outcomes = [outcome for outcome in _OUTCOMES if (counts["outcome"] == outcome).any()]
+    panels = figure.subplots(1, len(outcomes), sharey=True, squeeze=False)[0]
+    series = (
+        ("found", model, COLOURS[0]),
+        ("degree",) * 2 + ("#333333",),
+        ("chance",) * 2 + ("#bbbbbb",),
+    )
+    for axes, outcome in zip(panels, outcomes, strict=True):
+        rows = counts[counts["outcome"] == outcome]
+        places = np.array([queries.index(query) for query in rows["query"]])
+        for shift, (column, label, colour) in enumerate(series, start=-1):
+            bars = axes.barh(places + 0.27 * shift, rows[column], 0.25, color=colour, label=label)
+            labels = [f"{round(value, 1):g}" for value in rows[column]]
+            if column == "found":
+                labels = [f"{text} of {of}" for text, of in zip(labels, rows["of"], strict=True)]
+            axes.bar_label(bars, labels, padding=2, fontsize=7)
+        axes.set(xlabel=_OUTCOMES[outcome], xlim=(0, 1.25 * rows["of"].max()), xticks=[])
+        axes.spines["bottom"].set_visible(False)
+    panels[0].set_yticks(range(len(queries)), [wrap(query, 24) for query in queries])
+    panels[0].invert_yaxis()
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)

@@ -1,0 +1,117 @@
+"""Diseases joined to their top candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from mdbench.drawing import COLOURS, draw, wrap
+from mdbench_plugins.followup.page import study_files
+from mdbench_plugins.followup.study import CandidateStudy
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+MAX_EDGES = 400
+_LINES = {"confirmed": "-", "trained on": ":"}
+
+
+class Network(CandidateStudy):
+    """The network of some diseases' top candidates, which shows the miRNAs that they share.
+
+    network.csv is an edge list that Cytoscape reads.
+    """
+
+    name = "network"
+
+    sources: tuple[str, ...] | None = None
+    """The databases whose confirmation makes a line solid, as for `case-study`."""
+
+    @model_validator(mode="after")
+    def _fits_on_a_page(self) -> Self:
+        if len(self.diseases) > len(COLOURS) or len(self.diseases) * self.top > MAX_EDGES:
+            raise ValueError(
+                f"a network has at most {len(COLOURS)} diseases and {MAX_EDGES} lines, "
+                "so give fewer `diseases` or a lower `top`"
+            )
+        return self
+
+    def run(self, seed: int) -> Mapping[str, bytes]:
+        found = self.ranked(seed, self.sources)
+        edges = found.candidates[["disease", "mirna", "rank", "score", "evidence"]]
+        shared_by = edges.groupby("mirna")["disease"].transform("size")
+        edges = edges.assign(diseases=shared_by)
+        mirnas, shared = edges["mirna"].nunique(), edges["mirna"][shared_by > 1].nunique()
+        side = max(6.0, 2 + mirnas / 16)
+        return study_files(
+            "network",
+            f"Network: {found.title[0].lower()}{found.title[1:]}",
+            findings=[
+                f"The top {self.top} of {edges['disease'].nunique()} diseases hold {mirnas} "
+                f"miRNAs, of which {shared} are candidates for more than one."
+            ],
+            figure=draw("network", partial(_paint, edges), (side, side + 0.3)) if mirnas else {},
+            caption="Each disease is joined to its candidates. Shared miRNAs are black and bold.",
+            table=edges,
+            notes=found.notes,
+        )
+
+
+def _paint(edges: pd.DataFrame, figure: Figure) -> None:
+    from matplotlib.lines import Line2D
+
+    diseases = list(edges["disease"].unique())
+    turns = {name: 0.25 + index / len(diseases) for index, name in enumerate(diseases)}
+    hubs = {name: 0.5 * (len(diseases) > 1) * _on_circle(turn) for name, turn in turns.items()}
+    colours = dict(zip(diseases, COLOURS, strict=False))
+    partners = edges.groupby("mirna", sort=False)["disease"].agg(list).to_dict()
+    # Each miRNA sits on the rim, towards the middle of its diseases.
+    pulls = {
+        mirna: np.angle(sum(_on_circle(turns[name]) for name in names) + 1e-6) / (2 * np.pi) % 1
+        for mirna, names in partners.items()
+    }
+    order = sorted(partners, key=lambda mirna: (round(pulls[mirna], 3), partners[mirna]))
+    offset = np.mean([pulls[mirna] - place / len(order) for place, mirna in enumerate(order)])
+    rim = {mirna: _on_circle(place / len(order) + offset) for place, mirna in enumerate(order)}
+
+    axes = figure.subplots()
+    axes.set(xlim=(-1.42, 1.42), ylim=(-1.42, 1.42), aspect="equal")
+    axes.axis("off")
+    for disease, mirna, verdict in edges[["disease", "mirna", "evidence"]].to_numpy():
+        line = np.array([hubs[disease], rim[mirna]])
+        style = _LINES.get(verdict, "--")
+        axes.plot(line.real, line.imag, color=colours[disease], linewidth=0.7, linestyle=style)
+    for mirna, point in rim.items():
+        shared, left = len(partners[mirna]) > 1, point.real < 0
+        axes.plot(
+            point.real, point.imag, "o", color="black" if shared else colours[partners[mirna][0]]
+        )
+        axes.text(
+            1.04 * point.real,
+            1.04 * point.imag,
+            wrap(str(mirna), 18, lines=1),
+            rotation=float(np.angle(point, deg=True)) + 180 * left,
+            rotation_mode="anchor",
+            ha="right" if left else "left",
+            va="center",
+            fontsize=7,
+            fontweight="bold" if shared else "normal",
+        )
+    for name, point in hubs.items():
+        box = {"boxstyle": "round,pad=0.4", "fc": "white", "ec": colours[name], "lw": 1.5}
+        axes.text(point.real, point.imag, wrap(name, 12), ha="center", va="center", bbox=box)
+    shown = {
+        _LINES.get(each, "--"): each if each in _LINES else "not confirmed"
+        for each in edges["evidence"]
+    }
+    keys = [Line2D([], [], color="#555555", linestyle=s, label=name) for s, name in shown.items()]
+    figure.legend(handles=keys, loc="outside lower center", ncols=3)
+
+
+def _on_circle(turn: float) -> complex:
+    return complex(np.exp(2j * np.pi * turn))

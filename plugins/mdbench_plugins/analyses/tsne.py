@@ -1,0 +1,189 @@
+"""A map of the diseases as a model sees them."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from pydantic import Field
+
+import mdbench
+from mdbench import Array, Data, Floats, InputError, Ints, Training
+from mdbench.drawing import draw, method_styles, wrap
+from mdbench_plugins.followup.page import study_files
+from mdbench_plugins.followup.study import ModelStudy
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+NEOPLASMS = "C04"
+NEIGHBOURS = 5
+SHUFFLES = 999
+CATEGORIES_DRAWN = 7
+MAX_DISEASES = 5000
+
+
+class Tsne(ModelStudy):
+    """t-SNE of the disease factors, coloured by MeSH category.
+
+    Such pictures can show clusters that are not there, so the factors are also tested: do a
+    disease's nearest neighbours share its category more often than shuffled categories would?
+    """
+
+    name = "tsne"
+
+    vectors: Literal["factors", "scores"] = "factors"
+    """The model's disease factors, or each disease's column of scores, which any model has."""
+    diseases: tuple[str, ...] = Field((), max_length=12)
+    """Diseases to name in the picture."""
+    perplexity: float = Field(30, gt=0)
+    """Roughly how many neighbours t-SNE keeps close. At most a third of the diseases is used."""
+
+    def run(self, seed: int) -> Mapping[str, bytes]:
+        import pandas as pd
+        from sklearn.manifold import TSNE
+        from sklearn.preprocessing import normalize
+
+        data, place = mdbench.load(self.dataset), self.dataset.default_label
+        if not NEIGHBOURS < len(data.diseases) <= MAX_DISEASES:
+            raise InputError(
+                f"t-SNE takes {NEIGHBOURS + 1} to {MAX_DISEASES:,} diseases, and {place} has "
+                f"{len(data.diseases):,}. Choose another dataset."
+            )
+        named = [mdbench.find_name(name, data.diseases, "disease", place) for name in self.diseases]
+        train = mdbench.training_view(self.dataset, self.model, None, self.similarity, seed)
+        # A vector's length mostly tells how much a disease has been studied.
+        vectors = normalize(self._vectors(train).astype(float))
+        perplexity = min(self.perplexity, (len(vectors) - 1) / 3)
+        points = TSNE(perplexity=perplexity, init="random", random_state=seed).fit_transform(
+            vectors
+        )
+        categories = self._categories(data)
+        names = np.array([name.strip() for name in data.diseases])
+        nearest = nearest_neighbours(vectors)
+        table = pd.DataFrame({"disease": names, "category": categories}).assign(
+            pairs=data.known.sum(axis=0),
+            x=points[:, 0].astype(float).round(2),
+            y=points[:, 1].astype(float).round(2),
+            nearest=names[nearest[:, 0]],
+        )
+        agreement = category_agreement(vectors, categories, np.random.default_rng(seed))
+        files = study_files(
+            "tsne",
+            f"Disease {self.vectors} of {self.model.default_label} on {place}",
+            findings=[
+                _finding(agreement),
+                *(f"Nearest to {names[i]}: {'; '.join(names[nearest[i]])}." for i in named),
+            ],
+            figure=draw("tsne", partial(_paint, table, named), (6.5, 5.8)),
+            caption="t-SNE of vectors scaled to unit length. Only nearness has meaning, not the "
+            "axes or the gaps between groups.",
+            table=table,
+            notes=[
+                "A tumour counts under Neoplasms; another disease under its commonest MeSH branch.",
+                *([_CIRCULAR] if "similarities" in self.model.inputs()[0] else ()),
+            ],
+        )
+        files["agreement.csv"] = mdbench.csv_bytes(pd.DataFrame([agreement]))
+        if named:
+            near = [(names[i], name) for i in named for name in names[nearest[i]]]
+            neighbours = pd.DataFrame(near, columns=["disease", "neighbour"])
+            files["neighbours.csv"] = mdbench.csv_bytes(neighbours)
+        return files
+
+    def _vectors(self, train: Training) -> Array:
+        if self.vectors == "scores":
+            scores = np.asarray(self.model.score(train), dtype=float).T
+            centred: Floats = scores - scores.mean(axis=1, keepdims=True)
+            return centred
+        with contextlib.suppress(NotImplementedError):
+            if "disease_factors" in (state := self.model.start(train)):
+                return state["disease_factors"]
+        raise InputError(
+            f"t-SNE: model '{self.model.name}' has no disease factors. Set `vectors: scores`."
+        )
+
+    def _categories(self, data: Data) -> Array:
+        side = self.dataset.side_data()
+        if "mesh" not in side:
+            return np.full(len(data.diseases), "")
+        headings = dict(side["mesh-terms"].read(data).tolist()) if "mesh-terms" in side else {}
+        branches = map(_branch, side["mesh"].read(data).tolist())
+        return np.array([headings.get(branch, branch) for branch in branches])
+
+
+_CIRCULAR = (
+    "This model is given similarities that may come from MeSH, so some agreement is built in."
+)
+
+
+def nearest_neighbours(vectors: Floats) -> Ints:
+    likeness = vectors @ vectors.T
+    np.fill_diagonal(likeness, -np.inf)
+    return np.argsort(-likeness, axis=1, kind="stable")[:, :NEIGHBOURS]
+
+
+def category_agreement(
+    vectors: Floats, categories: Array, rng: np.random.Generator
+) -> dict[str, float]:
+    """The share of neighbours in a disease's own category, its mean under shuffling, and p."""
+    placed = categories != ""
+    if placed.sum() <= NEIGHBOURS:
+        return {"diseases": int(placed.sum()), "agreement": np.nan, "chance": np.nan, "p": np.nan}
+    nearest = nearest_neighbours(vectors[placed])
+    codes = np.unique(categories[placed], return_inverse=True)[1]
+    labellings = (codes, *(rng.permutation(codes) for _ in range(SHUFFLES)))
+    shares = np.array([(each[nearest] == each[:, None]).mean() for each in labellings])
+    return {
+        "diseases": len(codes),
+        "agreement": shares[0],
+        "chance": shares[1:].mean(),
+        "p": (shares >= shares[0]).mean(),
+    }
+
+
+def _branch(tree_numbers: str) -> str:
+    branches = Counter(sorted(number.split(".")[0] for number in tree_numbers.split(";")))
+    return NEOPLASMS if NEOPLASMS in branches else branches.most_common(1)[0][0]
+
+
+def _finding(agreement: Mapping[str, float]) -> str:
+    if np.isnan(agreement["p"]):
+        return "Too few diseases have a MeSH category for a test."
+    return (
+        f"Among the {agreement['diseases']} diseases with a category, {agreement['agreement']:.0%} "
+        f"of a disease's {NEIGHBOURS} nearest neighbours share it, against "
+        f"{agreement['chance']:.0%} by chance (p = {agreement['p']:.3f}, {SHUFFLES} shuffles)."
+    )
+
+
+def _paint(table: pd.DataFrame, named: Sequence[int], figure: Figure) -> None:
+    axes = figure.subplots()
+    axes.set(xticks=[], yticks=[], aspect="equal")
+    axes.axis("off")
+    sizes = Counter(filter(None, table["category"]))
+    largest = [name for name, _ in sizes.most_common(CATEGORIES_DRAWN)]
+    rest = table[~table["category"].isin(largest)]
+    axes.plot(rest["x"], rest["y"], ".", color="#bbbbbb", label=f"other or none ({len(rest)})")
+    styles = method_styles(largest)
+    for name in largest:
+        rows, style = table[table["category"] == name], styles[name]
+        label = f"{wrap(name, 42, 1)} ({len(rows)})"
+        axes.plot(rows["x"], rows["y"], style.marker, color=style.colour, label=label)
+    # Names stand in a column at the side, where they cannot cover points or each other.
+    marked = table.iloc[list(named)].sort_values("y")
+    for place, (name, x, y) in enumerate(marked[["disease", "x", "y"]].to_numpy(), start=1):
+        axes.annotate(
+            wrap(name, 20),
+            (x, y),
+            (1.02, place / (len(marked) + 1)),
+            textcoords="axes fraction",
+            va="center",
+            arrowprops={"arrowstyle": "-", "linewidth": 0.5, "relpos": (0, 0.5), "shrinkB": 0},
+        )
+    figure.legend(loc="outside lower center", ncols=2, fontsize=7)
