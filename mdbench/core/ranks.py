@@ -42,7 +42,7 @@ class Standings:
     """Each pair's weight in the figure of the split."""
 
     def mean(self, credit: Floats) -> float:
-        return float(credit @ self.weight / self.weight.sum())
+        return float((credit * self.weight).sum() / self.weight.sum())
 
     def list_sums(self, values: Floats) -> Floats:
         """For each pair, the sum of `values` over its list."""

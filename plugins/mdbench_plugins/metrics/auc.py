@@ -1,14 +1,9 @@
 """The area under the ROC curve."""
 
-from __future__ import annotations
+from typing import Literal
 
-from typing import TYPE_CHECKING, Literal
-
-from mdbench import Floats, Ranks
+from mdbench import Floats, Ranks, Standings
 from mdbench_plugins.metrics.listwise import Listwise
-
-if TYPE_CHECKING:
-    from mdbench import Standings
 
 
 class Auc(Listwise):

@@ -1,16 +1,11 @@
 """Areas under the precision-recall curve."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
-from mdbench import Floats, Ranks, Skip
+from mdbench import Floats, Ranks, Skip, Standings
 from mdbench_plugins.metrics.listwise import Listwise
-
-if TYPE_CHECKING:
-    from mdbench import Standings
 
 
 class AveragePrecision(Listwise):

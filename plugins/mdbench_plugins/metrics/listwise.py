@@ -1,16 +1,11 @@
 """What the built-in metrics share: each is a weighted mean of a credit per held-out pair."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from mdbench import Floats, Metric, Ranks
-
-if TYPE_CHECKING:
-    from mdbench import Standings
+from mdbench import Floats, Metric, Ranks, Standings
 
 Per = Literal["split", "disease", "mirna"]
 

@@ -1,14 +1,7 @@
 """Mean reciprocal rank."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from mdbench import Floats, Ranks
+from mdbench import Floats, Ranks, Standings
 from mdbench_plugins.metrics.listwise import Listwise, Per
-
-if TYPE_CHECKING:
-    from mdbench import Standings
 
 
 class Mrr(Listwise):

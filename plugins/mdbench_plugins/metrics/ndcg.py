@@ -1,16 +1,9 @@
 """Normalised discounted cumulative gain."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from mdbench import Floats, Ints, Ranks
+from mdbench import Floats, Ints, Ranks, Standings
 from mdbench_plugins.metrics.listwise import TopK
-
-if TYPE_CHECKING:
-    from mdbench import Standings
 
 
 class Ndcg(TopK):

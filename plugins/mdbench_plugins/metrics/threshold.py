@@ -5,18 +5,12 @@ otherwise the density of the training matrix. With the number of calls fixed, ea
 in the true positives, so that ties count by their expected share.
 """
 
-from __future__ import annotations
-
 from abc import abstractmethod
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdbench import Floats, Ranks
+from mdbench import Floats, Ranks, Standings
 from mdbench_plugins.metrics.listwise import Listwise
-
-if TYPE_CHECKING:
-    from mdbench import Standings
 
 
 class Thresholded(Listwise):

@@ -1,14 +1,7 @@
 """Held-out pairs near the top of a list. A tie across the cut-off counts by its expected share."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from mdbench import Floats, Ranks
+from mdbench import Floats, Ranks, Standings
 from mdbench_plugins.metrics.listwise import TopK
-
-if TYPE_CHECKING:
-    from mdbench import Standings
 
 
 class Hits(TopK):
