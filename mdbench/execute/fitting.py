@@ -51,7 +51,7 @@ class Bench:
         if split.one_at_a_time:
             way = _way(model, context)
             each = list(self._one_at_a_time(fit, model, way, train, context))
-            ranks, seconds = Ranks.pool(each), time.perf_counter() - began
+            ranks, seconds = Ranks.concatenate(each), time.perf_counter() - began
         else:
             scores = checked_scores(model.score(train.shown_to(model)), train.shape)
             seconds = time.perf_counter() - began
