@@ -168,3 +168,17 @@ def test_simulated_refuses_what_cannot_be_made():
         Simulated(mirnas=5, diseases=4, associations=20)
     with pytest.raises(InputError, match="past the limit"):
         Simulated(mirnas=10**6, diseases=10**6).load()
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize("name", ["yamanishi-gpcr", "lncrna-disease", "mir2disease"])
+def test_runs_with_or_without_a_semantic_similarity(name, tmp_path):
+    suite = {
+        "datasets": [name],
+        "models": [{"name": "pmfmda", "rank": 10}],
+        "protocols": [{"name": "kfold", "folds": 2, "repeats": 1}],
+        "metrics": ["auc"],
+    }
+    table = mdbench.run(suite, cache=tmp_path, jobs=1).table
+    assert table["model"].tolist() == ["pmfmda", "degree"]
+    assert (table["mean"] > 0.6).all()
