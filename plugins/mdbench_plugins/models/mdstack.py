@@ -1,36 +1,55 @@
 """mdstack: a small network stacked on many simple predictors."""
 
-import numpy as np
+from typing import Literal, get_args
+
 from pydantic import Field
 
 from mdbench import Floats, Model, Training
 
+SideGroup = Literal[
+    "semantic",
+    "mesh",
+    "sequence",
+    "family",
+    "cluster",
+    "targets",
+    "expression",
+    "mirna-similarity",
+    "disease-similarity",
+]
+Group = Literal[SideGroup, "names", "recipe", "profiles", "regression"]
+
 
 class MdStack(Model):
-    """mdbench's own model: a small neural network that weighs many simple predictors."""
+    """mdbench's own model: a small neural network that weighs many simple predictors.
+
+    It hides part of its training pairs, describes every pair from the rest (degrees, votes of
+    similar miRNAs and diseases, a kernel logistic regression), and learns which were hidden. Two
+    further networks learn from hidden rows and columns, to score new miRNAs and new diseases. It
+    uses whatever side data a dataset has. A score is the log of a chance, so all pairs compare.
+    """
 
     name = "mdstack"
-    wants = (
-        "semantic",
-        "mesh",
-        "sequence",
-        "family",
-        "cluster",
-        "targets",
-        "expression",
-        "mirna-similarity",
-        "disease-similarity",
-    )
+    wants = get_args(SideGroup)
     new_disease = True
     new_mirna = True
     developed_on = ("hmdd2", "hmdd2-clean")
 
     folds: int = Field(10, ge=2, le=100)
     """Inner folds. Each builds the features once, so this sets most of the cost."""
-    epochs: int = Field(10, ge=1, le=1000)
+    epochs: int = Field(8, ge=1, le=1000)
     """Passes of the network over the labelled pairs."""
+    without: tuple[Group, ...] = ()
+    """Groups of features to leave out, to see what each brings."""
+
+    def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        needs = () if "recipe" in self.without else self.needs
+        return needs, tuple(name for name in self.wants if name not in self.without)
 
     def score(self, train: Training) -> Floats:
-        from mdbench_plugins.stacking.experts import stacked_scores
+        from mdbench_plugins.stacking.experts import Stack
 
-        return stacked_scores(train, self.folds, self.epochs)
+        return Stack(train, self.folds, self.epochs, self.without).scores()
+
+    def memory(self, mirnas: int, diseases: int) -> int:
+        return 200 * mirnas * diseases + 50 * (mirnas**2 + diseases**2) + 100_000_000

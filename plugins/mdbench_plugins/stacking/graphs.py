@@ -10,8 +10,10 @@ from mdbench import Floats
 
 Graph: TypeAlias = "sparse.csr_array[np.float32]"
 
+NEIGHBOURS = 20
 
-def nearest(similarity: Floats, count: int) -> Graph:
+
+def nearest(similarity: Floats, count: int = NEIGHBOURS) -> Graph:
     """Each entity's `count` most similar others, weighted by similarity. NaN counts as 0.
 
     Ties at the cut all stay. Breaking them by index would let in the order of the entities, which
@@ -19,9 +21,9 @@ def nearest(similarity: Floats, count: int) -> Graph:
     """
     weights = np.fmax(similarity, 0, dtype=np.float32)
     np.fill_diagonal(weights, 0)
-    if count < len(weights):
-        weights *= weights >= np.partition(weights, -count, axis=1)[:, [-count]] * (1 - 1e-5)
-    rows, columns = np.divmod(np.flatnonzero(weights > 0), len(weights))
+    cut = np.sort(weights, axis=1)[:, [-min(count, len(weights))]]
+    # The margin keeps values that differ by rounding alone on the same side of the cut.
+    rows, columns = np.divmod(np.flatnonzero(weights > cut * (1 - 1e-5)), len(weights))
     return sparse.csr_array((weights[rows, columns], (rows, columns)), shape=weights.shape)
 
 
@@ -46,3 +48,9 @@ def cosine(vectors: Floats) -> Floats:
     """The cosine of every two rows, 0 where either is empty."""
     unit = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     return np.asarray(unit @ unit.T)
+
+
+def standardised(columns: Floats) -> Floats:
+    """Each column with mean 0 and spread 1, or all 0 if it is constant."""
+    centred = columns - columns.mean(axis=0, dtype=np.float64)
+    return np.asarray(centred / np.maximum(centred.std(axis=0), 1e-3), dtype=np.float32)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdbench import Floats, Mask
+from mdbench_plugins.stacking.logistic import sigmoid
 
 HIDDEN = 64
 BATCH = 512
@@ -46,7 +47,7 @@ class Network:
     def gradients(self, inputs: Floats, labels: Mask, offsets: Floats) -> tuple[Floats, ...]:
         """The gradient of the mean log loss in each of `weights`."""
         log_odds, hidden = self.forward(inputs)
-        errors = (0.5 + 0.5 * np.tanh((log_odds + offsets) / 2) - labels) / len(labels)
+        errors = (sigmoid(log_odds + offsets) - labels) / len(labels)
         active = (hidden > 0) * errors[:, None]
         return (
             inputs.T @ active * self.second,
@@ -78,7 +79,8 @@ def fit_network(
         np.array([prior]),
     )
     network = Network(*(array.astype(np.float32) for array in start))
-    inputs, offsets = network.standardised(features), offsets.astype(np.float32)
+    inputs = np.ascontiguousarray(network.standardised(features))
+    offsets = offsets.astype(np.float32)
     per_epoch = -(-rows // BATCH)
     batches = [
         batch

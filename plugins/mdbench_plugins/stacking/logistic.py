@@ -1,0 +1,54 @@
+"""Two logistic models of the known pairs: by degrees alone, and a kernel regression on top."""
+
+import numpy as np
+
+from mdbench import Floats, Mask
+
+_PSEUDO_PAIRS = 0.2
+_SWEEPS = 15
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """Through tanh, which cannot overflow and which NumPy vectorises in float32."""
+    chances = np.tanh(log_odds * 0.5)
+    chances += 1
+    chances *= 0.5
+    return np.asarray(chances)
+
+
+def popularity(known: Mask) -> tuple[Floats, Floats]:
+    """Log odds for each row and each column, whose sums predict the degrees (a Rasch model)."""
+    # Entities of equal degree have equal odds, so the fit is over distinct degrees.
+    row_degrees, row_of, rows = np.unique(known.sum(axis=1), False, True, True)
+    column_degrees, column_of, columns = np.unique(known.sum(axis=0), False, True, True)
+    row_degrees, column_degrees = row_degrees + _PSEUDO_PAIRS, column_degrees + _PSEUDO_PAIRS
+    scale = np.sqrt(row_degrees @ rows)
+    row_odds, column_odds = row_degrees / scale, column_degrees / scale
+    for _ in range(_SWEEPS):
+        row_odds = row_degrees / (column_odds / (1 + np.outer(row_odds, column_odds)) @ columns)
+        column_odds = column_degrees / (row_odds / (1 + np.outer(column_odds, row_odds)) @ rows)
+    # Only the product is determined, and the split must not drift from view to view.
+    balance = np.sqrt((column_odds @ columns) / (row_odds @ rows))
+    return (
+        np.log(row_odds * balance, dtype=np.float32)[row_of],
+        np.log(column_odds / balance, dtype=np.float32)[column_of],
+    )
+
+
+def kernel_regression(links: Floats, prior: Floats, kernel: Floats, steps: int = 6) -> Floats:
+    """For each column, what the other rows add to a row's `prior` log odds.
+
+    It is a logistic regression with a Gaussian-process prior, whose mode has
+    weights = links - sigmoid(prior + kernel @ weights). A few damped steps with momentum come close
+    enough, need no inverse, and stay bounded for any kernel.
+    """
+    chances = sigmoid(prior)
+    spread = np.sqrt(chances * (1 - chances))
+    damping = 0.5 / (1 + spread * (np.abs(kernel) @ spread))  # Gershgorin's bound on the curvature.
+    move = damping * (links - chances)
+    weights = move.copy()
+    for _ in range(steps - 1):
+        move *= 0.5
+        move += damping * (links - sigmoid(prior + kernel @ weights) - weights)
+        weights += move
+    return np.asarray(kernel @ weights - np.diag(kernel)[:, None] * weights)
