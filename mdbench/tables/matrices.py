@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,8 @@ class Matrix:
     columns: tuple[str, ...] | None = None
     corner: str = ""
     start: int = 0
+    unread: tuple[int, ...] = ()
+    """The 0-based columns of text, other than the names, that were left out."""
 
     def error(self, problem: str, row: int, column: int) -> InputError:
         """An error at a cell of `values`."""
@@ -41,6 +44,7 @@ def read_matrix(path: Path, sheet: str | None = None) -> Matrix:
 def matrix_of(table: Table) -> Matrix:
     if table.numbers is not None:
         return Matrix(table, table.numbers)
+    table, unread = _without_annotations(table)
     start = _first_numbers(table)
     if _is_numeric_header(table, start):
         start += 1
@@ -49,27 +53,15 @@ def matrix_of(table: Table) -> Matrix:
         body = body[:-1]
     header = table.rows[start - 1] if start and _is_header(table.rows[start - 1], body[0]) else []
     first = [row[0] for row in body]
-    labelled = (
-        not _are_values(first)
-        or _counts(first)
-        or bool(header and (not header[0] or axis_named(header[0])))
-    )
+    has_corner = bool(header and (not header[0] or axis_named(header[0])))
+    labelled = has_corner or _counts(first) or not are_values(first)
     width = max(map(_used, [*body, header]))
-    headings = header[: _used(header)]
-    if labelled and len(headings) == width - 1 and headings[:1] != [""]:
-        headings = ["", *headings]
-    if header and (len(headings) != width or not all(headings[labelled:])):
-        raise table.error(
-            f"it should name each of {width - labelled} columns. Name them all, and put names "
-            "that hold the separator in quotation marks.",
-            start - 1,
-        )
+    headings = _headings(table, start - 1, width, labelled) if header else []
     for index, row in enumerate(body, start):
         if len(row) < width:
             raise table.error(f"it has {len(row)} fields, not {width}. Complete it.", index)
         if labelled and not row[0]:
             raise table.error("the row has no name. Name it or remove it.", index)
-    cells = [row[labelled:width] for row in body]
     matrix = Matrix(
         table,
         np.empty((len(body), width - labelled)),
@@ -77,12 +69,49 @@ def matrix_of(table: Table) -> Matrix:
         _names(headings[labelled:]),
         headings[0] if labelled and headings else "",
         start,
+        unread,
     )
-    _fill(matrix, cells)
+    _fill(matrix, [row[labelled:width] for row in body])
     return matrix
 
 
-def _are_values(cells: Sequence[str]) -> bool:
+def _without_annotations(table: Table) -> tuple[Table, tuple[int, ...]]:
+    """`table` with its names first, and without blank or further text columns at its edges."""
+    below = Table(table.path, table.rows[len(table.rows) // 2 :][:TOP_ROWS], ())
+    width = max(map(_used, table.rows[:TOP_ROWS] + below.rows))
+
+    def is_text(index: int) -> bool:
+        cells = below.column(index)
+        return 2 * sum(not are_values([cell]) for cell in cells) > len(cells) > 1
+
+    margin = next(index for index in range(width) if any(table.column(index)))
+    left = list(takewhile(is_text, range(margin, width)))
+    right = list(takewhile(is_text, reversed(range(margin + len(left), width))))
+    texts = left + right
+    if (not margin and texts in ([], [0])) or margin + len(texts) == width:
+        return table, ()
+    kept = slice(margin + len(left), width - len(right))
+    names = table.column(texts[0]) if texts else None
+    rows = [([names[i]] if names else []) + row[kept] or [""] for i, row in enumerate(table.rows)]
+    return Table(table.path, rows, table.lines), tuple(texts[1:])
+
+
+def _headings(table: Table, index: int, width: int, labelled: bool) -> list[str]:
+    headings = table.rows[index][: _used(table.rows[index])]
+    if labelled and len(headings) == width - 1 and headings[0]:
+        headings = ["", *headings]
+    names = headings[labelled:]
+    if len(headings) != width or not all(names) or 2 * len(set(names)) <= len(names):
+        raise table.error(
+            f"as the row above the numbers, it should name each of {width - labelled} columns. "
+            "Remove it if it is not the header, and put names that hold the separator in "
+            "quotation marks.",
+            index,
+        )
+    return headings
+
+
+def are_values(cells: Sequence[str]) -> bool:
     return mostly_numbers(cells) or all(cell.casefold() in {*_MISSING, *_TRUTH} for cell in cells)
 
 
@@ -91,7 +120,7 @@ def _first_numbers(table: Table) -> int:
         below_header = index > 0 and filled(table.rows[index - 1]) >= table.width - 1 > 1
         if (filled(row) > 1 or below_header) and not row[0].startswith("#"):
             cells = row[1:]
-            if _are_values(cells) and (below_header or 2 * len(row) > table.width):
+            if are_values(cells) and (below_header or 2 * len(row) > table.width):
                 return index
     raise table.error("no matrix of numbers was found in it. Check the file.")
 
@@ -107,7 +136,7 @@ def _is_numeric_header(table: Table, index: int) -> bool:
     row, rest = table.rows[index], table.rows[index + 1 :]
     if not rest or (index and filled(table.rows[index - 1]) >= table.width - 1 > 1):
         return False
-    no_corner = len(row) + 1 == len(rest[0]) and not _are_values([each[0] for each in rest])
+    no_corner = len(row) + 1 == len(rest[0]) and not are_values([each[0] for each in rest])
     empty_corner = not row[0] and all(row[1:]) and all(each[0] for each in rest)
     return no_corner or empty_corner or _counts(row) or bool(axis_named(row[0]))
 

@@ -27,7 +27,8 @@ def name_key(name: str) -> str:
 
 def positions(names: Sequence[str], among: Sequence[str]) -> Ints:
     """Where each of `names` is in `among`, or -1. An exact spelling wins over `name_key`."""
-    if tuple(names) == tuple(among):
+    # Lists that agree throughout match by place, which tells twin names apart.
+    if len(names) == len(among) and list(map(str.split, names)) == list(map(str.split, among)):
         return np.arange(len(names))
     backwards = list(enumerate(among))[::-1]
     exact = {name: index for index, name in backwards}

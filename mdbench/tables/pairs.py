@@ -1,12 +1,14 @@
 """Finding the two columns of a pair list."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from mdbench.core.similarity import AXES, Axis
 from mdbench.tables.columns import Columns, first_full_row, header_with
-from mdbench.tables.table import TOP_ROWS, Table, mostly_numbers, number
-from mdbench.tables.words import headed, is_mirna, mostly_mirnas
+from mdbench.tables.matrices import are_values
+from mdbench.tables.table import TOP_ROWS, Table, filled, mostly_numbers, number
+from mdbench.tables.words import headed, is_mirna, like_diseases, mostly_mirnas
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,9 @@ def is_pair_list(table: Table) -> bool:
     start = min(first_full_row(table) + 1, len(table.rows) - 1)
     sample = Table(table.path, table.rows[start : start + 200], ())
     first = [sample.column(index) for index in range(min(table.width, 12))]
-    texts = sum(any(cells) and not mostly_numbers(cells) for cells in first)
+    if sum(2 * sum(cell in ("0", "1") for cell in cells) > len(cells) for cells in first) > 2:
+        return False
+    texts = sum(2 * filled(cells) > len(cells) and not are_values(cells) for cells in first)
     if texts:
         return texts > 1
     whole = all(cell.removesuffix(".0").isdigit() for cell in first[0] + first[1])
@@ -53,8 +57,9 @@ def pair_columns(
     first = _headed(columns, "mirna") if mirna is None else columns.find(mirna)
     second = _headed(columns, "disease") if disease is None else columns.find(disease)
     if first is None:
-        named = [i for i in range(columns.width) if i != second and mostly_mirnas(columns[i])]
-        first = named[0] if len(named) == 1 else None
+        first = _only(columns, mostly_mirnas, second)
+    if second is None:
+        second = _only(columns, like_diseases, first)
     if first is None and second is None:
         return PairColumns(columns, 0, 1, told=False)
     if first is None:
@@ -70,11 +75,8 @@ def _field_header(table: Table) -> int | None:
     top = enumerate(table.rows[:TOP_ROWS])
     headers = [i for i, row in top if all(headed(row, axis) for axis in AXES)]
     # A title such as "miRNA, disease and evidence" can pass for a header, but is not as wide.
-    return (
-        next((i for i in headers if len(table.rows[i]) >= table.width - 1), headers[0])
-        if headers
-        else None
-    )
+    wide = [index for index in headers if len(table.rows[index]) >= table.width - 1]
+    return next(iter(wide or headers), None)
 
 
 def _columns(table: Table, names: list[str], header: bool | None) -> Columns:
@@ -114,6 +116,11 @@ def _headed(columns: Columns, axis: Axis) -> int | None:
             f"Set `{axis}_column`."
         )
     return found[0] if found else None
+
+
+def _only(columns: Columns, test: Callable[[list[str]], bool], taken: int | None) -> int | None:
+    found = [index for index in range(columns.width) if index != taken and test(columns[index])]
+    return found[0] if len(found) == 1 else None
 
 
 def _remaining(columns: Columns, taken: int | None, axis: Axis) -> int:

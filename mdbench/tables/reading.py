@@ -19,6 +19,8 @@ from mdbench.tables.table import (
     check_cells,
 )
 
+# Among all code pages, a few accents are too little to go by: è would pass for a Czech letter.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
 _SEPARATORS = "\t;,|"
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][-+]?\d+)?")
 
@@ -44,10 +46,11 @@ def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     _check_file(path, MAX_FILE_BYTES)
-    decoded = from_bytes(path.read_bytes()).best()
+    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
     if decoded is None:
         raise InputError(
-            f"{path}: this is not text. Unpack it, or save it as UTF-8 csv, xlsx, npy or .mat."
+            f"{path}: this is not text in UTF-8, UTF-16, Windows-1252 or GBK. "
+            "Unpack it, or save it as UTF-8 csv, xlsx, npy or .mat."
         )
     text = unicodedata.normalize("NFC", str(decoded)).replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\ufeff", "").replace("\0", "").replace("\xa0", " ")

@@ -72,7 +72,7 @@ def _from_matrix(
                 f"{len(mirnas)} miRNAs and {len(diseases)} diseases, and its rows should be "
                 f"{rows}s. Score every pair, and check `rows`."
             )
-        if given is not None and given != tuple(" ".join(name.split()) for name in names):
+        if given is not None:
             found = positions(names, given)
             values = np.where(
                 np.expand_dims(found >= 0, 1 - side), values.take(found, side), np.nan

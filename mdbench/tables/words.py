@@ -9,6 +9,10 @@ _MIRNA = re.compile(
     r"([a-z]{3,5}[-_])?((mir(na)?|microrna|let|lin)[-_ ]?\d|mir[-_][a-z]+-?\d)|mi(mat)?\d{7}$",
     re.IGNORECASE,
 )
+_DISEASE = re.compile(
+    r"neoplas|cancer|tumou?r|disease|syndrome|disorder|(oma|itis|emia|osis|pathy)s?\b|^(mesh|doid):",
+    re.IGNORECASE,
+)
 _HEADINGS: dict[Axis, str] = {
     "mirna": r"(mature|precursor)?(mir|(mi|micro|nc|lnc|circ)?rna)s?",
     "disease": r"(disease|cancer|phenotype|disorder)s?",
@@ -22,8 +26,20 @@ def is_mirna(name: str) -> bool:
 
 
 def mostly_mirnas(names: Sequence[str]) -> bool:
-    sample = [name for name in names[:: len(names) // 1000 + 1] if name]
+    sample = _sample(names)
     return 2 * sum(map(is_mirna, sample)) > len(sample)
+
+
+def like_diseases(names: Sequence[str]) -> bool:
+    """Whether a third of `names` are plainly diseases. Titles of papers are too long to count."""
+    sample = _sample(names)
+    short = (name for name in sample if name.count(" ") < 6 and _DISEASE.search(name))
+    # With no space in any, they may be the pieces of names that were cut at their spaces.
+    return 3 * len(list(short)) >= len(sample) and any(" " in name for name in sample)
+
+
+def _sample(names: Sequence[str]) -> list[str]:
+    return [name for name in names[:: len(names) // 1000 + 1] if name]
 
 
 def heading_key(heading: str) -> str:

@@ -30,6 +30,7 @@ def read_association_matrix(table: Table, options: FileOptions) -> Reading:
     if not known.any():
         raise table.error("it has no known pair. Check the file, and `threshold` if it is set.")
     understood = [f"A matrix whose rows are {rows.replace('mirna', 'miRNA')}."]
+    understood += [f"Not read: column {index + 1}, which holds text." for index in matrix.unread]
     if not all(label or listed for label, listed in zip(labels, lists, strict=True)):
         understood.append("Names are numbered. Set `mirna_names` and `disease_names` to give them.")
     return Reading(Data(mirnas, diseases, np.argwhere(known)), understood)

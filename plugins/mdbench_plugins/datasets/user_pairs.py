@@ -26,7 +26,7 @@ def read_pair_list(table: Table, options: FileOptions) -> Reading:
     def keep(mask: Mask, why: str) -> None:
         if len(lost := np.flatnonzero(kept & ~mask)):
             first = f"the first on line {table.lines[columns.start + lost[0]]}"
-            notes.append(NameNote("pair", "dropped", f"{len(lost):,} rows {why}", first))
+            notes.append(NameNote("pair", "dropped", f"{len(lost):,} of the rows {why}", first))
         kept[lost] = False
         if not kept.any():
             raise table.error(f"no known pair is left without the rows that {why}. Check them.")
@@ -34,7 +34,14 @@ def read_pair_list(table: Table, options: FileOptions) -> Reading:
     for column, values in options.where.items():
         keep(_matching(columns, column, values), f"have another {column}")
     ends = zip(columns[found.mirna], columns[found.disease], strict=True)
-    keep(np.array(list(map(all, ends))), "lack a name")
+    complete = np.array(list(map(all, ends)))
+    if 2 * (kept & complete).sum() < kept.sum():
+        raise columns.error(
+            f"like most rows, it is empty in {columns.title(found.mirna)} or "
+            f"{columns.title(found.disease)}. Give every row both names.",
+            int((kept & ~complete).argmax()),
+        )
+    keep(complete, "lack a name")
     keep(~_repeated_headers(found), "repeat the header")
     named = np.flatnonzero(kept)
     found, grid = _grid(found, named, options)
@@ -151,7 +158,9 @@ def _data(grid: Data, reports: Ints, pmids: list[list[int]] | None) -> Data:
     if pmids:
         evidence = {"pair": pair.repeat(list(map(len, pmids))), "pmid": np.concatenate(pmids)}
     repeats = len(reports) - len(used)
-    notes = [NameNote("pair", "merged", f"{repeats:,} rows repeat a pair")] if repeats else []
+    notes = (
+        [NameNote("pair", "merged", f"{repeats:,} of the rows repeat a pair")] if repeats else []
+    )
     return replace(grid, pairs=grid.pairs[used], evidence=evidence, notes=tuple(notes))
 
 

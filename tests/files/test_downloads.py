@@ -1,0 +1,83 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from mdbench import InputError, Source
+
+CONTENT = b"mir-1,Gout\n" * 500
+SHA256 = hashlib.sha256(CONTENT).hexdigest()
+ANSWERS = {
+    "/whole": (200, CONTENT, len(CONTENT)),
+    "/missing": (404, b"gone", 4),
+    "/cut": (200, CONTENT[:100], len(CONTENT)),
+    "/wrong": (200, b"<html>Sign in</html>", 20),
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        if self.path in ANSWERS:
+            status, body, length = ANSWERS[self.path]
+            self.send_response(status)
+            self.send_header("Content-Length", str(length))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    monkeypatch.setenv("MDBENCH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("MDBENCH_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.requests = []
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def source(server, path):
+    return Source("set/pairs.csv", f"http://127.0.0.1:{server.server_port}{path}", SHA256)
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("/missing", "answered 404"),
+        ("/cut", "cut short"),
+        ("/wrong", "not the pinned file"),
+        ("/hangs-up", "connection failed"),
+    ],
+)
+def test_a_bad_download_leaves_nothing_and_says_what_to_do(server, tmp_path, path, cause):
+    wanted = source(server, path)
+    with pytest.raises(InputError) as raised:
+        wanted.fetch()
+    for part in (cause, wanted.url, "set/pairs.csv", "MDBENCH_DATA", SHA256):
+        assert part in str(raised.value)
+    assert not [each for each in tmp_path.rglob("*") if each.is_file()]
+
+
+def test_a_download_is_quiet_happens_once_and_mends_damage(server, capfd):
+    path = source(server, "/whole").fetch()
+    assert source(server, "/whole").fetch() == path and len(server.requests) == 1
+    path.write_bytes(b"damaged")
+    assert source(server, "/whole").fetch().read_bytes() == CONTENT
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_local_copy_comes_first_and_is_checked(server, tmp_path):
+    local = tmp_path / "data/set/pairs.csv"
+    local.parent.mkdir(parents=True)
+    local.write_bytes(CONTENT)
+    assert source(server, "/whole").fetch() == local
+    local.write_bytes(CONTENT[1:])
+    with pytest.raises(InputError, match="not the pinned"):
+        source(server, "/whole").fetch()
+    assert not server.requests
