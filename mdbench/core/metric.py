@@ -1,6 +1,7 @@
 """Metrics: from the ranks of held-out pairs to one figure."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 from mdbench.core.arrays import Floats
 from mdbench.core.component import Component
@@ -11,6 +12,8 @@ class Metric(Component):
     """A figure of merit. Higher is better."""
 
     kind = "metric"
+    pin_tolerance: ClassVar[float] = 0.002
+    """How far a pinned figure may move, as another processor's rounding makes it do."""
 
     @abstractmethod
     def measure(self, ranks: Ranks) -> float:

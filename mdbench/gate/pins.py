@@ -15,8 +15,6 @@ from mdbench.summary.results import Results
 
 LABELS = [*PAIRING, "metric"]
 DECIMALS = 6
-# Wide enough for another processor's rounding; docs/gate.md has the measurements.
-TOLERANCE = 0.0005
 
 
 class Pin(Section):
@@ -46,19 +44,19 @@ def read_pins(suite: Suite) -> list[Pin]:
     return _read(pinned_file(suite.path)).get(suite.name, []) if suite.path else []
 
 
-def update_pins(suite_file: Path, suite_name: str, results: Results) -> list[Pin]:
+def update_pins(suite_file: Path, suite: Suite, results: Results) -> list[Pin]:
     """Pin every figure of one suite. A tolerance that was edited is kept."""
     path = pinned_file(suite_file)
     suites = _read(path)
-    tolerances = {pin.labels: pin.tolerance for pin in suites.get(suite_name, [])}
+    tolerances = {pin.labels: pin.tolerance for pin in suites.get(suite.name, [])}
     measured = results.table[results.table["status"] == "ok"]
     pins = []
     for *labels, mean in measured[[*LABELS, "mean"]].itertuples(index=False):
-        usual = round(TOLERANCE * max(1, abs(mean)), DECIMALS)
+        usual = round(suite.metrics[labels[-1]].pin_tolerance * max(1, abs(mean)), DECIMALS)
         figure = {"value": round(mean, DECIMALS), "tolerance": tolerances.get(tuple(labels), usual)}
         pins.append(Pin.model_validate(dict(zip(LABELS, labels, strict=True)) | figure))
     try:
-        write_atomically(path, _text(suites | {suite_name: pins}).encode())
+        write_atomically(path, _text(suites | {suite.name: pins}).encode())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Make its folder writable.") from None
     return pins

@@ -91,7 +91,7 @@ def required_pins(suite: Suite) -> list[Pin]:
 
 def _repinned(results: Results, suite: Suite, suite_file: Path, old: list[Pin]) -> Check:
     """The verdicts against the old pins, so that what moved is shown, with none of them failing."""
-    new = update_pins(suite_file, suite.name, results)
+    new = update_pins(suite_file, suite, results)
     table = verdicts(results, suite, old or new)
     changed = (table["kind"] == "pin") & ((table["verdict"] != "pass") | (not old))
     table.loc[changed, ["verdict", "reason"]] = "updated", ""

@@ -66,19 +66,19 @@ def test_a_failed_pairing_fails_though_nothing_is_expected_of_it(suite):
 
 def test_updating_keeps_other_suites_and_edited_tolerances(suite, tmp_path):
     first = replace(suite, path=tmp_path / "b.yaml", name="first")
-    update_pins(first.path, "first", RESULTS)
+    update_pins(first.path, first, RESULTS)
     pinned = pinned_file(first.path)
     pinned.write_text(pinned.read_text().replace("0.0005}", "0.02}", 1))
     before = read_pins(first)
-    update_pins(first.path, "second", summary(cell("a", 0)))
+    update_pins(first.path, replace(suite, name="second"), summary(cell("a", 0)))
     assert read_pins(first) == before
-    after = update_pins(first.path, "first", summary(cell("a", 1)))
-    assert [pin.tolerance for pin in after] == [0.02, 0.0005, 0.0005, 0.0005]
+    after = update_pins(first.path, first, summary(cell("a", 1)))
+    assert [pin.tolerance for pin in after] == [0.02, 0.002, 0.002, 0.0005]
     assert after[0].value != before[0].value
 
 
 def test_a_pin_without_a_result_fails_and_a_result_without_a_pin_is_shown(suite, tmp_path):
-    pins = update_pins(tmp_path / "b.yaml", "first", summary(cell("a", 2), cell("gone", 2)))
+    pins = update_pins(tmp_path / "b.yaml", suite, summary(cell("a", 2), cell("gone", 2)))
     table = verdicts(RESULTS, suite, pins)
     assert list(table["verdict"]) == ["pass"] * 4 + ["fail"] * 4 + ["unpinned"] * 4
 
@@ -86,10 +86,10 @@ def test_a_pin_without_a_result_fails_and_a_result_without_a_pin_is_shown(suite,
 @pytest.mark.parametrize(
     "text", ["<<<<<<< HEAD", '{"format": 2, "suites": {}}', '{"format": 1, "suites": {"s": [{}]}}']
 )
-def test_a_damaged_pinned_file_is_refused_and_left_alone(text, tmp_path):
+def test_a_damaged_pinned_file_is_refused_and_left_alone(suite, text, tmp_path):
     (tmp_path / "b.pins.json").write_text(text)
     with pytest.raises(InputError, match=r"b\.pins\.json: .* Mend it"):
-        update_pins(tmp_path / "b.yaml", "s", RESULTS)
+        update_pins(tmp_path / "b.yaml", suite, RESULTS)
     assert (tmp_path / "b.pins.json").read_text() == text
 
 

@@ -56,7 +56,12 @@ def test_a_degree_band_keeps_its_pairs_against_all_candidates(side, axis):
 
 @pytest.mark.parametrize(
     ("metric", "changes"),
-    [(ApAll(), {"pair_level": False}), (Auc(min_degree=99), {}), (Auc(warm=True), {"local": True})],
+    [
+        (ApAll(), {"pair_level": False}),
+        (ApAll(), {"local": True}),
+        (Auc(min_degree=99), {}),
+        (Auc(warm=True), {"local": True}),
+    ],
 )
 def test_a_figure_without_meaning_is_skipped(metric, changes):
     with pytest.raises(Skip):

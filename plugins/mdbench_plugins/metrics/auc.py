@@ -10,6 +10,8 @@ class Auc(Listwise):
     """The chance that a held-out pair outranks a candidate. Ties get half credit."""
 
     name = "auc"
+    # A swap of two neighbours moves it far less than it moves a figure of the top places.
+    pin_tolerance = 0.0005
 
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
         return lists.candidates.share_below()

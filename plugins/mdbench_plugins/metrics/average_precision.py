@@ -39,10 +39,14 @@ class ApAll(AveragePrecision):
     """
 
     name = "ap-all"
+    per: Literal["split"] = "split"
+    """Fixed: the weight belongs to the whole split."""
 
     def positive_weight(self, ranks: Ranks) -> float:
         if not ranks.pair_level:
             raise Skip("ap-all applies only where held-out pairs are a random share of all pairs")
+        if ranks.local:
+            raise Skip("ap-all does not apply to a ranking within diseases")
         return ranks.known_pairs / len(ranks.score)
 
 
