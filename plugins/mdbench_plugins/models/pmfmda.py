@@ -10,8 +10,6 @@ from mdbench_plugins.numerics.matrices import NEGLIGIBLE, inner, non_negative, s
 from mdbench_plugins.numerics.projected import Precondition, descend
 from mdbench_plugins.numerics.staged import FactorModel
 
-_MOST_STEPS = 120
-_TOLERANCE = 2.5e-4
 
 
 class Pmfmda(FactorModel):
@@ -46,7 +44,8 @@ class Pmfmda(FactorModel):
     """l2, on disease similarity, as in the paper. The authors' program has 0.01."""
     solver: Literal["fast", "exact"] = "fast"
     """`exact` runs the paper's multiplicative updates. `fast` goes to the same minimum by
-    quasi-Newton steps, and falls back on `exact` if it does not converge quickly."""
+    quasi-Newton steps. It falls back on `exact` if they do not converge, and where the updates
+    themselves would not: lu or lv below 0.5, or l1 or l2 above a fiftieth of them."""
     sweeps: int = Field(999, ge=1)
     """Multiplicative updates, as in the authors' program. With fewer, `exact` is used."""
     warm_steps: int = Field(4, ge=1)
@@ -56,16 +55,24 @@ class Pmfmda(FactorModel):
         problem = _Problem(self, train)
         if earlier and earlier["converged"]:
             factors = np.vstack([earlier["mirna_factors"], earlier["disease_factors"]])
-            return problem.state(problem.descend(factors, self.warm_steps)[0], converged=True)
+            return problem.state(problem.descend(factors, self.warm_steps, 0)[0], converged=True)
         start = train.rng().random((sum(train.shape), self.rank)).astype(np.float32)
-        if self.solver == "fast" and self.sweeps >= 999 and not earlier:
+        if self.solver == "fast" and self._sweeps_converge():
             # Cubing sets the columns apart, and the scale starts the scores near 1/4.
-            factors, converged = problem.descend(start**3 * (2 / self.rank**0.5), _MOST_STEPS)
-            # Where this is slow, the paper's sweeps stop short of the minimum too, and its
-            # figures depend on just where. Only the sweeps themselves give those.
-            if converged:
-                return problem.state(factors, converged=True)
+            factors = start**3 * (2 / self.rank**0.5)
+            # With few pairs to an entity the minimum is flat, and needs a closer approach.
+            close = 1e-5 * min(len(train.pairs) / len(start), 5) ** 2
+            # 80 steps go further than 999 sweeps. After them it is enough to have slowed down.
+            for steps, tolerance in ((80, close), (300, 1.5e-3)):
+                factors, converged = problem.descend(factors, steps, tolerance)
+                if converged:
+                    return problem.state(factors, converged=True)
         return problem.state(problem.sweep(start, self.sweeps), converged=False)
+
+    def _sweeps_converge(self) -> bool:
+        """Elsewhere the sweeps stop short of the minimum, and the ranking depends on just where."""
+        ridge, weight = min(self.lambda_u, self.lambda_v), max(self.lambda_1, self.lambda_2)
+        return self.sweeps >= 999 and ridge >= 0.5 and weight <= 0.02 * ridge
 
     def memory(self, mirnas: int, diseases: int) -> int:
         similarities = 9 * (mirnas**2 + diseases**2)
@@ -111,8 +118,8 @@ class _Problem:
                 np.maximum(own, NEGLIGIBLE, out=own)
         return factors
 
-    def descend(self, factors: Floats, steps: int) -> tuple[Floats, bool]:
-        return descend(self._objective, self._preconditioner, factors, steps, _TOLERANCE)
+    def descend(self, factors: Floats, steps: int, tolerance: float) -> tuple[Floats, bool]:
+        return descend(self._objective, self._preconditioner, factors, steps, tolerance)
 
     def state(self, factors: Floats, converged: bool) -> State:
         return {

@@ -55,7 +55,3 @@ def _best_matches(links: csr_array[Any], similarity: Floats) -> Floats:
         np.maximum(best[:count], similarity[links.indices[starts[:count] + nth]], out=best[:count])
     unsorted: Floats = best[np.argsort(order)]
     return unsorted
-
-
-def sparse_rows(profiles: Mask) -> csr_array[Any]:
-    return sparse(profiles, np.float32)

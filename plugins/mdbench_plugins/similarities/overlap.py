@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdbench import Axis, Floats, Mask, Part, Similarity, Training
-from mdbench_plugins.numerics.kernels import sparse_rows
+from mdbench_plugins.numerics.matrices import sparse
 
 
 class Cosine(Similarity):
@@ -56,7 +56,7 @@ def _jaccard(sets: Mask) -> Part:
 def _overlaps(sets: Mask) -> tuple[Floats, Floats, Mask]:
     """What every two rows share, their sizes (1 if empty), and where neither is empty."""
     # Counts are whole numbers, so float32 is exact.
-    shared: Floats = sparse_rows(sets) @ np.ascontiguousarray(sets.T, dtype=np.float32)
+    shared: Floats = sparse(sets, np.float32) @ np.ascontiguousarray(sets.T, dtype=np.float32)
     sizes = shared.diagonal().astype(np.float64)
     filled = sizes > 0
     return shared, np.maximum(sizes, 1), filled[:, None] & filled
