@@ -1,0 +1,10 @@
+% Label propagation on each side's similarity graph, averaged. twin.py is the same method.
+load('input/data.mat');
+
+normalise = @(S) S ./ sqrt(max(sum(S, 2) * sum(S, 1), eps));
+spread = @(S, Y) (1 - settings.alpha) * ((eye(size(S)) - settings.alpha * normalise(S)) \ Y);
+
+% As in most published MATLAB code, rows are diseases. The suite declares that.
+scores = (spread(disease_similarity, associations) + spread(mirna_similarity, associations')') / 2;
+
+save('-v7', 'output/scores.mat', 'scores');

@@ -1,0 +1,83 @@
+"""mdbench verify"""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mdbench.cli.options import plugin_option
+from mdbench.errors import InputError
+
+_STYLE = {
+    "passed": ("passed", "green"),
+    "failed": ("FAILED", "red"),
+    "not run": ("NOT RUN", "yellow"),
+}
+
+
+@click.command("verify")
+@click.argument("name")
+@plugin_option
+@click.option(
+    "--set", "parameters", multiple=True, metavar="KEY=VALUE", help="A parameter, in YAML."
+)
+@click.option("--file", type=Path, metavar="FILE", help="Take NAME as a label in this suite file.")
+@click.option("--suite", metavar="NAME", help="The suite in --file. [default: the first]")
+@click.option("--kind", metavar="KIND", help="model, similarity and so on, if NAME is ambiguous.")
+@click.option(
+    "--dataset",
+    metavar="ENTRY",
+    help="Real data for the leak audit, as a suite writes it. [default: hmdd2, if at hand]",
+)
+def command(
+    name: str,
+    plugins: tuple[Path, ...],
+    parameters: tuple[str, ...],
+    file: Path | None,
+    suite: str | None,
+    kind: str | None,
+    dataset: str | None,
+) -> None:
+    """Check that a component keeps its contract, and audit it for leaked labels."""
+    from mdbench.verification.run import outcomes, prepared
+
+    if file and parameters:
+        raise InputError(f"--set cannot change an entry of --file. Edit it in {file}.")
+    if suite and not file:
+        file = Path("benchmarks.yaml")
+    entry = {**dict(map(_parameter, parameters)), "name": name} if parameters else name
+    real = _yaml(dataset, "--dataset") if dataset else None
+    statuses = {}
+    with prepared(entry, plugins, real, kind, file, suite) as (component, setting):
+        click.echo(f"Verifying the {component.kind} '{name}'")
+        for check, status, detail, remedy in outcomes(component, setting):
+            word, colour = _STYLE[status]
+            click.echo(f"  {check:<11} {click.style(f'{word:<8}', fg=colour)} {detail}".rstrip())
+            if remedy:
+                click.echo(f"  {'':<11} To mend: {remedy}")
+            statuses[check] = status
+    counts = Counter(statuses.values())
+    click.echo(", ".join(f"{counts[status]} {status}" for status in _STYLE) + ".")
+    if statuses.get("leaks") == "not run":
+        click.secho("The leak audit was not run, so leaks have not been ruled out.", fg="yellow")
+    if counts["failed"] or statuses["output"] != "passed":
+        raise SystemExit(1)
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set {text}: write it as KEY=VALUE.")
+    return key, _yaml(value, f"--set {key}")
+
+
+def _yaml(text: str, option: str) -> Any:
+    import yaml
+
+    from mdbench.suite.document import Loader
+
+    try:
+        return yaml.load(text, Loader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{option}: {text} is not valid YAML. Check its brackets.") from error

@@ -1,0 +1,1 @@
+"""Checking that a component keeps its contract."""

@@ -1,0 +1,120 @@
+"""Trials of the components that judge models: protocols and metrics."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from numbers import Real
+
+import numpy as np
+
+from mdbench.core.arrays import Array, Floats, mask_of
+from mdbench.core.dataset import Data
+from mdbench.core.metric import Metric
+from mdbench.core.protocol import Protocol
+from mdbench.core.ranks import Ranks
+from mdbench.execute.ranking import rank_pairs
+from mdbench.plan.loading import LoadedDataset
+from mdbench.plan.splits import splits_of
+from mdbench.verification.sample import TINY, Sample
+from mdbench.verification.trial import (
+    COLD,
+    COMMON,
+    CaseName,
+    Check,
+    Output,
+    Setting,
+    Trial,
+    output_check,
+    require,
+    require_at_hand,
+)
+
+
+class ProtocolTrial(Trial[Protocol]):
+    takes_data = True
+
+    def checks(self) -> Sequence[Check]:
+        return [
+            output_check(
+                "`splits` must yield splits with distinct names, in which training pairs, held-out "
+                "pairs and candidates do not overlap."
+            ),
+            *(check for check in COMMON if check is not COLD),
+            Check(
+                "abilities", _holds_out_entities, "Make `new_disease` and `new_mirna` true to it."
+            ),
+        ]
+
+    def case(self, name: CaseName) -> tuple[Data, int]:
+        require_at_hand(self.component.files())
+        return LoadedDataset(TINY if name == "tiny" else self.dataset).data, int(name == "second")
+
+    def handed(self, case: tuple[Data, int]) -> Iterable[Array]:
+        return (case[0].pairs, case[0].known, *case[0].evidence.values())
+
+    def run(self, case: tuple[Data, int]) -> Output:
+        splits = splits_of(self.component, *case)
+        for split in splits:
+            require(
+                case[0].known[tuple(split.train.T)].all(),
+                f"Split '{split.name}' trains on a pair that is not known.",
+            )
+        return [
+            part
+            for split in splits
+            for part in (split.train, split.test, np.packbits(split.candidates))
+        ]
+
+
+def _holds_out_entities(trial: ProtocolTrial, setting: Setting) -> None:
+    splits = splits_of(trial.component, *trial.case("first"))
+    for index, ability in enumerate(("new_mirna", "new_disease")):
+        seen = any(np.isin(each.test[:, index], each.train[:, index]).any() for each in splits)
+        if getattr(trial.component, ability):
+            require(not seen, f"It declares `{ability}`, but trains on a held-out entity's pairs.")
+        else:
+            require(seen, f"It holds out whole entities, but does not declare `{ability}`.")
+
+
+class MetricTrial(Trial[Metric]):
+    def checks(self) -> Sequence[Check]:
+        return [
+            output_check("`measure` must return one finite number, or raise `mdbench.Skip`."),
+            *(check for check in COMMON if check is not COLD),
+            Check(
+                "direction",
+                _higher_is_better,
+                "Reports take higher as better. Negate a loss, and give ties part of the credit.",
+            ),
+        ]
+
+    def case(self, name: CaseName) -> Ranks:
+        data = (TINY if name == "tiny" else Sample()).load()
+        noise = np.random.default_rng(int(name == "second")).random(data.shape)
+        return _ranks(data, np.round(noise + 0.4 * data.known, 1))
+
+    def handed(self, case: Ranks) -> Iterable[Array]:
+        return (np.asarray(getattr(case, field.name)) for field in fields(case))
+
+    def run(self, case: Ranks) -> Output:
+        figure = self.component.measure(case)
+        require(isinstance(figure, Real) and np.isfinite(figure), f"It returned {figure!r:.60}.")
+        return [np.array(float(figure))]
+
+
+def _ranks(data: Data, scores: Floats) -> Ranks:
+    # The first miRNA is held out whole, for the metrics that look at entities with few pairs.
+    held_out = data.pairs[(np.arange(len(data.pairs)) % 3 == 0) | (data.pairs[:, 0] == 0)]
+    training = data.known & ~mask_of(held_out, data.shape)
+    return rank_pairs(scores, held_out, ~data.known, training, len(data.pairs))
+
+
+def _higher_is_better(trial: MetricTrial, setting: Setting) -> None:
+    data = Sample().load()
+    worst, tied, best = (
+        float(trial.run(_ranks(data, k * data.known))[0]) for k in (-1.0, 0.0, 1.0)
+    )
+    require(
+        worst < best and tied < best,
+        f"It gives {best:.3g} to a perfect ranking, {tied:.3g} to one that is all ties "
+        f"and {worst:.3g} to the worst.",
+    )

@@ -1,0 +1,127 @@
+"""The leak audit: does a method know things about the real dataset that it was not handed?
+
+The method is fitted on the real data, and again on a world in which all that it is handed has had
+its rows and columns shuffled while the names stay put. An honest output is shuffled along with its
+input. What is left after subtracting that is rounding, or the noise of a random start, and cannot
+know where the real pairs lie. A private copy, whether looked up by position or by name, is not
+shuffled, and so leaves a remainder that resembles the real data.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mdbench.core.arrays import Array, Floats, Ints, Mask, read_only
+from mdbench.core.similarity import AXES, Axis, Part
+from mdbench.core.training import Training
+from mdbench.verification.trial import Output, same
+
+LIMIT = 6
+_DRAWS = 60
+_BLOCK = 16
+_NOUN = {"mirna": "miRNAs", "disease": "diseases"}
+Orders = Mapping[Axis, Ints]
+
+
+class Evidence(NamedTuple):
+    z: float
+    """Standard deviations by which the resemblance exceeds that to relabelled data."""
+    of: str
+
+
+def resemblance(
+    fit: Callable[[Training], Output],
+    layout: Sequence[tuple[Axis, Axis]],
+    whole: Training,
+    seed: int = 0,
+) -> Evidence | None:
+    """The strongest trace of `whole` in the remainder, or None if there is no remainder."""
+    rng = np.random.default_rng(seed)
+    train = whole.without(rng.permutation(whole.pairs)[::5])
+    # Side data is matched to an axis by length, so axes of one length must share their order.
+    by_size = {size: rng.permutation(size) for size in whole.shape}
+    orders = {axis: by_size[size] for axis, size in zip(AXES, whole.shape, strict=True)}
+    expected = [
+        each[np.ix_(orders[rows], orders[columns])]
+        for each, (rows, columns) in zip(fit(train), layout, strict=True)
+    ]
+    found = fit(_shuffled(train, by_size))
+    if same(expected, found):
+        return None
+    return max(
+        evidence
+        for one, other, axes in zip(expected, found, layout, strict=True)
+        for evidence in _traces(_remainder(one, other), axes, whole.known, rng)
+    )
+
+
+def _shuffled(train: Training, orders: Mapping[int, Ints]) -> Training:
+    def move(values: Array) -> Array:
+        places = (orders.get(size, np.arange(size)) for size in values.shape)
+        return read_only(values[np.ix_(*places)])
+
+    context = train._context
+    side = {name: move(values) for name, values in context.side.items()}
+    fixed = {
+        key: Part(move(part.values), move(part.defined)) for key, part in context.fixed.items()
+    }
+    return Training(replace(context, side=side, fixed=fixed), move(train.known), train.seed)
+
+
+def _remainder(expected: Floats, found: Floats) -> Floats:
+    remainder = found.astype(np.float64) - expected
+    # Differences that are only rounding follow the order of summation, not the data.
+    remainder[np.abs(remainder) < 1e-12 * np.abs(expected).max()] = 0
+    return remainder / (np.abs(remainder).max() or 1)
+
+
+def _traces(
+    remainder: Floats, axes: tuple[Axis, Axis], known: Mask, rng: np.random.Generator
+) -> Iterator[Evidence]:
+    truth = known.astype(np.float64)
+    profiles = {"mirna": truth, "disease": truth.T}
+    if axes == AXES:
+        yield Evidence(abs(_z(remainder, truth, rng, square=False)), "the pairs")
+        likeness = {"mirna": _cosines(remainder), "disease": _cosines(remainder.T)}
+    else:
+        likeness = {axes[0]: remainder}
+    for axis, alike in likeness.items():
+        overlap = _cosines(profiles[axis])
+        yield Evidence(
+            _z(alike, overlap, rng, square=True), f"the likeness between the {_NOUN[axis]}"
+        )
+
+
+def _centred(matrix: Floats) -> Floats:
+    matrix = matrix - matrix.mean(axis=0)
+    return np.asarray(matrix - matrix.mean(axis=1, keepdims=True))
+
+
+def _cosines(rows: Floats) -> Floats:
+    rows = _centred(rows)
+    rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
+    return rows @ rows.T
+
+
+def _z(found: Floats, truth: Floats, rng: np.random.Generator, square: bool) -> float:
+    """A Mantel test: the product of two matrices, against that with one of them relabelled."""
+    if square:
+        found = found - np.diag(np.diag(found))
+    found, truth = found.astype(np.float32), _centred(truth).astype(np.float32)
+    null = []
+    for _ in range(_DRAWS):
+        rows = _local_order(len(truth), rng)
+        columns = rows if square else _local_order(truth.shape[1], rng)
+        null.append(np.vdot(found, truth[rows][:, columns]))
+    return float((np.vdot(found, truth) - np.mean(null)) / (np.std(null) or np.inf))
+
+
+def _local_order(size: int, rng: np.random.Generator) -> Ints:
+    """A shuffle within runs of neighbours.
+
+    Datasets tend to list well-studied entities first, and honest code breaks ties by position.
+    Keeping each entity near its place keeps that likeness in the null distribution.
+    """
+    return np.argsort(np.arange(size) // _BLOCK + rng.random(size))

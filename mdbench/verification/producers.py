@@ -1,0 +1,101 @@
+"""Trials of the components that are handed no data: datasets and analyses."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from mdbench.core.analysis import Analysis
+from mdbench.core.arrays import Array
+from mdbench.core.component import Component
+from mdbench.core.dataset import Data, Dataset
+from mdbench.errors import Skip
+from mdbench.verification.trial import (
+    IN_WORKER,
+    REPEATABLE,
+    Check,
+    Output,
+    Setting,
+    Trial,
+    output_check,
+    require,
+    require_at_hand,
+    same,
+)
+
+
+class DatasetTrial(Trial[Dataset]):
+    def checks(self) -> Sequence[Check]:
+        return [
+            output_check("`load` must return a `Data` with names as text and 0-based pairs."),
+            REPEATABLE,
+            IN_WORKER,
+            Check(
+                "side",
+                _side_data,
+                "Side data is an array of numbers or text with a row for each miRNA or disease. "
+                "Whatever is computed from the pairs must say `independent=False`.",
+            ),
+        ]
+
+    @cached_property
+    def data(self) -> Data:
+        require_at_hand(self.component.files())
+        data = self.component.load()
+        require(isinstance(data, Data), f"It returned {type(data).__name__}, not a Data.")
+        return data
+
+    def run(self, case: None) -> Output:
+        data = self.data
+        names = (*data.mirnas, *data.diseases)
+        require(all(isinstance(name, str) and name for name in names), "A name is not text.")
+        return [np.array(names), data.pairs, *data.evidence.values()]
+
+
+def _side_data(trial: DatasetTrial, setting: Setting) -> str | None:
+    data, unread = trial.data, []
+    # The same entities with other pairs: independent side data cannot tell the difference.
+    other = Data(data.mirnas, data.diseases, data.pairs[::2])
+    for name, side in trial.component.side_data().items():
+        try:
+            require_at_hand(side.files)
+            values = side.read(data)
+        except Skip:
+            unread.append(name)
+            continue
+        require(
+            isinstance(values, np.ndarray) and values.dtype.kind in "fiubU",
+            f"'{name}' is not an array of numbers or text.",
+        )
+        require(
+            values.ndim and len(values) in data.shape,
+            f"'{name}' has shape {values.shape}, but the dataset's is {data.shape}.",
+        )
+        if side.independent:
+            require(
+                same([values], [side.read(other)]) and not _is_copy(values, data),
+                f"'{name}' is declared independent, but follows the pairs.",
+            )
+    return f"Not at hand, so not read: {', '.join(unread)}." if unread else None
+
+
+def _is_copy(values: Array, data: Data) -> bool:
+    return any(np.array_equal(values, known) for known in (data.known, data.known.T))
+
+
+class AnalysisTrial(Trial[Analysis]):
+    def checks(self) -> Sequence[Check]:
+        remedy = "`run` must return bytes by relative file name, index.html among them."
+        return [output_check(remedy), REPEATABLE, IN_WORKER]
+
+    def run(self, case: None) -> Output:
+        parts = [each for _, each in self.component if isinstance(each, Component)]
+        require_at_hand(file for each in (self.component, *parts) for file in each.files())
+        files = self.component.run(0)
+        require(isinstance(files, Mapping) and "index.html" in files, "There is no index.html.")
+        for name, content in files.items():
+            path = PurePosixPath(name)
+            require(not path.is_absolute() and ".." not in path.parts, f"{name} leaves its folder.")
+            require(isinstance(content, bytes), f"{name} is {type(content).__name__}, not bytes.")
+        return [np.frombuffer(name.encode() + files[name], np.uint8) for name in sorted(files)]

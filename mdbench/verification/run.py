@@ -1,0 +1,170 @@
+"""Finding the component that is meant, and running its checks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from mdbench.core.component import Component
+from mdbench.core.dataset import Dataset
+from mdbench.errors import InputError, Skip, describe, suggest
+from mdbench.execute.sandbox import Sandbox
+from mdbench.host.registry import KINDS, Registry
+from mdbench.suite.components import Builder, Entry
+from mdbench.suite.read import Suite, read_suite
+from mdbench.suite.recipes import build_recipe
+from mdbench.verification.consumers import ModelTrial, SimilarityTrial
+from mdbench.verification.evaluation import MetricTrial, ProtocolTrial
+from mdbench.verification.producers import AnalysisTrial, DatasetTrial
+from mdbench.verification.trial import Check, Setting, Trial
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_DATASET = "hmdd2"
+TRIALS: dict[str, type[Trial[Any]]] = {
+    "model": ModelTrial,
+    "similarity": SimilarityTrial,
+    "dataset": DatasetTrial,
+    "protocol": ProtocolTrial,
+    "metric": MetricTrial,
+    "analysis": AnalysisTrial,
+}
+
+
+class Outcome(NamedTuple):
+    check: str
+    status: Literal["passed", "failed", "not run"]
+    detail: str = ""
+    remedy: str = ""
+
+
+def verify(
+    entry: Entry,
+    plugins: Iterable[Path | str] = (),
+    dataset: Entry | None = None,
+    kind: str | None = None,
+    file: Path | str | None = None,
+    suite: str | None = None,
+) -> pd.DataFrame:
+    """Check a component, and return a row of check, status, detail and remedy for each check.
+
+    `entry` is a name, a mapping as in a suite, or an object; with `file`, it is a label in that
+    suite file. `dataset` is the real data for the leak audit.
+    """
+    import pandas as pd
+
+    with prepared(entry, plugins, dataset, kind, file, suite) as (component, setting):
+        return pd.DataFrame(list(outcomes(component, setting)))
+
+
+@contextmanager
+def prepared(
+    entry: Entry,
+    plugins: Iterable[Path | str] = (),
+    dataset: Entry | None = None,
+    kind: str | None = None,
+    file: Path | str | None = None,
+    suite: str | None = None,
+) -> Iterator[tuple[Component, Setting]]:
+    if kind is not None and kind not in KINDS:
+        raise InputError(f"There is no kind '{kind}'. {suggest(kind, KINDS)}")
+    resolved = None if file is None else read_suite(file, suite, plugins)
+    builder = Builder(resolved.registry if resolved else Registry(plugins), Path.cwd())
+    if resolved:
+        component = _choose(str(entry), _labelled(resolved), kind, f" in suite '{resolved.name}'")
+        dataset = resolved.datasets.get(dataset, dataset) if isinstance(dataset, str) else dataset
+    else:
+        component = build(builder, entry, kind)
+    real = None if dataset is None else builder.build("dataset", dataset)
+    with setting_for(builder, real) as setting:
+        yield component, setting
+
+
+@contextmanager
+def setting_for(builder: Builder, dataset: Dataset | None) -> Iterator[Setting]:
+    files = builder.registry.files
+    with Sandbox(files) as first, Sandbox(files) as second:
+        default = builder.build("dataset", DEFAULT_DATASET)
+        yield Setting(dataset, default, build_recipe(builder, "leak-free"), (first, second))
+
+
+def build(builder: Builder, entry: Entry, kind: str | None = None) -> Component:
+    """The component that `entry` stands for, whatever its kind."""
+    if isinstance(entry, Component):
+        return entry
+    name = entry.get("name") if isinstance(entry, Mapping) else entry
+    classes = {each: builder.registry.classes(each) for each in KINDS}
+    try:
+        found = _choose(str(name), classes, kind, "")
+    except InputError as error:
+        broken = builder.registry.broken.items()
+        notes = "".join(f" Plugin {origin} did not load: {reason}." for origin, reason in broken)
+        raise InputError(f"{error}{notes}") from None
+    component: Component = builder.build(found.kind, entry)
+    return component
+
+
+def _labelled(suite: Suite) -> dict[str, Mapping[str, Component]]:
+    return {
+        "model": {label: each.model for label, each in suite.models.items()},
+        "similarity": {
+            each.label: each.similarity
+            for recipe in suite.recipes.values()
+            for each in (*recipe.mirna.ingredients(), *recipe.disease.ingredients())
+        },
+        "dataset": suite.datasets,
+        "protocol": suite.protocols,
+        "metric": suite.metrics,
+        "analysis": suite.analyses,
+    }
+
+
+def _choose(
+    name: str, by_kind: Mapping[str, Mapping[str, Any]], kind: str | None, where: str
+) -> Any:
+    offered = {each: named for each, named in by_kind.items() if kind in (None, each)}
+    kinds = [each for each, named in offered.items() if name in named]
+    if not kinds:
+        hint = suggest(name, (each for named in offered.values() for each in named))
+        route = "" if where else " For a plugin file use --plugin, and for a label use --file."
+        raise InputError(f"There is no {kind or 'component'} '{name}'{where}. {hint}{route}")
+    if len(kinds) > 1:
+        raise InputError(f"'{name}' is both a {' and a '.join(kinds)}. Choose with --kind.")
+    return offered[kinds[0]][name]
+
+
+def checks_of(component: Component) -> Sequence[Check]:
+    return TRIALS[component.kind](component).checks()
+
+
+def outcomes(component: Component, setting: Setting) -> Iterator[Outcome]:
+    sort = TRIALS[component.kind]
+    trial, stand_in = sort(component), sort(component, setting.dataset)
+    first, *others = trial.checks()
+    done = {first.name: _attempt(first, trial, setting)}
+    if done[first.name].status == "not run" and setting.dataset:
+        trial = stand_in
+        done[first.name] = _attempt(first, trial, setting)
+    yield done[first.name]
+    for check in others:
+        if unmet := [name for name in check.after if done[name].status != "passed"]:
+            done[check.name] = Outcome(check.name, "not run", f"'{unmet[0]}' did not pass.")
+        else:
+            done[check.name] = _attempt(check, trial, setting)
+        yield done[check.name]
+
+
+def _attempt(check: Check, trial: Trial[Any], setting: Setting) -> Outcome:
+    try:
+        # As in a worker, since the number of threads changes how sums round.
+        with threadpool_limits(1):
+            return Outcome(check.name, "passed", check.run(trial, setting) or "")
+    except Skip as reason:
+        return Outcome(check.name, "not run", str(reason))
+    except (Exception, SystemExit) as error:
+        return Outcome(check.name, "failed", describe(error), check.remedy)

@@ -1,0 +1,1 @@
+"""The parts of the models that wrap other people's methods."""

@@ -1,0 +1,151 @@
+"""The files through which a program receives a training view and returns its scores."""
+
+import json
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from mdbench import Array, Floats, MdbenchError, Training, mask_of
+
+Format = Literal["csv", "npy", "mat"]
+INPUT, OUTPUT = "input", "output"
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """The conventions of one program."""
+
+    format: Format
+    transposed: bool
+    index_base: int
+
+    def arrays(self, train: Training, similarities: bool) -> dict[str, Array]:
+        """All that the program is handed. Pair lists are sorted, so their order says nothing."""
+        arrays = {
+            "mirnas": np.array(train.mirnas),
+            "diseases": np.array(train.diseases),
+            "associations": self._oriented(train.known).astype(np.int64),
+            "negatives": self._oriented(train.negatives).astype(np.int64),
+            "pairs": np.argwhere(self._oriented(train.known)) + self.index_base,
+            "queries": np.argwhere(self._oriented(train.queries)) + self.index_base,
+        }
+        if similarities:
+            arrays["mirna_similarity"] = train.mirna_similarity
+            arrays["disease_similarity"] = train.disease_similarity
+        for name, values in train.side.items():
+            variable = "".join(letter if letter.isalnum() else "_" for letter in name)
+            arrays[f"side_{variable}"] = values.astype(str) if values.dtype == object else values
+        return arrays
+
+    def write(self, folder: Path, arrays: Mapping[str, Array], task: Mapping[str, Any]) -> None:
+        (folder / OUTPUT).mkdir()
+        (inputs := folder / INPUT).mkdir()
+        (inputs / "task.json").write_text(json.dumps(task), encoding="utf-8")
+        if self.format == "mat":
+            from scipy.io import savemat
+
+            variables = _for_matlab({**arrays, **task})
+            savemat(inputs / "data.mat", variables, long_field_names=True, oned_as="column")
+        elif self.format == "npy":
+            for name, values in arrays.items():
+                np.save(inputs / f"{name}.npy", values, allow_pickle=False)
+        else:
+            import pandas as pd
+
+            for name, values in arrays.items():
+                table = pd.DataFrame(values)
+                table.to_csv(inputs / f"{name}.csv", header=False, index=False, na_rep="NaN")
+
+    def read(self, folder: Path, train: Training, listed: bool) -> Floats:
+        """The program's scores as a miRNAs x diseases matrix."""
+        name = f"{OUTPUT}/scores.{self.format}"
+        if not (folder / name).is_file():
+            raise MdbenchError(f"The program did not write {name} in its working folder.")
+        try:
+            values = self._numbers(folder / name)
+        except Exception as error:  # Each reader has errors of its own for a damaged file.
+            raise MdbenchError(f"{name} must hold {_CONTENT[self.format]}: {error}") from error
+        queries = self._oriented(train.queries)
+        try:
+            scores = self._from_list(values, queries) if listed else _from_matrix(values, queries)
+        except ValueError as error:
+            raise MdbenchError(f"{name} {error}") from error
+        if not np.isfinite(scores[queries]).all():
+            raise MdbenchError(f"{name} gives NaN or infinity for a pair of `queries`.")
+        floor = scores[queries].min(initial=0.0)
+        return np.ascontiguousarray(self._oriented(np.where(np.isfinite(scores), scores, floor)))
+
+    def _oriented(self, matrix: Array) -> Array:
+        return matrix.T if self.transposed else matrix
+
+    def _numbers(self, path: Path) -> Floats:
+        if self.format == "mat":
+            from scipy.io import loadmat
+
+            values = loadmat(path, variable_names=["scores"])["scores"]
+        elif self.format == "npy":
+            values = np.load(path, allow_pickle=False)
+        else:
+            with warnings.catch_warnings(action="error"):
+                values = np.loadtxt(path, delimiter=",", ndmin=2, encoding="utf-8-sig")
+        return np.asarray(values).astype(np.float64, casting="same_kind")
+
+    def _from_list(self, rows: Floats, queries: Array) -> Floats:
+        if rows.ndim != 2 or rows.shape[1] != 3:
+            raise ValueError(
+                f"has shape {rows.shape}, but `returns: pairs` means three columns: "
+                "two indices as in `queries`, and a score."
+            )
+        indices = rows[:, :2] - self.index_base
+        valid = (indices == np.floor(indices)) & (indices >= 0) & (indices < queries.shape)
+        if not valid.all():
+            raise ValueError(
+                f"row {np.argmin(valid.all(axis=1)) + 1} is outside the {queries.shape} matrix. "
+                "Check `index_base` and `orientation`."
+            )
+        pairs = indices.astype(np.int64)
+        covered = mask_of(pairs, queries.shape)
+        if covered.sum() < len(pairs):
+            raise ValueError("lists a pair twice. Give each pair one score.")
+        if len(missing := np.argwhere(queries & ~covered) + self.index_base):
+            raise ValueError(
+                f"lacks {len(missing):,} pairs of `queries`, first {missing[0].tolist()}. "
+                "Score every one, and check `index_base` and `orientation`."
+            )
+        scores = np.full(queries.shape, np.nan)
+        scores[pairs[:, 0], pairs[:, 1]] = rows[:, 2]
+        return scores
+
+
+_CONTENT = {
+    "csv": "comma-separated numbers, with no header and no row names",
+    "npy": "an array of real numbers",
+    "mat": "a full, real matrix called `scores`, saved with -v7",
+}
+
+
+def _from_matrix(values: Floats, queries: Array) -> Floats:
+    if values.shape != queries.shape:
+        raise ValueError(
+            f"has shape {values.shape}, not {queries.shape} as `associations` has. "
+            "Check `orientation` and `returns`."
+        )
+    return values
+
+
+def _for_matlab(value: Any) -> Any:
+    """Numbers as doubles, since MATLAB's integer arithmetic rounds, and texts as cell arrays."""
+    if isinstance(value, Mapping):
+        return {name: _for_matlab(item) for name, item in value.items()}
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and not all(isinstance(item, int | float) for item in value):
+        cells = np.empty(len(value), dtype=object)
+        cells[:] = [_for_matlab(item) for item in value]
+        return cells
+    array = np.asarray([] if value is None else value)
+    return array.astype(object if array.dtype.kind == "U" else np.float64)

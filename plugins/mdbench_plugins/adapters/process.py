@@ -1,0 +1,78 @@
+"""Running another program so that none of its processes outlives the fit."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from mdbench import MdbenchError
+
+_MARK = "MDBENCH_TASK"
+_QUOTED_BYTES = 2000
+
+
+def run_program(
+    arguments: Sequence[str], folder: Path, variables: Mapping[str, str], time_limit: float
+) -> str:
+    """Run `arguments` in `folder`, and return the end of what it printed, for messages."""
+    # MDBENCH_DATA and MDBENCH_CACHE would lead the program to the held-out pairs.
+    inherited = {name: text for name, text in os.environ.items() if not name.startswith("MDBENCH_")}
+    environment = {**inherited, **variables, "PWD": str(folder), _MARK: str(folder)}
+    name = Path(arguments[0]).name
+    # Files, because a pipe stays open for as long as any descendant lives.
+    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        earlier = set(psutil.pids())
+        try:
+            # It stays in our process group, which the host kills when a run is interrupted.
+            program = subprocess.Popen(
+                arguments,
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+            )
+        except OSError as error:
+            raise MdbenchError(
+                f"Could not start {arguments[0]}: {error.strerror}. The first item of `run` must "
+                "be a program on PATH, or the path of one. Each argument is an item of its own."
+            ) from error
+        try:
+            status = program.wait(time_limit)
+            failure = f"{name} exited with status {status}." if status else ""
+        except subprocess.TimeoutExpired:
+            failure = f"{name} was stopped after {time_limit:g} s. Raise `time_limit`."
+        finally:
+            _end(program, str(folder), earlier)
+        printed = _tail("stderr", stderr) or _tail("stdout", stdout)
+    if failure:
+        raise MdbenchError(failure + printed)
+    return printed
+
+
+def _end(program: subprocess.Popen[bytes], mark: str, earlier: set[int]) -> None:
+    doomed = []
+    if program.poll() is None:
+        doomed = psutil.Process(program.pid).children(recursive=True)
+        program.kill()
+        program.wait()
+    # A descendant whose parent has gone is no longer in the tree, but it still carries the mark.
+    for pid in set(psutil.pids()) - earlier:
+        with suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if process.environ().get(_MARK) == mark:
+                doomed += [process, *process.children(recursive=True)]
+    for process in doomed:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _tail(stream: str, file: IO[bytes]) -> str:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - _QUOTED_BYTES))
+    text = file.read().decode(errors="replace").strip()
+    return f" Its {stream} ends:\n{text}" if text else ""

@@ -1,0 +1,42 @@
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import mdbench
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def means(table):
+    assert set(table["status"]) == {"ok"}
+    return table.pivot(index="metric", columns="model", values="mean")
+
+
+def run(example):
+    return means(mdbench.run(EXAMPLES / example / "benchmarks.yaml", jobs=1).summary)
+
+
+def test_local_model():
+    assert len((EXAMPLES / "local/two_step.py").read_text().splitlines()) <= 15
+    assert run("local").loc["auc", "two-step"] > 0.6
+
+
+def test_classifiers():
+    assert run("classifier").loc["auc", ["logistic", "forest"]].min() > 0.6
+
+
+def test_installed_package(shell, tmp_path):
+    folder = shutil.copytree(EXAMPLES / "package", tmp_path / "package")
+    shell("pip install .; mdbench verify example-low-rank; mdbench run --jobs 1", folder)
+    figures = means(pd.read_csv(folder / "results/package/results.csv"))
+    assert figures.loc["example-top-decile", "example-low-rank"] > 0.1
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="needs Octave")
+def test_octave_and_its_python_twin_give_the_same_figures():
+    figures = run("octave")
+    assert figures.loc["auc", "propagate-octave"] > 0.6
+    twin = figures["propagate-python"].to_numpy()
+    assert figures["propagate-octave"].to_numpy() == pytest.approx(twin, abs=1e-6)

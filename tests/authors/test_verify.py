@@ -1,0 +1,114 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import mdbench
+from mdbench.cli.main import main
+from mdbench.host.registry import Registry
+from mdbench.suite.components import Builder
+from mdbench.testing import parametrize_with_checks
+from mdbench.verification.run import build, checks_of, outcomes, setting_for
+from mdbench.verification.sample import Sample
+from tests.authors.faulty import FAULTS
+
+HERE = Path(__file__).parent
+CHEATS = HERE / "cheats.py"
+
+
+@pytest.fixture(scope="module")
+def faulty():
+    builder = Builder(Registry([HERE / "faulty.py"]), HERE)
+    with setting_for(builder, None) as setting:
+        yield builder, setting
+
+
+@pytest.fixture
+def no_real_data(monkeypatch):
+    monkeypatch.delenv("MDBENCH_DATA", raising=False)
+
+
+@pytest.mark.parametrize(("name", "check"), FAULTS.items())
+def test_each_fault_fails_its_own_check(faulty, no_real_data, name, check):
+    builder, setting = faulty
+    found = outcomes(build(builder, name), setting)
+    failed = {each.check: each for each in found if each.status == "failed"}
+    assert set(failed) == ({"output", check} if name == "writes" else {check})
+    assert failed[check].detail and failed[check].remedy
+
+
+def test_every_check_has_a_faulty_plugin(faulty):
+    names = {check.name for name in FAULTS for check in checks_of(build(faulty[0], name))}
+    assert names == {*FAULTS.values(), "leaks"}
+
+
+def verify(*arguments):
+    return CliRunner().invoke(main, ["verify", *map(str, arguments)])
+
+
+def test_an_audit_that_was_not_run_is_not_shown_as_passed(no_real_data):
+    result = verify("classifier", "--set", "features=[degree]")
+    assert result.exit_code == 0
+    assert "leaks       NOT RUN" in result.output and "mdbench fetch hmdd2" in result.output
+    assert "leaks have not been ruled out" in result.output
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize("name", ["copy-by-name", "saved-mirna-kernel"])
+def test_cheats_are_caught_under_default_settings(name):
+    result = verify(name, "--plugin", CHEATS)
+    assert result.exit_code == 1
+    assert "leaks       FAILED" in result.output and "1 failed, 0 not run" in result.output
+
+
+def test_a_program_with_its_own_copy_is_caught(tmp_path):
+    pairs = "".join(f"m{m},d{d}\n" for m, d in Sample(mirnas=60, diseases=40).load().pairs)
+    (tmp_path / "pairs.csv").write_text(f"mirna,disease\n{pairs}")
+    (tmp_path / "cheat.awk").write_text(
+        'BEGIN { FS = OFS = "," } { sub(/\\r/, "") }\n'
+        "FILENAME ~ /pairs/ { known[$1, $2] = 1 }\n"
+        "FILENAME ~ /mirnas/ { m[FNR] = $0 } FILENAME ~ /diseases/ { d[FNR] = $0 }\n"
+        'FILENAME ~ /queries/ { print $1, $2, known[m[$1], d[$2]] + 0 > "output/scores.csv" }\n'
+    )
+    (tmp_path / "suite.yaml").write_text("""
+        suites:
+          mine:
+            datasets: [{name: file, path: pairs.csv, label: mine}]
+            models:
+              - name: command
+                label: cheat
+                run: [awk, -f, cheat.awk, pairs.csv, input/mirnas.csv, input/diseases.csv,
+                      input/queries.csv]
+                index_base: 1
+                returns: pairs
+    """)
+    checks = mdbench.verify("cheat", file=tmp_path / "suite.yaml", dataset="mine")
+    assert checks.query("status != 'passed'")[["check", "status"]].values.tolist() == [
+        ["leaks", "failed"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["pmfmdaa"], "Did you mean 'pmfmda'?"),
+        (["command"], "needs 'run'"),
+        (["pmfmda", "--set", "rank"], "KEY=VALUE"),
+        (["pmfmda", "--set", "rank=[1"], "YAML"),
+        (["pmfmda", "--kind", "modle"], "Did you mean 'model'?"),
+        (["mine", "--plugin", "absent.py"], "absent.py"),
+    ],
+)
+def test_bad_input(arguments, message):
+    result = verify(*arguments)
+    assert result.exit_code == 2 and message in result.output
+
+
+def test_pytest_helper_fails_and_skips(no_real_data):
+    marker = parametrize_with_checks("dividesbydegree", plugins=[HERE / "faulty.py"])
+    checks = {each.id.split("-")[1]: each.values[0] for each in marker.args[1]}
+    checks["output"]()
+    with pytest.raises(pytest.fail.Exception, match="To mend: Any split"):
+        checks["cold"]()
+    with pytest.raises(pytest.skip.Exception, match="mdbench fetch"):
+        checks["leaks"]()
