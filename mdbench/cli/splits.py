@@ -23,6 +23,6 @@ def command(file: Path, suite: str | None, out: Path) -> None:
     """
     from mdbench.exchange.splits import export_splits
 
-    for row in export_splits(file, suite, out).itertuples():
-        outcome = f"skipped: {row.skipped}" if row.skipped else f"{row.splits} in {row.folder}"
-        click.echo(f"{row.dataset}, {row.protocol}: {outcome}")
+    for dataset, protocol, count, folder, skipped in export_splits(file, suite, out).to_numpy():
+        outcome = f"skipped: {skipped}" if skipped else f"{count} in {folder}"
+        click.echo(f"{dataset}, {protocol}: {outcome}")

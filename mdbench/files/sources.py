@@ -33,10 +33,13 @@ class Source:
     sha256: str
     credit: str = ""
 
+    def at_hand(self) -> bool:
+        """Whether there is a copy on this machine. It is not verified."""
+        return self._local() is not None or self._cached().is_file()
+
     def fetch(self) -> Path:
         """The path of a verified copy."""
-        folder = os.environ.get("MDBENCH_DATA")
-        if folder and (local := Path(folder).expanduser() / self.file).is_file():
+        if local := self._local():
             if sha256_of(local) != self.sha256:
                 raise InputError(
                     f"{local}: its SHA-256 is not the pinned {self.sha256}. "
@@ -45,11 +48,20 @@ class Source:
             return local
         return self._download()
 
+    def _local(self) -> Path | None:
+        folder = os.environ.get("MDBENCH_DATA")
+        if folder and (local := Path(folder).expanduser() / self.file).is_file():
+            return local
+        return None
+
+    def _cached(self) -> Path:
+        return user_cache() / "data" / self.file
+
     def _download(self) -> Path:
         import pooch
 
         pooch.get_logger().setLevel("WARNING")
-        target = user_cache() / "data" / self.file
+        target = self._cached()
         try:
             # pooch moves a file into place only once its checksum is right.
             return Path(pooch.retrieve(self.url, self.sha256, target.name, target.parent))

@@ -123,6 +123,8 @@ def _coverage(loaded: LoadedDataset, name: str) -> dict[str, Any]:
         values = loaded.side(name)
     except MdbenchError as reason:
         return {"unavailable": str(reason)}
+    if len(values) not in loaded.data.shape:
+        return {"unavailable": "it has no row for each name"}
     return {"covered": int(_covered(values).sum()), "of": len(values)}
 
 

@@ -11,7 +11,6 @@ _WEIGHTS = (1.0, 1 / 2, 1 / 3, 2 / 3, 1 / 4, 3 / 4, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7
 _ROUNDINGS = ((1e-4, 50), (1e-3, 25), (1e-2, 5))
 """A rounding step, and how many steps to each side of the kernel serve as decoys."""
 _CHANCE = 1e-8
-_CORRELATION = 0.65
 
 
 def baked_kernel(values: Floats, defined: Mask, profiles: Mask) -> str | None:
@@ -33,10 +32,10 @@ def baked_kernel(values: Floats, defined: Mask, profiles: Mask) -> str | None:
         if _coincides(supplied[telling], weight * kernel[telling]):
             times = "" if weight == 1 else f"{weight:.2g} times "
             return f"some or all of its values equal {times}the Gaussian kernel of all known pairs"
-    # With few entities, an honest matrix can follow their degrees by chance.
+    # The fewer the entities, the closer an honest matrix can follow their degrees by chance.
     if len(chosen) >= 20:
         correlation = _degree_correlation(supplied, kernel, shared[cells])
-        if correlation >= _CORRELATION:
+        if correlation >= 0.35 + 1.5 / math.sqrt(len(chosen)):
             return (
                 "it follows the Gaussian kernel of all known pairs, even where only the degrees "
                 f"move that kernel (correlation {correlation:.2f})"

@@ -21,10 +21,17 @@ def read_workbook(path: Path, sheet: str | None) -> Table:
     from python_calamine import CalamineWorkbook
 
     def table(name: str) -> Table:
-        cells = book.get_sheet_by_name(name)
-        check_cells(path, (cells.total_height + 1) * (cells.total_width + 1))
-        first_line = cells.start[0] + 1 if cells.start else 1
-        return _table(path, cells.to_python(), first_line)
+        # OpenDocument sheets do not report their merged cells.
+        merges = path.suffix.lower() != ".ods"
+        found = book.get_sheet_by_name(name, load_merged_cells=merges)
+        check_cells(path, (found.total_height + 1) * (found.total_width + 1))
+        cells, (top, left) = found.to_python(), found.start or (0, 0)
+        # A name that is merged down a column belongs to each of its rows.
+        for (first, column), (last, end) in found.merged_cell_ranges if merges else ():
+            if column == end and first >= top and 0 <= column - left < found.width:
+                for row in cells[first - top + 1 : last - top + 1]:
+                    row[column - left] = cells[first - top][column - left]
+        return _table(path, cells, top + 1)
 
     with (
         _unpacking(path, "Save it again as xlsx or csv."),

@@ -65,7 +65,9 @@ def test_a_bad_download_leaves_nothing_and_says_what_to_do(server, tmp_path, pat
 
 
 def test_a_download_is_quiet_happens_once_and_mends_damage(server, capfd):
+    assert not source(server, "/whole").at_hand()
     path = source(server, "/whole").fetch()
+    assert source(server, "/whole").at_hand()
     assert source(server, "/whole").fetch() == path and len(server.requests) == 1
     path.write_bytes(b"damaged")
     assert source(server, "/whole").fetch().read_bytes() == CONTENT

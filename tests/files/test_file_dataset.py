@@ -120,6 +120,7 @@ def test_name_lists_settle_orientation_and_base(form):
 
 BINARY = {
     "list.xlsx": lambda path: LIST.to_excel(path, index=False, startrow=2, startcol=1),
+    "merged.xlsx": lambda path: LIST.set_index(["miRNA", "disease"]).assign(n="x").to_excel(path),
     "matrix.XLSX": lambda path: MATRIX.T.to_excel(path, engine="xlsxwriter"),
     "names.npy": lambda path: np.save(path, np.array(PAIRS)),
     "bare.npy": lambda path: np.save(path, ONES.T.astype(bool)),

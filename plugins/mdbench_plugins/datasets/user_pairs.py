@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import NoReturn
 
 import numpy as np
 
@@ -118,7 +119,7 @@ def _could_be_labels(cells: list[str]) -> bool:
     return excludes and 4 * sum(value in (0, 1, -1) for value in sample) >= 3 * len(sample)
 
 
-def _ask_for_label(columns: Columns, index: int) -> None:
+def _ask_for_label(columns: Columns, index: int) -> NoReturn:
     raise columns.table.error(
         f"{columns.title(index)} may say which pairs are known. Set `label_column` to it, "
         "or to none if every row is a known pair."
