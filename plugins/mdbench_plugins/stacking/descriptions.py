@@ -1,4 +1,4 @@
-"""What names and side data say of each miRNA and disease, whatever the known pairs are."""
+"""What side data say of each miRNA and disease, whatever the known pairs are."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -29,15 +29,13 @@ class Description:
 
 def describe(train: Training, axis: Axis, without: Collection[str] = ()) -> Description:
     """Read all the side data that `train` has for `axis`, bar the groups in `without`."""
-    names = train.names(axis)
-    count = len(names)
-    sources = {**train.side, "names": np.array(names, dtype=object)}
+    count = len(train.names(axis))
     traits, graphs = [], {}
-    kin = sparse.csr_array((count, count), dtype=np.float32)
+    kin: Graph = sparse.csr_array((count, count), dtype=np.float32)
     for group, read in READERS[axis].items():
-        if group in without or group not in sources:
+        if group in without or group not in train.side:
             continue
-        for name, values in read(sources[group]):
+        for name, values in read(train.side[group]):
             if values.ndim == 1:
                 traits.append(values)
             elif (graph := nearest(values)).nnz:

@@ -1,17 +1,20 @@
 """Three networks, for warm pairs, new miRNAs and new diseases, and their scores on one scale."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import asdict, dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mdbench import Axis, Floats, Ints, Mask, Training, derive_seed
+from mdbench import Axis, Floats, Ints, Mask, State, Training, derive_seed
 from mdbench_plugins.stacking.descriptions import Description, describe
 from mdbench_plugins.stacking.features import features
 from mdbench_plugins.stacking.folds import inner_folds
 from mdbench_plugins.stacking.logistic import popularity
 from mdbench_plugins.stacking.network import Network, fit_network
+
+Experts = Callable[[Axis | None], Network | None]
+"""The network for warm pairs (None) or for a new entity of an axis."""
 
 _PAIRS_AT_ONCE = 8192
 _MOST_COLD_FOLDS = 5
@@ -33,24 +36,51 @@ class Stack:
         axes: tuple[Axis, ...] = ("mirna", "disease")
         return {axis: describe(self.train, axis, self.without) for axis in axes}
 
-    def scores(self) -> Floats:
-        """The log of the chance that each pair is among the next 1 / `folds` to be found."""
+    def scores(self, expert: Experts, growth: float) -> Floats:
+        """Each pair's log chance of being a gap, plus `growth` times a prior for future reports."""
         known = self.train.known
-        mirnas, diseases = known.any(axis=1)[:, None], known.any(axis=0)
-        # Where both are new, the new-disease network takes the miRNA for a rare one.
-        served: dict[Axis | None, Mask] = {
-            None: mirnas & diseases,
-            "mirna": ~mirnas & diseases,
-            "disease": np.broadcast_to(~diseases, known.shape),
-        }
-        # Degrees stand in where the data is too small to hide anything from.
-        scores = _log_chance(np.add.outer(*popularity(known))) - np.log(self.folds, dtype="f4")
+        mirnas, diseases = known.any(axis=1, keepdims=True), known.any(axis=0)
+        scores = np.empty(known.shape, dtype=np.float32)
+        if growth or not diseases.all():
+            # Where both are new, this takes the miRNA for a rare one.
+            as_if_new = self.log_chances(expert, "disease", np.ones_like(known))
+            as_if_new = as_if_new.reshape(known.shape)
+            scores[:] = as_if_new
+        served: dict[Axis | None, Mask] = {None: mirnas & diseases, "mirna": ~mirnas & diseases}
         for new, cells in served.items():
-            if cells.any() and (network := self.learn(new)):
-                # A cold fold hides all of an entity's pairs, a warm one only its share.
-                share = 1 if new is None else 1 / self.folds
-                scores[cells] = _log_chance(self.log_odds(network, new, cells)) + np.log(share)
+            if cells.any():
+                scores[cells] = self.log_chances(expert, new, cells)
+        if growth:
+            # New reports go to diseases that are much studied, and to those that resemble them.
+            scores += growth * (np.log1p(known.sum(axis=0)) + as_if_new / 2)
         return scores
+
+    def state(self) -> State:
+        """The weights of all three networks."""
+        return {
+            f"{new}.{name}": values
+            for new in (None, *self.descriptions)
+            if (network := self.learn(new))
+            for name, values in asdict(network).items()
+        }
+
+    def resumed(self, state: State, growth: float) -> Floats:
+        def stored(new: Axis | None) -> Network | None:
+            prefix = f"{new}."
+            own = {key.removeprefix(prefix): state[key] for key in state if key.startswith(prefix)}
+            return Network(**own) if own else None
+
+        return self.scores(stored, growth)
+
+    def log_chances(self, expert: Experts, new: Axis | None, cells: Mask) -> Floats:
+        """For each of `cells`, the log chance that it is in a missing 1 / `folds` of the pairs."""
+        if network := expert(new):
+            log_odds = self.log_odds(network, new, cells)
+        else:  # Too small to hide anything from.
+            log_odds = np.add.outer(*popularity(self.train.known))[cells]
+        # A warm fold hides only that share of an entity's pairs, but a cold one hides them all.
+        share = 1 if network and new is None else 1 / self.folds
+        return _log_sigmoid(log_odds) + np.float32(np.log(share))
 
     def learn(self, new: Axis | None) -> Network | None:
         """The network for one kind of pair, if the inner folds have both labels."""
@@ -78,15 +108,13 @@ class Stack:
 
 
 def _table(matrices: Iterable[Floats], mirnas: Ints, diseases: Ints) -> Floats:
-    """Pairs x features."""
-    return np.array([_at(matrix, mirnas, diseases) for matrix in matrices], dtype=np.float32).T
+    """Pairs x features. A matrix of one row or one column stands for all of them."""
+    columns = [
+        matrix[mirnas if len(matrix) > 1 else 0, diseases if matrix.shape[1] > 1 else 0]
+        for matrix in matrices
+    ]
+    return np.array(np.broadcast_arrays(mirnas, *columns)[1:], dtype=np.float32).T
 
 
-def _at(matrix: Floats, mirnas: Ints, diseases: Ints) -> Floats:
-    if matrix.shape[1] == 1:
-        return matrix[:, 0][mirnas if len(matrix) > 1 else diseases]
-    return matrix[0][diseases] if len(matrix) == 1 else matrix[mirnas, diseases]
-
-
-def _log_chance(log_odds: Floats) -> Floats:
+def _log_sigmoid(log_odds: Floats) -> Floats:
     return np.asarray(np.minimum(log_odds, 0) - np.log1p(np.exp(-np.abs(log_odds))))

@@ -55,7 +55,7 @@ class _Side:
 
     @cached_property
     def size(self) -> Floats:
-        return np.log1p(self.links.sum(axis=1))
+        return np.asarray(np.log1p(self.links.sum(axis=1)))
 
     @cached_property
     def prior(self) -> Floats:
@@ -108,7 +108,7 @@ class _Side:
             (alike * alike * alike) @ self.surprise,
             proven @ self.surprise,
             proven @ (self.links - self.expected),
-            proven.multiply(alike) @ self.surprise,
+            proven.multiply(alike).tocsr() @ self.surprise,
         ):
             yield np.arcsinh(10 * votes)
         yield alike.max(axis=1)

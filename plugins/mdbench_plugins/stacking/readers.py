@@ -69,7 +69,7 @@ def _expression(levels: Array) -> Reading:
     counts = np.maximum(measured.sum(axis=1), 1)
     means = levels.sum(axis=1, where=measured) / counts
     deviations = np.where(measured, levels - means[:, None], 0).astype(np.float32)
-    yield "measured", measured.any(axis=1)
+    yield "measured", np.sign(measured.sum(axis=1))
     yield "mean", means
     yield "spread", np.sqrt((deviations**2).sum(axis=1) / counts)
     yield "correlation", np.maximum(cosine(deviations), 0) ** 3
@@ -94,7 +94,7 @@ def _similarity(values: Array) -> Reading:
 
 READERS: Mapping[Axis, Mapping[str, Callable[[Array], Reading]]] = {
     "mirna": {
-        "names": _mirna_names,
+        "mirna-names": _mirna_names,
         "family": _labels,
         "cluster": _labels,
         "sequence": _sequences,
@@ -103,7 +103,7 @@ READERS: Mapping[Axis, Mapping[str, Callable[[Array], Reading]]] = {
         "mirna-similarity": _similarity,
     },
     "disease": {
-        "names": _disease_names,
+        "disease-names": _disease_names,
         "mesh": _mesh,
         "semantic": _similarity,
         "disease-similarity": _similarity,
