@@ -75,6 +75,7 @@ def wknkn(model: Any, train: Training) -> Matrix:
 
 def expression(model: Any, train: Training) -> Matrix:
     def min_max(x: Matrix) -> Matrix:
+        x = 2**x if model.expression_scale == "linear" else x
         return (x - np.nanmin(x)) / (np.nanmax(x) - np.nanmin(x))
 
     e = np.zeros(train.shape)
@@ -115,7 +116,7 @@ def ncpmda(model: Any, train: Training) -> Matrix:
 def cmfmda(model: Any, train: Training) -> Matrix:
     (_, sm, sd), t = inputs(train), wknkn(model, train)
     p, s, q = np.linalg.svd(t, full_matrices=False)
-    k = min(model.rank, np.count_nonzero(s > 1e-6 * s[0]))
+    k = min(model.rank, int((s > 1e-6 * s[0]).sum()))
     u, v = p[:, :k] * np.sqrt(s[:k]), q[:k].T * np.sqrt(s[:k])
     lm, ld, penalty = model.lambda_m, model.lambda_d, model.penalty * np.eye(k)
     for _ in range(model.sweeps):

@@ -61,7 +61,7 @@ class Amvml(Model):
     def _propagate(
         self, associations: Floats, mirna_graph: csr_array[Any], disease_graph: csr_array[Any]
     ) -> Floats:
-        """Solve for F by iterating F <- (A + 2 alpha Nm F + 2 beta F Nd) / (1 + 2 alpha + 2 beta)."""
+        """Iterate F <- (A + 2 alpha Nm F + 2 beta F Nd) / (1 + 2 alpha + 2 beta)."""
         total = 1 + 2 * self.alpha + 2 * self.beta
         over_mirnas = 2 * self.alpha / total * _normalised(mirna_graph)
         over_diseases = 2 * self.beta / total * _normalised(disease_graph)
@@ -120,4 +120,5 @@ def _onto_simplex(rows: Floats, allowed: Mask) -> Floats:
 def _normalised(graph: csr_array[Any]) -> csr_array[Any]:
     """N = D^-1/2 Z D^-1/2"""
     scale = ratio(1, np.sqrt(graph.sum(axis=1)))
-    return graph.multiply(scale[:, None]).multiply(scale).tocsr()
+    scaled: csr_array[Any] = graph.multiply(scale[:, None]).multiply(scale).tocsr()
+    return scaled

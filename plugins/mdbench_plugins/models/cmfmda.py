@@ -43,7 +43,7 @@ class Cmfmda(FactorModel):
     """WKNKN's K. 0 fits the associations as they are."""
     decay: float = Field(0.7, ge=0, le=1)
     """WKNKN's discount on each further neighbour."""
-    warm_sweeps: int = Field(4, ge=1)
+    warm_sweeps: int = Field(2, ge=1)
     """Sweeps for each pair in leave-one-out. Keep it even: the iterates alternate."""
 
     def fit(self, train: Training, earlier: State | None) -> State:

@@ -6,8 +6,10 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, Model, Training
-from mdbench_plugins.numerics.matrices import NEGLIGIBLE, non_negative, single
+from mdbench_plugins.numerics.matrices import non_negative, single
 from mdbench_plugins.numerics.neighbours import symmetric_graph, wknkn
+
+_FLOOR = 1e-18  # The least entry whose square is not a denormal float32.
 
 
 class Grnmf(Model):
@@ -67,6 +69,6 @@ class Grnmf(Model):
         def update(own: Floats, other: Floats) -> Floats:
             pull = target @ other + edges @ own
             push = own @ (other.T @ other) + shrinkage * own
-            return np.asarray(np.maximum(own * pull / push, NEGLIGIBLE))
+            return np.asarray(np.maximum(own * pull / push, _FLOOR))
 
         return update

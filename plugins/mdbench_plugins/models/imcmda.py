@@ -12,9 +12,10 @@ from mdbench_plugins.numerics.staged import FactorModel
 
 _TINY = 1e-30
 _LEAST_LOG = float(np.log(NEGLIGIBLE))
-_SWEEPS_BEFORE_MERGING = 30
+# Columns fall together, then part, then settle. Merging any sooner leaves too low a rank.
+_SWEEPS_BEFORE_MERGING = 200
 _LEAST_COLUMNS = 24
-_PARALLEL = 0.999
+_PARALLEL = 0.9
 _LEAST_SINGULAR_VALUE = 0.005
 
 
@@ -43,7 +44,8 @@ class Imcmda(FactorModel):
     sweeps: int = Field(999, ge=1)
     """Updates of H and W."""
     solver: Literal["fast", "exact"] = "fast"
-    """`exact` runs every sweep. `fast` extrapolates, and merges columns that are parallel."""
+    """`exact` runs every sweep. `fast` extrapolates and merges near-parallel columns, if there
+    are more than 200 sweeps."""
     warm_sweeps: int = Field(30, ge=1)
     """Sweeps for each pair in leave-one-out."""
 
@@ -58,7 +60,8 @@ class Imcmda(FactorModel):
             return problem.state(advance(problem.sweep, logs, self.sweeps, extrapolate=False))
         logs = advance(problem.sweep, logs, _SWEEPS_BEFORE_MERGING)
         remaining = self.sweeps - _SWEEPS_BEFORE_MERGING
-        merged = _merge_parallel(logs)
+        least = max(_LEAST_COLUMNS, 3 * _effective_rank(problem.state(logs)))
+        merged = _merge_parallel(logs, least)
         if merged.shape[1] < self.rank:
             state = problem.state(advance(problem.sweep, merged, remaining))
             # Columns can part again. If most did, there may have been too few of them.
@@ -118,10 +121,11 @@ def _values(logs: Floats) -> Floats:
     return np.exp(np.maximum(logs, _LEAST_LOG))
 
 
-def _merge_parallel(logs: Floats) -> Floats:
-    """Keep the most different columns, each scaled up to stand for those parallel to it.
+def _merge_parallel(logs: Floats, least: int) -> Floats:
+    """Keep `least` or more columns, the most different, scaled up to stand for the others.
 
-    Parallel columns follow the same updates, and this changes neither the scores nor the penalty.
+    For columns that are exactly parallel, this changes neither the scores nor the penalty. The
+    sweeps that follow make up the difference for the others.
     """
     columns = _values(logs).astype(np.float64)
     products = columns.T @ columns
@@ -130,7 +134,7 @@ def _merge_parallel(logs: Floats) -> Floats:
     np.fill_diagonal(cosines, np.inf)
     kept = [int(energy.argmax())]
     closest = cosines[kept[0]]
-    while len(kept) < min(_LEAST_COLUMNS, len(energy)) or closest.min() < _PARALLEL:
+    while len(kept) < min(least, len(energy)) or closest.min() < _PARALLEL:
         kept.append(int(closest.argmin()))
         closest = np.maximum(closest, cosines[kept[-1]])
     merged_energy = np.bincount(cosines[kept].argmax(axis=0), energy)
@@ -140,5 +144,5 @@ def _merge_parallel(logs: Floats) -> Floats:
 
 
 def _effective_rank(state: State) -> int:
-    left, right = (np.linalg.qr(state[f"{side}_factors"], "r") for side in ("mirna", "disease"))
+    left, right = (np.linalg.qr(state[key]).R for key in ("mirna_factors", "disease_factors"))
     return int(np.linalg.matrix_rank(left @ right.T, rtol=_LEAST_SINGULAR_VALUE))

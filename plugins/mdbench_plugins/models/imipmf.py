@@ -6,16 +6,15 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.expression import Expression, expression_inputs, expression_weights
+from mdbench_plugins.numerics.expression import ExpressionWeightedModel
 from mdbench_plugins.numerics.lbfgs import minimise
 from mdbench_plugins.numerics.matrices import inner, ratio, row_blocks, sparse
-from mdbench_plugins.numerics.staged import FactorModel
 
 _START_SPREAD = 0.1
 _CURVATURE_PER_PAIR = 0.03
 
 
-class Imipmf(FactorModel):
+class Imipmf(ExpressionWeightedModel):
     """Logistic factorisation in which a miRNA's factor is drawn towards those of its diseases.
 
     With g the logistic function, it minimises
@@ -26,8 +25,9 @@ class Imipmf(FactorModel):
     """
 
     name = "imipmf"
-    needs = ()
-    wants = ("expression",)
+    # An entity with no pair is fitted to its zeros, which ranks its partners by popularity.
+    new_disease = True
+    new_mirna = True
     developed_on = ("hmdd2", "hmdd2-clean")
     citation = """@article{ha2020imipmf,
   author = {Ha, Jihwan and Park, Chihyun and Park, Chanyoung and Park, Sanghyun},
@@ -40,25 +40,17 @@ class Imipmf(FactorModel):
     """Columns of Y, D and C."""
     penalty: float = Field(1.0, gt=0)
     """l, on the size of the factors."""
-    weight_floor: float = Field(0.1, ge=0, le=1)
-    """The weight at the lowest or unknown expression. The paper's 0 leaves such miRNAs free."""
     variant: Literal["constrained", "plain"] = "constrained"
     """`plain` is the paper's ablation: C = 0."""
     weights: Literal["standard", "reversed"] = "standard"
     """`reversed` follows the paper's section 2.2.1, which contradicts its others: expression on
     known pairs, and `weight_floor` on unknown ones."""
-    expression: Expression = "overall"
-    """`overall`: a miRNA's mean level. `cohort`: its level in the disease's own TCGA cohort where
-    there is one, which needs the `tcga` extra. `none`: ignore expression."""
     iterations: int = Field(1000, ge=1)
     """The most iterations of L-BFGS."""
     tolerance: float = Field(1e-5, ge=0)
     """It stops when five iterations lower the objective by less than this share."""
     warm_iterations: int = Field(15, ge=1)
     """The most iterations for each pair in leave-one-out."""
-
-    def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return expression_inputs(self.expression)
 
     def fit(self, train: Training, earlier: State | None) -> State:
         problem = _Problem(train, self._weights(train), self.penalty, self.variant == "constrained")
@@ -76,7 +68,7 @@ class Imipmf(FactorModel):
         return {"point": point, "mirna_factors": mirnas, "disease_factors": diseases}
 
     def _weights(self, train: Training) -> Floats:
-        levels = expression_weights(train, self.expression, self.weight_floor)
+        levels = self.expression_weights(train)
         if self.weights == "reversed":
             return np.where(train.known, levels, self.weight_floor)
         return np.where(train.known, 1, levels)

@@ -4,12 +4,11 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.expression import Expression, expression_inputs, expression_weights
+from mdbench_plugins.numerics.expression import ExpressionWeightedModel
 from mdbench_plugins.numerics.matrices import single
-from mdbench_plugins.numerics.staged import FactorModel
 
 
-class Pmamca(FactorModel):
+class Pmamca(ExpressionWeightedModel):
     """Weighted matrix factorisation by alternating least squares. Our least certain reading.
 
     It minimises sum Q .* (A - U V')^2 + l (|U|^2 + |V|^2), with Q = 1 on known pairs and scaled
@@ -19,8 +18,6 @@ class Pmamca(FactorModel):
     """
 
     name = "pmamca"
-    needs = ()
-    wants = ("expression",)
     developed_on = ("hmdd2", "hmdd2-clean")
     citation = """@article{ha2019pmamca,
   author = {Ha, Jihwan and Park, Chihyun and Park, Sanghyun},
@@ -31,23 +28,16 @@ class Pmamca(FactorModel):
 
     rank: int = Field(10, ge=1, le=200)
     """Columns of U and V."""
-    penalty: float = Field(1.0, gt=0)
+    penalty: float = Field(5.0, gt=0)
     """l, on the size of the factors."""
-    weight_floor: float = Field(0.1, ge=0, le=1)
-    """The weight at the lowest or unknown expression."""
-    expression: Expression = "overall"
-    """Where the weights come from, as for `imipmf`."""
     sweeps: int = Field(20, ge=1)
     """Updates of U and V."""
     warm_sweeps: int = Field(3, ge=1)
     """Sweeps for each pair in leave-one-out."""
 
-    def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return expression_inputs(self.expression)
-
     def fit(self, train: Training, earlier: State | None) -> State:
         associations = single(train.known)
-        levels = expression_weights(train, self.expression, self.weight_floor)
+        levels = self.expression_weights(train)
         weights = np.maximum(associations, levels)
         if earlier:
             diseases = earlier["disease_factors"]

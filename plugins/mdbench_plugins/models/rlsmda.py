@@ -19,7 +19,6 @@ class Rlsmda(TwoStageModel):
 
     name = "rlsmda"
     new_disease = True
-    new_mirna = True
     citation = """@article{chen2014rlsmda,
   author = {Chen, Xing and Yan, Gui-Ying},
   title = {Semi-supervised learning for potential human {microRNA}-disease associations inference},

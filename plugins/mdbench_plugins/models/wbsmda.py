@@ -44,7 +44,7 @@ class Wbsmda(TwoStageModel):
         known = train.known
         by_mirna = _within_over_between(state["mirna"], known.T).T
         by_disease = _within_over_between(state["disease"], known)
-        scores = np.where(known.any(axis=1)[:, None], by_mirna * by_disease, by_mirna)
+        scores = np.where(known.any(axis=1, keepdims=True), by_mirna * by_disease, by_mirna)
         return np.where(known.any(axis=0), scores, by_disease)
 
 

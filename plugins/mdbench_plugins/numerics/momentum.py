@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mdbench import Floats
+from mdbench_plugins.numerics.matrices import inner
 
 Sweep = Callable[[Floats], tuple[Floats, float]]
 """From a point to the next point, and the objective at the point that it was given."""
@@ -19,10 +20,10 @@ def advance(sweep: Sweep, point: Floats, sweeps: int, *, extrapolate: bool = Tru
     """The point after `sweeps` sweeps, or with `extrapolate`, a point about as far along.
 
     Extrapolation adds a share of the last step before each sweep. Where descent is slow, steps
-    then lengthen to 1 / (1 - share) plain sweeps, and are counted as that many. A rise in the
-    objective drops the share to 0, so at worst this is the plain iteration.
+    then lengthen to 1 / (1 - share) plain sweeps, and are counted as that many. The share drops
+    to 0 when a step turns back, and for as long as the objective is above its lowest.
     """
-    previous, last_objective = point, np.inf
+    previous, lowest = point, np.inf
     covered, stride, streak = 0.0, 0.0, 0
     while covered < sweeps:
         share = min(_MOST_MOMENTUM, streak / (streak + _RAMP)) if extrapolate else 0.0
@@ -31,6 +32,7 @@ def advance(sweep: Sweep, point: Floats, sweeps: int, *, extrapolate: bool = Tru
         point, objective = sweep(point + share * step)
         stride = share * stride + 1
         covered += stride
-        rose = objective > last_objective + _ROUNDING * abs(last_objective)
-        streak, last_objective = 0 if rose else streak + 1, objective
+        rose = objective > lowest + _ROUNDING * abs(lowest)
+        turned_back = inner(point - previous, step) < 0
+        streak, lowest = 0 if rose or turned_back else streak + 1, min(lowest, objective)
     return point

@@ -58,7 +58,8 @@ def wknkn(train: Training, count: int, decay: float) -> Floats:
     def votes(similarity: Floats, profiles: Floats) -> Floats:
         neighbours, weights = nearest(similarity, count)
         shares = ratio(weights, weights.sum(axis=1, keepdims=True))
-        return graph(neighbours, shares * decay ** np.arange(shares.shape[1])) @ profiles
+        voters = graph(neighbours, shares * decay ** np.arange(shares.shape[1]))
+        return np.asarray(voters @ profiles)
 
     associations = train.associations
     by_mirna = votes(train.mirna_similarity, associations)
