@@ -25,25 +25,45 @@ suites:
       - &figure2
         {source: "PMFMDA paper, Figure 2", similarity: published, metric: auc, tolerance: 0.005,
          model: pmfmda, value: 0.9187}
-      - {<<: *figure2, model: cmfmda, value: 0.8928}
+      - <<: *figure2
+        model: cmfmda
+        value: 0.8928
+        known-miss: &cmfmda-miss >-
+          CMFMDA does better here. The paper gives only two of its settings, and does not say
+          whether it smoothed the associations; rank, penalty and smoothing are our choices.
       - &imcmda-auc {<<: *figure2, model: imcmda, value: 0.8372}
       - &ncpmda-auc {<<: *figure2, model: ncpmda-epsilon, value: 0.8792}
-      - {<<: *ncpmda-auc, model: ncpmda}
+      - <<: *ncpmda-auc
+        model: ncpmda
+        known-miss: &ncpmda-miss >-
+          NCPMDA as specified does far better. We infer that the paper ran the epsilon variant.
       - &rlsmda-auc {<<: *figure2, model: rlsmda-no-inverse, value: 0.8333}
-      - {<<: *rlsmda-auc, model: rlsmda}
-      - &rwrmda-auc {<<: *figure2, model: rwrmda-reversed, value: 0.8168}
-      - {<<: *rwrmda-auc, model: rwrmda}
+      - <<: *rlsmda-auc
+        model: rlsmda
+        known-miss: &rlsmda-miss >-
+          RLSMDA as specified does better. We infer that the paper ran it without its inverse.
+      - &rwrmda-auc
+        <<: *figure2
+        model: rwrmda
+        value: 0.8168
+        known-miss: &rwrmda-miss >-
+          RWRMDA as specified scales each disease's scores to sum to 1, which ranks badly across
+          diseases. We infer that the paper ran it with binary seeds and the restart reversed.
+      - <<: *rwrmda-auc
+        model: rwrmda-reversed
+        known-miss: >-
+          Just outside the tolerance, so this variant is probably not quite what the paper ran.
       - &figure3
         {source: "PMFMDA paper, Figure 3", similarity: published, metric: ap-all, tolerance: 0.02,
          model: pmfmda, value: 0.3535}
-      - {<<: *figure3, model: cmfmda, value: 0.3428}
+      - {<<: *figure3, model: cmfmda, value: 0.3428, known-miss: *cmfmda-miss}
       - &imcmda-aupr {<<: *figure3, model: imcmda, value: 0.2509}
       - &ncpmda-aupr {<<: *figure3, model: ncpmda-epsilon, value: 0.1176}
-      - {<<: *ncpmda-aupr, model: ncpmda}
+      - {<<: *ncpmda-aupr, model: ncpmda, known-miss: *ncpmda-miss}
       - &rlsmda-aupr {<<: *figure3, model: rlsmda-no-inverse, value: 0.1234}
-      - {<<: *rlsmda-aupr, model: rlsmda}
+      - {<<: *rlsmda-aupr, model: rlsmda, known-miss: *rlsmda-miss}
       - &rwrmda-aupr {<<: *figure3, model: rwrmda-reversed, value: 0.1369}
-      - {<<: *rwrmda-aupr, model: rwrmda}
+      - {<<: *rwrmda-aupr, model: rwrmda, known-miss: *rwrmda-miss}
 
   ci:
     description: The seven methods on one 5-fold of HMDD v2.0, for the gate.
@@ -100,10 +120,24 @@ suites:
       - &table1 {<<: *figure3, source: "PMFMDA paper, Table 1", metric: ap, value: 0.6687}
       - {<<: *table1, model: imcmda, value: 0.6237}
       - {<<: *table1, model: cmfmda, value: 0.5091}
-      - &ncpmda-new {<<: *table1, model: ncpmda, value: 0.6121}
-      - {<<: *ncpmda-new, model: ncpmda-epsilon}
+      - &ncpmda-new
+        <<: *table1
+        model: ncpmda
+        value: 0.6121
+        known-miss: >-
+          A little better than published, and single diseases differ both ways. The paper's
+          baseline code was not seen, so the cause is not known.
+      - <<: *ncpmda-new
+        model: ncpmda-epsilon
+        known-miss: >-
+          This variant treats an empty column as linked to every miRNA, which ruins new diseases.
+          So the paper's Table 1 cannot have come from it, although Figures 2 and 3 match it.
       - &rlsmda-new {<<: *table1, model: rlsmda, value: 0.5761}
-      - {<<: *rlsmda-new, model: rlsmda-no-inverse}
+      - <<: *rlsmda-new
+        model: rlsmda-no-inverse
+        known-miss: >-
+          This variant does much better on new diseases than published, so Table 1 does not
+          support the inference from Figures 2 and 3.
 
   pmfmda-table3:
     description: >-
@@ -128,13 +162,20 @@ suites:
         {<<: *figure2, source: "PMFMDA paper, Table 4",
          model: "pmfmda[lambda_1=0.01, lambda_u=1]", value: 0.9185}
       - {<<: *table4, model: "pmfmda[lambda_1=0.01, lambda_u=0.1]", value: 0.9032}
-      - {<<: *table4, model: "pmfmda[lambda_1=0.01, lambda_u=0.01]", value: 0.8692}
       - {<<: *table4, model: "pmfmda[lambda_1=0.1, lambda_u=1]", value: 0.9040}
-      - {<<: *table4, model: "pmfmda[lambda_1=0.1, lambda_u=0.1]", value: 0.8507}
-      - {<<: *table4, model: "pmfmda[lambda_1=0.1, lambda_u=0.01]", value: 0.8381}
-      - {<<: *table4, model: "pmfmda[lambda_1=1, lambda_u=1]", value: 0.7905}
-      - {<<: *table4, model: "pmfmda[lambda_1=1, lambda_u=0.1]", value: 0.7728}
-      - {<<: *table4, model: "pmfmda[lambda_1=1, lambda_u=0.01]", value: 0.7588}
+      - &unconverged
+        <<: *table4
+        model: "pmfmda[lambda_1=0.01, lambda_u=0.01]"
+        value: 0.8692
+        known-miss: >-
+          The stopping point, it seems. Where the similarity weight is as large as the penalty, the
+          updates have not settled after 999 sweeps, so the figure depends on the start and on
+          the number of sweeps, and the paper gives neither.
+      - {<<: *unconverged, model: "pmfmda[lambda_1=0.1, lambda_u=0.1]", value: 0.8507}
+      - {<<: *unconverged, model: "pmfmda[lambda_1=0.1, lambda_u=0.01]", value: 0.8381}
+      - {<<: *unconverged, model: "pmfmda[lambda_1=1, lambda_u=1]", value: 0.7905}
+      - {<<: *unconverged, model: "pmfmda[lambda_1=1, lambda_u=0.1]", value: 0.7728}
+      - {<<: *unconverged, model: "pmfmda[lambda_1=1, lambda_u=0.01]", value: 0.7588}
 
   pmfmda-figure4:
     description: The PMFMDA paper's Figure 4, with and without similarities.
@@ -150,14 +191,14 @@ suites:
       The IMIPMF paper's Figure 3a, on our own merger of its three databases, which is not its
       matrix.
     datasets: [merged]
-    models: &nine [imipmf, imcmda, amvml, pmamca, grnmf, wbsmda, rwrmda, rlsmda, hdmp]
+    models: [imipmf, imcmda, amvml, pmamca, grnmf, wbsmda, rwrmda, rlsmda, hdmp]
     protocols: [kfold]
 
   imipmf-loocv:
-    description: The IMIPMF paper's Figure 3b on merged, from a sample of the pairs.
+    description: IMIPMF's curve in its paper's Figure 3b, on merged, from a sample of the pairs.
     datasets: [merged]
-    models: *nine
-    protocols: [{name: loocv, label: loocv, sample: 80}]
+    models: [imipmf]
+    protocols: [{name: loocv, label: loocv, sample: 400}]
     metrics: [auc]
 
   imipmf-figure4:

@@ -1,5 +1,6 @@
 """mdbench predict"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +8,10 @@ import click
 
 from mdbench.cli.options import plugin_option
 
+_Function = Callable[..., Any]
 
-def _names(flag: str, explanation: str) -> Any:
+
+def _names(flag: str, explanation: str) -> Callable[[_Function], _Function]:
     return click.option(flag, multiple=True, metavar="NAME", help=f"{explanation} May be repeated.")
 
 

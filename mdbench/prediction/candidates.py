@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -25,7 +25,6 @@ from mdbench.suite.read import FLOOR
 from mdbench.suite.recipes import build_recipe
 
 Names = str | Sequence[str]
-_Item = TypeVar("_Item")
 
 
 def predict(
@@ -95,9 +94,9 @@ def rank_candidates(
     degree = fit(loaded.dataset, builder.build("model", FLOOR), *training)
     rankings = [Ranking(labels, *query, scores, readable, include_known) for query in queries]
     counts = [row for each in rankings for row in each.counts(top, degree)]
-    ranker = " and ".join(models)
+    ranker = "the consensus of " * (len(models) > 1) + " and ".join(models)
     found = Prediction(
-        title=f"Candidates from {'the consensus of ' * (len(models) > 1)}{ranker} on {labels.place}",
+        title=f"Candidates from {ranker} on {labels.place}",
         candidates=_stacked([each.top(top) for each in rankings]),
         summary=pd.DataFrame(counts, columns=SUMMARY_COLUMNS),
         withheld=_stacked([each.withheld() for each in rankings]),
@@ -113,7 +112,7 @@ def rank_candidates(
     return found
 
 
-def _listed(items: _Item | Sequence[_Item]) -> list[Any]:
+def _listed(items: object) -> list[Any]:
     return list(items) if isinstance(items, list | tuple) else [items]
 
 
@@ -163,7 +162,7 @@ def _check_cold(
             if not (model.new_mirna if axis == "mirna" else model.new_disease):
                 raise InputError(
                     f"'{labels.name(axis, index)}' has no pair to train on, and model '{label}' "
-                    f"cannot rank for such a {NOUNS[axis]}. Choose one that can; see `mdbench list`."
+                    f"cannot rank for such a {NOUNS[axis]}. Choose a model that can."
                 )
 
 

@@ -35,7 +35,7 @@ def new_disease_notes(loaded: LoadedDataset) -> Iterator[str]:
     places = loaded.side("mesh")[-count:] if "mesh" in dataset.by_name else [""] * count
     for name, place in zip(dataset.diseases, places, strict=True):
         if place:
-            yield f"{name} is new. It is compared with other diseases by its place in MeSH: {place}."
+            yield f"{name} is new. It is likened to others by its place in MeSH: {place}."
         else:
             yield (
                 f"{name} is new and has no place among the dataset's diseases, so its list shows "

@@ -84,7 +84,7 @@ def _paint(counts: pd.DataFrame, model: str, figure: Figure) -> None:
             if column == "found":
                 labels = [f"{text} of {of}" for text, of in zip(labels, rows["of"], strict=True)]
             axes.bar_label(bars, labels, padding=2, fontsize=7)
-        axes.set(xlabel=_OUTCOMES[outcome], xlim=(0, 1.25 * rows["of"].max()), xticks=[])
+        axes.set(xlabel=_OUTCOMES[outcome], xlim=(0, 1.3 * counts["of"].max()), xticks=[])
         axes.spines["bottom"].set_visible(False)
     panels[0].set_yticks(range(len(queries)), [wrap(query, 24) for query in queries])
     panels[0].invert_yaxis()

@@ -81,7 +81,7 @@ class Enrichment(CandidateStudy):
         table = pd.concat(tests, names=["query"]).reset_index("query")
         table = table[table["found"] > 0].sort_values("p", kind="stable")
         drawn = {
-            query: rows.groupby("kind", sort=False).head(SETS_DRAWN)
+            str(query): rows.groupby("kind", sort=False).head(SETS_DRAWN)
             for query, rows in list(table.groupby("query", sort=False))[:LISTS_DRAWN]
         }
         size = 6.5, 0.5 + sum(0.6 + 0.19 * len(rows) for rows in drawn.values())
@@ -90,7 +90,7 @@ class Enrichment(CandidateStudy):
             "Enrichment of candidates in sets of miRNAs",
             findings=[_finding(query, rows, self.alpha) for query, rows in tests.items()],
             figure=draw("enrichment", partial(_paint, drawn, self.alpha), size) if drawn else {},
-            caption=f"The {SETS_DRAWN} strongest sets of each kind. The line is q = {self.alpha:g}.",
+            caption=f"The {SETS_DRAWN} strongest sets of each kind. The line: q = {self.alpha:g}.",
             table=table,
             notes=["Sets that hold no candidate count as tests, but are not listed.", *notes],
         )
@@ -174,7 +174,7 @@ def _finding(query: str, tests: pd.DataFrame, alpha: float) -> str:
     return f"{query}, enriched at q < {alpha:g}: {', '.join(kinds) or 'no set could be tested'}."
 
 
-def _paint(lists: Mapping[object, pd.DataFrame], alpha: float, figure: Figure) -> None:
+def _paint(lists: Mapping[str, pd.DataFrame], alpha: float, figure: Figure) -> None:
     from matplotlib.patches import Patch
 
     colours = dict(zip(("family", "cluster", "disease", "gmt"), COLOURS, strict=False))
@@ -189,7 +189,7 @@ def _paint(lists: Mapping[object, pd.DataFrame], alpha: float, figure: Figure) -
         axes.axvline(-np.log10(alpha), color="black", linewidth=0.6, linestyle=":")
         axes.margins(x=0.15, y=0.02)
         axes.invert_yaxis()
-        axes.set_title(wrap(str(query), 60, 1), loc="left")
+        axes.set_title(wrap(query, 60, 1), loc="left")
     panels[-1].set_xlabel("-log10 q")
     kinds = {kind for rows in lists.values() for kind in rows["kind"]}
     keys = [Patch(color=colour, label=kind) for kind, colour in colours.items() if kind in kinds]

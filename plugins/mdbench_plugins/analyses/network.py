@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from pydantic import model_validator
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_EDGES = 400
-_LINES = {"confirmed": "-", "trained on": ":"}
+_LINES: dict[str, Any] = {"confirmed": "-", "trained on": ":"}
 
 
 class Network(CandidateStudy):

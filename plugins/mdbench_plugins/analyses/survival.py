@@ -93,7 +93,7 @@ class Survival(CandidateStudy):
             "the miRNAs shown were picked for their low p, so judge them by q.",
             table=table,
             notes=[
-                "Nothing is adjusted for age, stage or subtype, so a difference is no sign of cause.",
+                "Nothing is adjusted for age, stage or subtype, so a difference proves no cause.",
                 *(
                     [f"{found.title}, for {'; '.join(self.diseases)}.", *found.notes]
                     if found

@@ -25,6 +25,7 @@ NEOPLASMS = "C04"
 NEIGHBOURS = 5
 SHUFFLES = 999
 CATEGORIES_DRAWN = 7
+LABEL_HEIGHT = 0.065
 MAX_DISEASES = 5000
 
 
@@ -164,7 +165,6 @@ def _finding(agreement: Mapping[str, float]) -> str:
 
 def _paint(table: pd.DataFrame, named: Sequence[int], figure: Figure) -> None:
     axes = figure.subplots()
-    axes.set(xticks=[], yticks=[], aspect="equal")
     axes.axis("off")
     sizes = Counter(filter(None, table["category"]))
     largest = [name for name, _ in sizes.most_common(CATEGORIES_DRAWN)]
@@ -177,11 +177,15 @@ def _paint(table: pd.DataFrame, named: Sequence[int], figure: Figure) -> None:
         axes.plot(rows["x"], rows["y"], style.marker, color=style.colour, label=label)
     # Names stand in a column at the side, where they cannot cover points or each other.
     marked = table.iloc[list(named)].sort_values("y")
-    for place, (name, x, y) in enumerate(marked[["disease", "x", "y"]].to_numpy(), start=1):
+    bottom, top = axes.get_ylim()
+    height = -1.0
+    for place, (name, x, y) in enumerate(marked[["disease", "x", "y"]].to_numpy()):
+        ceiling = 1 - LABEL_HEIGHT * (len(marked) - 1 - place)
+        height = min(max((y - bottom) / (top - bottom), height + LABEL_HEIGHT), ceiling)
         axes.annotate(
             wrap(name, 20),
             (x, y),
-            (1.02, place / (len(marked) + 1)),
+            (1.02, height),
             textcoords="axes fraction",
             va="center",
             arrowprops={"arrowstyle": "-", "linewidth": 0.5, "relpos": (0, 0.5), "shrinkB": 0},

@@ -1,0 +1,1 @@
+"""The index and the replication record, computed from stored results."""

@@ -1,0 +1,54 @@
+"""Run the suites of benchmarks.yaml into reports/, then write its index and replication record."""
+
+import sys
+from pathlib import Path
+
+import click
+from record.index import index_page
+from record.replication import replication_page
+from record.stored import Stored
+
+import mdbench
+
+REPORTS = Path(__file__).absolute().parent
+SUITES = REPORTS.parent / "benchmarks.yaml"
+
+
+@click.command(help=f"{__doc__} With no SUITE, all are run.")
+@click.argument("suites", nargs=-1, metavar="[SUITE]...")
+@click.option("--jobs", type=click.IntRange(min=1), help="Workers.  [default: all cores]")
+@click.option("--pages-only", is_flag=True, help="Run nothing, and use the stored results.")
+@click.option("--out", type=Path, default=REPORTS, metavar="DIR", help="[default: reports/]")
+def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path) -> None:
+    failed = []
+    try:
+        stored = Stored(SUITES, out)
+        for name in suites:
+            stored.suite(name)  # A misspelt name should stop the command before any long run.
+        for name in () if pages_only else suites or stored.names:
+            click.echo(f"Running {name}")
+            results = mdbench.run(SUITES, name, out=out / name, jobs=jobs, progress=True)
+            _drop_details(out / name, results)
+            if results.failed:
+                failed.append(name)
+        out.mkdir(parents=True, exist_ok=True)
+        pages = {"README.md": index_page(stored), "replication.md": replication_page(stored)}
+    except mdbench.MdbenchError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2 if isinstance(error, mdbench.InputError) else 1)
+    for name, text in pages.items():
+        (out / name).write_text(text, encoding="utf-8")
+        click.echo(f"Wrote {out / name}")
+    if failed:
+        raise click.ClickException(f"Some results failed in: {', '.join(failed)}.")
+
+
+def _drop_details(folder: Path, results: mdbench.Results) -> None:
+    """These files would double the folder's size, and results.json.gz holds the same tables."""
+    for file in results.files():
+        if file.startswith("details/"):
+            (folder / file).unlink()
+
+
+if __name__ == "__main__":
+    main()

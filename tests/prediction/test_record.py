@@ -1,0 +1,77 @@
+import importlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+import mdbench
+from mdbench.suite.read import read_suite, suite_names
+
+ROOT = Path(__file__).parents[2]
+SUITES, REPORTS = ROOT / "benchmarks.yaml", ROOT / "reports"
+
+
+@pytest.fixture
+def record(monkeypatch):
+    monkeypatch.syspath_prepend(REPORTS)
+    return lambda name: importlib.import_module(f"record.{name}")
+
+
+@pytest.mark.parametrize("name", suite_names(SUITES))
+def test_each_suite_is_valid_and_keeps_to_the_stated_tolerances(name):
+    suite = read_suite(SUITES, name)
+    assert suite.description and suite.seed == 0
+    for entry in suite.expect:
+        assert entry.source and entry.model in suite.models and entry.metric in suite.metrics
+        assert entry.tolerance == (0.005 if entry.metric == "auc" else 0.02)
+
+
+def test_the_record_says_what_was_not_run(tmp_path):
+    command = [sys.executable, REPORTS / "regenerate.py", "--out", tmp_path]
+    subprocess.run([*command, "--pages-only"], check=True, capture_output=True)
+    overview = re.findall(r"^\| \[.*\| (.*) \|$", (tmp_path / "replication.md").read_text(), re.M)
+    assert set(overview) == {"not run"}
+    assert (tmp_path / "README.md").read_text().count("not run") == len(suite_names(SUITES))
+    wrong = subprocess.run([*command, "hmdd"], capture_output=True, text=True)
+    assert wrong.returncode == 2 and "Did you mean 'hmdd2'" in wrong.stderr
+
+
+def test_marks_follow_the_measurements(tmp_path, record):
+    body = {
+        "datasets": ["simulated"],
+        "models": ["rwrmda", {"name": "rwrmda", "label": "reversed", "variant": "reversed"}],
+        "metrics": ["auc"],
+    }
+    results = mdbench.run(body, out=tmp_path / "hmdd2", jobs=1)
+    auc = dict(zip(results.table["model"], results.table["mean"], strict=True))
+    entry = {"metric": "auc", "tolerance": 0.005, "source": "Figure 2"}
+    body["expect"] = [
+        {**entry, "model": "degree", "value": auc["degree"] + 0.004, "known-miss": "stale"},
+        {**entry, "model": "reversed", "value": auc["reversed"]},
+        {**entry, "model": "rwrmda", "value": auc["reversed"], "known-miss": "a|b"},
+    ]
+    (tmp_path / "suites.yaml").write_text(yaml.safe_dump({"suites": {"hmdd2": body}}))
+    stored = record("stored").Stored(tmp_path / "suites.yaml", tmp_path)
+    section = record("section").Section()
+    section.findings(record("claims").expected(stored, "hmdd2", "Figure 2"))
+    assert section.tally() == "1 reproduced, 1 met by a degraded variant, 1 missed"
+    assert f"| {auc['rwrmda']:.4f} | **missed** (1) |" in section.blocks[0]
+    assert section.blocks[1] == r"1. a\|b"
+    page = record("replication").replication_page(stored)
+    assert "is an inference" in page and f"| reversed | {auc['reversed']:.4f} |" in page
+
+
+def test_the_reports_folder_is_small_current_and_whole(record):
+    assert sum(file.stat().st_size for file in REPORTS.rglob("*") if file.is_file()) < 15_000_000
+    stored = record("stored").Stored(SUITES, REPORTS)
+    pages = {
+        "README.md": record("index").index_page(stored),
+        "replication.md": record("replication").replication_page(stored),
+    }
+    for name, text in pages.items():
+        assert (REPORTS / name).read_text() == text, "run reports/regenerate.py --pages-only"
+        for link in re.findall(r"\]\(([^#)]+)\)", text):
+            assert (REPORTS / link).is_file(), link

@@ -1,0 +1,53 @@
+"""A dataset, a model and a database small enough to work through on paper."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from mdbench import Data, Dataset, Model
+
+HOSTILE = ("<script>alert(1)</script>", "=1+1", "a_b & 50%", "a|b", "../x", "{=1+1}", "[b]$x$")
+
+#          Lung  Gout  Gout(2nd)  Flu  Rare
+KNOWN = [
+    [1, 1, 0, 1, 0],  # m0
+    [1, 1, 0, 0, 0],  # m1
+    [0, 0, 1, 1, 0],  # m2
+    [0, 0, 0, 1, 0],  # m3
+    [0, 1, 0, 0, 0],  # m4
+    [0, 0, 0, 0, 0],  # m5
+]
+
+
+class Tiny(Dataset):
+    name = "tiny"
+
+    mirnas: tuple[str, ...] = tuple(f"m{index}" for index in range(6))
+    diseases: tuple[str, ...] = ("Neoplasms, Lung", "Gout", "Gout ", "Flu", "Rare")
+
+    def load(self):
+        return Data(self.mirnas, self.diseases, np.argwhere(KNOWN))
+
+
+class Backwards(Model):
+    """Puts the last miRNA first, and keeps what it was shown."""
+
+    name = "backwards"
+    new_disease = True
+    new_mirna = True
+    views: ClassVar[list] = []
+
+    def score(self, train):
+        self.views.append(train)
+        return np.indices(train.shape)[0].astype(float)
+
+
+def write_pairs(path, mirnas, diseases):
+    """Each miRNA with two diseases in turn, as a user's pair list."""
+    rows = [
+        f'"{mirna}","{diseases[(index + step) % len(diseases)]}"'
+        for index, mirna in enumerate(mirnas)
+        for step in (0, 1)
+    ]
+    path.write_text("\n".join(["miRNA,disease", *rows]))
+    return path
