@@ -16,6 +16,7 @@ ROWS_SHOWN = 100
 _PAGE = """{% extends "page.html" %}
 {% from "parts.html" import figure, table %}
 {% block body %}
+<style>td { white-space: nowrap; }</style>
 {% for finding in findings %}<p>{{ finding }}</p>{% endfor %}
 {% if svg %}{{ figure(svg, caption, stem) }}{% endif %}
 {{ table(rows, digits=3, tall=True) }}
