@@ -12,6 +12,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from mdbench.core.arrays import digest
 from mdbench.core.dataset import Data
 from mdbench.errors import InputError
+from mdbench.execute.isolation import guarding
 from mdbench.execute.ledger import Ledger
 from mdbench.execute.local import run_locally
 from mdbench.files.output import OutputFolder
@@ -49,6 +50,8 @@ def run(
     `file` is a suite file, or one suite as a dict. With `out`, the tables, reports and analyses
     are written there. A failed cell raises nothing: see `Results.failed`.
     """
+    from mdbench.summary.summarize import summarize
+
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
     resolved = file if isinstance(file, Suite) else read_suite(file, suite)
@@ -56,14 +59,13 @@ def run(
     if out is not None:
         OutputFolder(out).check(_MAIN_FILES)
     store = _store(cache)
-    ledger = Ledger(make_plan(resolved), store)
-    if ledger.pending:
-        _compute(ledger, jobs, scheduler, progress)
-
-    from mdbench.summary.summarize import summarize
-
-    names = {label: loaded.data.diseases for label, loaded in ledger.plan.datasets.items()}
-    results = summarize(ledger.cells(), resolved.metrics, make_manifest(ledger.plan), names)
+    with guarding(resolved) as guard:
+        ledger = Ledger(make_plan(resolved, guard), store)
+        manifest = make_manifest(ledger.plan)
+        if ledger.pending:
+            _compute(ledger, jobs, scheduler, progress)
+        names = {label: loaded.data.diseases for label, loaded in ledger.plan.datasets.items()}
+        results = summarize(ledger.cells(), resolved.metrics, manifest, names, guard)
     if out is not None:
         OutputFolder(out).write(_with_reports(results, store) | _kept_scores(ledger, store))
         OutputFolder(out).write(_analyses(resolved), owner="analyses")
@@ -81,7 +83,8 @@ def dry_run(
 
     resolved = file if isinstance(file, Suite) else read_suite(file, suite)
     warn_of_broken(resolved.registry)
-    ledger = Ledger(make_plan(resolved), _store(cache))
+    with guarding(resolved) as guard:
+        ledger = Ledger(make_plan(resolved, guard), _store(cache))
     waiting = {fit.key for fit in ledger.pending}
     rows = []
     for pairing in ledger.plan.pairings:
@@ -169,8 +172,9 @@ def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
     from mdbench.report.render import draw_figures, render_pages
 
     tables = results.files()
-    drawing_code = [file_digest(HOST / part) for part in ("report", "drawing")]
-    figures = store.files(digest(*tables.values(), drawing_code), lambda: draw_figures(results))
+    drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
+    key = digest(*drawn_from, [file_digest(HOST / part) for part in ("report", "drawing")])
+    figures = store.files(key, lambda: draw_figures(results))
     return tables | figures | render_pages(results, figures)
 
 

@@ -101,7 +101,29 @@ def jaccard(train: Training, axis: Axis) -> Floats:
     return pairwise(partners(train, axis), jaccard_index)
 
 
+def literal_kernel(profiles: Any) -> Floats:
+    rows, bandwidth = profiles.astype(float), profiles.sum() / len(profiles)
+    return np.array([[math.exp(-np.sum((a - b) ** 2) / bandwidth) for b in rows] for a in rows])
+
+
+def literal_best_match(profiles: Any, semantic: Floats) -> Floats:
+    semantic = np.nan_to_num(semantic)
+
+    def average(a: Any, b: Any) -> float:
+        if not (len(a) and len(b)):
+            return 0.0
+        block = semantic[np.ix_(a, b)]
+        return float(block.max(axis=1).sum() + block.max(axis=0).sum()) / (len(a) + len(b))
+
+    linked = [np.flatnonzero(row) for row in profiles]
+    similarity = np.array([[average(a, b) for b in linked] for a in linked])
+    np.fill_diagonal(similarity, 1)
+    return similarity
+
+
 LITERAL: dict[str, Callable[[Training, Axis], Floats]] = {
+    "gip": lambda train, axis: literal_kernel(train.profiles(axis)),
+    "functional": lambda train, _: literal_best_match(train.known, train.side["semantic"]),
     "mesh": mesh,
     "sequence": sequence,
     "family": family,

@@ -21,3 +21,15 @@ def private_cache(tmp_path_factory):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("real_data") and not os.environ.get("MDBENCH_DATA"):
         pytest.skip("needs the public data: set MDBENCH_DATA")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped under --no-skips: {report.longrepr}"
+    return report

@@ -30,7 +30,9 @@ class _Commands(click.Group):
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
         except KeyboardInterrupt:
-            click.echo("Interrupted. Finished work is kept: run the same command to go on.", err=True)
+            click.echo(
+                "Interrupted. Finished work is kept: run the same command to go on.", err=True
+            )
             ctx.exit(_INTERRUPTED)
 
 

@@ -1,6 +1,6 @@
 """What every plugin class has in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -52,6 +52,14 @@ class Component(BaseModel):
 
     def parameters(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
+
+
+Guard = Callable[[Component, Callable[[], Any]], Any]
+"""Does some work of a component's, perhaps in another process, and returns its result."""
+
+
+def unguarded(component: Component, work: Callable[[], Any]) -> Any:
+    return work()
 
 
 class Consumer(Component):

@@ -42,6 +42,11 @@ class Protocol(Component):
         """Whether a held-out pair is ranked within its own disease only."""
         return False
 
+    @property
+    def always_refit(self) -> bool:
+        """Whether leave-one-out declines models' shortcuts and warm starts."""
+        return False
+
     @abstractmethod
     def splits(self, data: Data, seed: int) -> Iterable[Split]:
         """Every split. Raise `Skip` if the protocol does not apply to `data`."""

@@ -49,7 +49,7 @@ class Bench:
         way: Way = "refit"
         scores = None
         if split.one_at_a_time:
-            way = _way(model, context)
+            way = "refit" if series.always_refit else _way(model, context)
             each = list(self._one_at_a_time(fit, model, way, train, context))
             ranks, seconds = Ranks.concatenate(each), time.perf_counter() - began
         else:

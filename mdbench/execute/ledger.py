@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from mdbench.errors import InputError, MdbenchError, Skip
+from mdbench.errors import InputError, MdbenchError
 from mdbench.execute.tasks import Outcome
 from mdbench.plan.plan import Fit, Pairing, Plan
 from mdbench.store.record import Cell, Record
@@ -49,8 +49,7 @@ class Ledger:
     def _cell(self, pairing: Pairing) -> Cell:
         for fit in pairing.fits.values():
             if error := self._errors.get(fit.key):
-                status = "skipped" if isinstance(error, Skip) else "failed"
-                return replace(pairing.cell, status=status, reason=str(error))
+                return pairing.cell.ended_by(error)
         protocol = self.plan.suite.protocols[pairing.cell.protocol]
         records = {}
         for name, fit in pairing.fits.items():

@@ -49,7 +49,7 @@ def _inner_folds(
         for test in np.array_split(rng.permutation(pairs), folds):
             yield test, test, train.negatives
         return
-    studied = train.known.any(axis=1), train.known.any(axis=0)
+    studied = [np.asarray(train.known.any(axis=axis)) for axis in (1, 0)]
     fold_of = [rng.permutation(size) % folds for size in train.shape]
     for fold in range(folds):
         rows, columns = (

@@ -45,7 +45,9 @@ class Fingerprints:
         files = list(component.files())
         declared = {str(file) for file in files}
         parameters = {
-            name: value for name, value in component.parameters().items() if str(value) not in declared
+            name: value
+            for name, value in component.parameters().items()
+            if str(value) not in declared
         }
         nested = [self.component(value) for _, value in component if isinstance(value, Component)]
         code = self.code(type(component))

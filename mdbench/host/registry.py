@@ -58,9 +58,12 @@ class Registry:
         self.files: list[Path] = []
         self.broken: dict[str, str] = {}
         self.origins: dict[type[Component], str] = {}
+        self.shipped: set[type[Component]] = set()
         self._classes: dict[str, dict[str, type[Component]]] = {kind: {} for kind in KINDS}
         for entry in sorted(entry_points(group="mdbench"), key=lambda entry: entry.value):
-            self._add(entry.value, entry.load)
+            offered = self._add(entry.value, entry.load)
+            if entry.dist and entry.dist.name == "mdbench-mirna":
+                self.shipped.update(offered)
         for path in dict.fromkeys(Path(file).resolve() for file in files):
             if not path.is_file():
                 raise InputError(f"{path}: there is no such plugin file. Check the path.")
@@ -70,12 +73,12 @@ class Registry:
     def classes(self, kind: str) -> dict[str, type[Component]]:
         return dict(sorted(self._classes[kind].items()))
 
-    def _add(self, origin: str, load: Callable[[], object]) -> bool:
+    def _add(self, origin: str, load: Callable[[], object]) -> list[type[Component]]:
         try:
             offered = _offered_by(load())
         except (Exception, SystemExit) as error:
             self.broken[origin] = describe(error)
-            return False
+            return []
         for component in offered:
             earlier = self._classes[component.kind].setdefault(component.name, component)
             if earlier is not component:
@@ -84,7 +87,7 @@ class Registry:
                     f"'{component.name}'. Rename one of them."
                 )
             self.origins[component] = origin
-        return True
+        return offered
 
 
 def _offered_by(plugin: object) -> list[type[Component]]:

@@ -3,12 +3,13 @@
 import contextlib
 import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 from mdbench.core.arrays import Array, digest, read_only
+from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Data, Dataset, NameNote, Side
 from mdbench.files.archive import pack, unpack
 from mdbench.files.atomic import write_atomically
@@ -19,18 +20,17 @@ from mdbench.host.fingerprint import Fingerprints, file_digest
 class LoadedDataset:
     """A dataset's content, each piece read at most once."""
 
-    def __init__(self, dataset: Dataset, fingerprints: Fingerprints | None = None) -> None:
-        self.dataset = dataset
+    def __init__(
+        self, dataset: Dataset, fingerprints: Fingerprints | None = None, guard: Guard = unguarded
+    ) -> None:
+        self.dataset, self._guard = dataset, guard
         self._fingerprints = fingerprints or Fingerprints()
         self._side: dict[str, Array] = {}
         self._side_digests: dict[str, str] = {}
 
     @cached_property
     def data(self) -> Data:
-        files = self.dataset.files()
-        if not files:
-            return self.dataset.load()
-        return _to_data(self._cached("", files, lambda: _to_arrays(self.dataset.load())))
+        return _to_data(self._cached("", self.dataset.files(), partial(_read_pairs, self.dataset)))
 
     @cached_property
     def digest(self) -> str:
@@ -47,12 +47,8 @@ class LoadedDataset:
 
     def side(self, name: str) -> Array:
         if name not in self._side:
-            side = self.available[name]
-
-            def read() -> dict[str, Array]:
-                return {"values": np.asarray(side.read(self.data))}
-
-            arrays = self._cached(f"{name} {self.digest}", side.files, read) if side.files else read()
+            read = partial(_read_side, self.dataset, name, self.data)
+            arrays = self._cached(f"{name} {self.digest}", self.available[name].files, read)
             self._side[name] = read_only(arrays["values"])
         return self._side[name]
 
@@ -76,20 +72,27 @@ class LoadedDataset:
     def _cached(
         self, what: str, files: Sequence[Path | Source], read: Callable[[], dict[str, Array]]
     ) -> dict[str, Array]:
+        if not files:
+            return dict(self._guard(self.dataset, read))
         for file in files:
             if isinstance(file, Source):
                 file.fetch()  # A warm cache must not hide a missing or altered file.
         key = digest(what, self._identity, [file_digest(file) for file in files])
         path = user_cache() / "parsed" / f"{key}.npz"
         if (arrays := unpack(path)) is None:
-            arrays = read()
+            arrays = dict(self._guard(self.dataset, read))
             with contextlib.suppress(OSError, ValueError):  # The cache only saves time.
                 write_atomically(path, pack(arrays))
         return arrays
 
 
-def _to_arrays(data: Data) -> dict[str, Array]:
-    names = json.dumps([data.mirnas, data.diseases, data.notes]).encode()
+def _read_side(dataset: Dataset, name: str, data: Data) -> dict[str, Array]:
+    return {"values": np.asarray(dataset.side_data()[name].read(data))}
+
+
+def _read_pairs(dataset: Dataset) -> dict[str, Array]:
+    data = dataset.load()
+    names = json.dumps([list(data.mirnas), list(data.diseases), data.notes]).encode()
     evidence = {f"evidence.{column}": values for column, values in data.evidence.items()}
     return {"names": np.frombuffer(names, np.uint8), "pairs": data.pairs, **evidence}
 

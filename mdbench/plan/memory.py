@@ -31,7 +31,9 @@ def available_memory() -> float:
     try:
         return float(given) * _GB if given else psutil.virtual_memory().available
     except ValueError:
-        raise InputError(f"MDBENCH_MEMORY_GB is '{given}'. Set it to a number, such as 16.") from None
+        raise InputError(
+            f"MDBENCH_MEMORY_GB is '{given}'. Set it to a number, such as 16."
+        ) from None
 
 
 def affordable_workers(plan: Plan, pending: Iterable[Series], wanted: int) -> int:
@@ -40,8 +42,8 @@ def affordable_workers(plan: Plan, pending: Iterable[Series], wanted: int) -> in
     needed, available = estimate(plan, largest), available_memory()
     if needed > available:
         raise InputError(
-            f"{largest.contender.model.name} on {largest.dataset} needs about {needed / _GB:.1f} GB "
-            f"of memory, and {available / _GB:.1f} GB is available. Use a smaller dataset or a "
+            f"{largest.contender.model.name} on {largest.dataset} needs about {needed / _GB:.1f} "
+            f"GB of memory, and {available / _GB:.1f} GB is available. Use a smaller dataset or a "
             "larger machine, or set MDBENCH_MEMORY_GB to what a run may use."
         )
     return int(min(wanted, available / needed))

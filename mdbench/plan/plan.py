@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from mdbench.core.arrays import digest
+from mdbench.core.component import Guard, unguarded
 from mdbench.core.protocol import Protocol
 from mdbench.core.recipe import Fusion, Recipe
-from mdbench.errors import InputError, Skip, describe
+from mdbench.errors import InputError, Skip
 from mdbench.host.fingerprint import Fingerprints
 from mdbench.plan.loading import LoadedDataset
 from mdbench.plan.splits import PackedSplit, packed_splits
@@ -30,6 +32,7 @@ class Series:
     recipe_key: str
     held_out: tuple[bool, bool]
     """Whether whole miRNAs, and whole diseases, are held out. Tuning imitates that."""
+    always_refit: bool
     seed: int
     keep_scores: bool
 
@@ -60,8 +63,8 @@ class Plan:
         return {fit.key: fit for pairing in self.pairings for fit in pairing.fits.values()}
 
 
-def make_plan(suite: Suite) -> Plan:
-    planner = _Planner(suite)
+def make_plan(suite: Suite, guard: Guard = unguarded) -> Plan:
+    planner = _Planner(suite, guard)
     per_split = len(suite.recipes) * len(suite.models)
     planner.count(len(suite.datasets) * len(suite.protocols) * per_split)
     pairings = [pairing for label in suite.datasets for pairing in planner.pairings(label)]
@@ -71,13 +74,12 @@ def make_plan(suite: Suite) -> Plan:
 def _outcome(cell: Cell, error: BaseException) -> Pairing:
     if isinstance(error, InputError):
         raise error
-    status = "skipped" if isinstance(error, Skip) else "failed"
-    return Pairing(replace(cell, status=status, reason=describe(error)))
+    return Pairing(cell.ended_by(error))
 
 
 class _Planner:
-    def __init__(self, suite: Suite) -> None:
-        self.suite = suite
+    def __init__(self, suite: Suite, guard: Guard) -> None:
+        self.suite, self._guard = suite, guard
         self.fingerprints = Fingerprints()
         self.datasets: dict[str, LoadedDataset] = {}
         self._size = 0
@@ -92,14 +94,14 @@ class _Planner:
 
     def pairings(self, dataset: str) -> Iterator[Pairing]:
         suite = self.suite
-        loaded = LoadedDataset(suite.datasets[dataset], self.fingerprints)
+        loaded = LoadedDataset(suite.datasets[dataset], self.fingerprints, self._guard)
         for name, protocol in suite.protocols.items():
             labels = itertools.product(suite.recipes, suite.models)
             cells = [self._cell(dataset, recipe, model, name) for recipe, model in labels]
             try:
                 data = loaded.data
                 self.datasets[dataset] = loaded
-                splits = packed_splits(protocol, data, suite.seed)
+                splits = self._guard(protocol, partial(packed_splits, protocol, data, suite.seed))
             except (Exception, SystemExit) as error:
                 yield from [_outcome(cell, error) for cell in cells]
                 continue
@@ -133,7 +135,9 @@ class _Planner:
             raise Skip(f"{model.name} cannot score a new miRNA")
         access = grant(loaded, contender.variants(), self.suite.recipes[cell.similarity])
         series = self._series(cell.dataset, contender, access, protocol)
-        fits = {split.name: Fit(digest(series.key, split.digest), series, split) for split in splits}
+        fits = {
+            split.name: Fit(digest(series.key, split.digest), series, split) for split in splits
+        }
         leaks = access.recipe is not None and access.recipe.leaks
         dropped = sum(split.dropped for split in splits)
         return Pairing(replace(cell, leaks=leaks, note=access.note, dropped=dropped), fits)
@@ -159,11 +163,20 @@ class _Planner:
                 self.fingerprints.component(tuning.metric),
                 held_out,
             ],
+            protocol.always_refit,
             suite.seed,
             suite.keep_scores,
         )
         return Series(
-            key, dataset, contender, access, recipe_key, held_out, suite.seed, suite.keep_scores
+            key,
+            dataset,
+            contender,
+            access,
+            recipe_key,
+            held_out,
+            protocol.always_refit,
+            suite.seed,
+            suite.keep_scores,
         )
 
     def _recipe_key(self, recipe: Recipe) -> str:

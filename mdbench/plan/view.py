@@ -48,7 +48,9 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
     def usable(ingredient: Ingredient) -> bool:
         return not _lacking(loaded, ingredient.similarity, recipe.leaks)
 
-    kept = replace(recipe, mirna=recipe.mirna.keeping(usable), disease=recipe.disease.keeping(usable))
+    kept = replace(
+        recipe, mirna=recipe.mirna.keeping(usable), disease=recipe.disease.keeping(usable)
+    )
     left_out = "; ".join(
         dict.fromkeys(
             f"'{each.label}' needs {_lacking(loaded, each.similarity, recipe.leaks)}"
@@ -71,7 +73,11 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
 def _lacking(loaded: LoadedDataset, consumer: Consumer, leaks: bool) -> str:
     for name in consumer.inputs()[0]:
         if name != "similarities" and not loaded.visible([name], leaks):
-            why = "is not independent of the associations" if name in loaded.available else "is absent"
+            why = (
+                "is not independent of the associations"
+                if name in loaded.available
+                else "is absent"
+            )
             return f"{name} data, which {why}"
     return ""
 

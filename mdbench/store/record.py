@@ -1,11 +1,12 @@
 """The outcome of one model on one split, and of one pairing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from mdbench.core.arrays import Floats
 from mdbench.core.ranks import Ranks
+from mdbench.errors import Skip, describe
 
 Status = Literal["ok", "skipped", "failed"]
 
@@ -45,3 +46,7 @@ class Cell:
     point: Mapping[str, Any] = field(default_factory=dict)
     note: str = ""
     """What a reader should know, such as that the recipe fell back on kernels."""
+
+    def ended_by(self, error: BaseException) -> "Cell":
+        status: Status = "skipped" if isinstance(error, Skip) else "failed"
+        return replace(self, status=status, reason=describe(error))

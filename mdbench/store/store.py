@@ -83,10 +83,6 @@ def _encode(record: Record) -> dict[str, Array]:
 def _decode(arrays: Mapping[str, Array]) -> Record:
     about = json.loads(arrays["about"].tobytes())
     columns = iter(arrays["counts"].astype(np.int64))
-    ranks = Ranks(
-        **{name: next(columns) for name in _COLUMNS},
-        **{name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS},
-        score=arrays["score"],
-        **about["ranks"],
-    )
-    return Record(ranks, **about["record"])
+    fields = about["ranks"] | {name: next(columns) for name in _COLUMNS}
+    fields |= {name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS}
+    return Record(Ranks(score=arrays["score"], **fields), **about["record"])

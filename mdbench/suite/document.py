@@ -8,6 +8,7 @@ import yaml
 
 from mdbench.errors import InputError
 from mdbench.suite.problems import Place
+from mdbench.tables.reading import read_text
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
@@ -30,19 +31,17 @@ Loader.add_implicit_resolver(
 )
 for _kind in ("int", "float"):
     Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", _number)
-Loader.add_constructor("tag:yaml.org,2002:timestamp", yaml.SafeLoader.construct_yaml_str)
+Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_yaml_str)
 
 
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
-            with path.open("rb") as file:
-                content = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}. Give the path of a suite file.") from None
-        if len(content) > MAX_BYTES:
+        if not path.is_file():
+            raise InputError(f"{path}: there is no such file. Give the path of a suite file.")
+        if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: it is past the limit of {MAX_BYTES:,} bytes. Split it.")
+        content = read_text(path)
         try:
             self._check_limits(content)
             loader = Loader(content)
@@ -75,7 +74,7 @@ class Document:
             line = marked.start_mark.line + 1
         return line
 
-    def _check_limits(self, content: bytes) -> None:
+    def _check_limits(self, content: str) -> None:
         """Measure the document with its aliases written out, without building it."""
         anchored: dict[str | None, tuple[int, int]] = {}
         opened: list[list[Any]] = []  # anchor, values before it, deepest level within it
@@ -99,7 +98,7 @@ class Document:
                 opened[-1][2] = max(opened[-1][2], level)
             if level > MAX_DEPTH or values > MAX_VALUES:
                 raise self.error(
-                    event.start_mark.line + 1,
+                    event.start_mark.line + 1 if event.start_mark else 1,
                     f"With its aliases written out, the file is past the limit of {MAX_DEPTH} "
                     f"levels of nesting or {MAX_VALUES:,} values. Simplify it.",
                 )

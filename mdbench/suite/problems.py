@@ -48,20 +48,27 @@ def validated(
         return _strictly(schema, values, context)
     except ValidationError as error:
         problems = error.errors()
-        name, *inner = problems[0]["loc"] or ("",)
+        first, *inner = problems[0]["loc"] or ("",)
+        name = str(first)
         if problems[0]["type"] == "missing" and not inner:
             raise Mistake(f"{what} needs '{name}'. Add it.") from None
-        advice = "; or ".join(
-            dict.fromkeys(
-                problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-                for problem in problems
-                if problem["loc"][:1] == problems[0]["loc"][:1]
+        advice = (
+            "; or ".join(
+                dict.fromkeys(
+                    problem["msg"]
+                    .removeprefix("Value error, ")
+                    .replace("Input should", "it should")
+                    for problem in problems
+                    if problem["loc"][:1] == problems[0]["loc"][:1]
+                )
             )
-        ).replace("valid array", "list").replace("an object", "a mapping")
+            .replace("valid array", "list")
+            .replace("an object", "a mapping")
+        )
         if name not in values:
             raise Mistake(f"{what}: {advice}.") from None
-        message = f"'{name}' of {what} is {_shown(values[str(name)])}: {advice}."
-        raise Mistake(message, written[str(name)], *inner) from None
+        message = f"'{name}' of {what} is {_shown(values[name])}: {advice}."
+        raise Mistake(message, written[name], *inner) from None
 
 
 def _strictly(

@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from mdbench.core.component import Guard, unguarded
 from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
-from mdbench.errors import MdbenchError, Skip
+from mdbench.errors import MdbenchError, Skip, describe
 from mdbench.store.record import Cell
 from mdbench.summary import breakdowns
 from mdbench.summary.columns import COLUMNS, PAIRING, from_columns
@@ -46,6 +47,7 @@ def summarize(
     metrics: Mapping[str, Metric],
     manifest: Mapping[str, Any],
     disease_names: Mapping[str, Sequence[str]] | None = None,
+    guard: Guard = unguarded,
 ) -> Results:
     """Measure and compare `cells`. Without `disease_names`, by dataset, diseases are numbered."""
     tables = _Tables()
@@ -53,7 +55,8 @@ def summarize(
     for cell in cells:
         splits = _splits(cell)
         for label, metric in metrics.items():
-            estimate = _measure(tables, cell, splits, label, metric, manifest.get("seed", 0))
+            work = partial(_estimate, metric, splits, manifest.get("seed", 0))
+            estimate = _measure(tables, cell, splits, label, partial(guard, metric, work))
             # A grid's best point was picked on the test folds, so it competes with nothing.
             if estimate and not cell.grid:
                 contest = Contest(cell.dataset, cell.similarity, cell.protocol, label)
@@ -90,17 +93,21 @@ def _splits(cell: Cell) -> dict[str, Ranks]:
 
 
 def _measure(
-    tables: _Tables, cell: Cell, splits: Mapping[str, Ranks], label: str, metric: Metric, seed: int
+    tables: _Tables,
+    cell: Cell,
+    splits: Mapping[str, Ranks],
+    label: str,
+    measure: Callable[[], Estimate],
 ) -> Estimate | None:
     """Add the rows of one pairing and metric, and return its figures if it has any."""
     estimate, status, reason = None, cell.status, cell.reason
     if status == "ok":
         try:
-            estimate = _estimate(metric, splits, seed)
+            estimate = measure()
         except Skip as skip:
             status, reason = "skipped", str(skip)
         except Exception as error:  # A faulty metric must not cost the run its other figures.
-            status, reason = "failed", f"The metric failed: {type(error).__name__}: {error}"
+            status, reason = "failed", f"The metric failed: {describe(error)}"
 
     row = _pairing(cell) | {column: getattr(cell, column) for column in _COPIED}
     row |= {"metric": label, "status": status, "reason": reason, "n": 0, "interval": ""}

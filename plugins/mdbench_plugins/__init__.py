@@ -18,7 +18,9 @@ def _catalogue(folder: str) -> list[Any]:
         member
         for module in modules
         for _, member in inspect.getmembers(module, inspect.isclass)
-        if member.__module__ == module.__name__ and hasattr(member, "kind") and "name" in vars(member)
+        if member.__module__ == module.__name__
+        and hasattr(member, "kind")
+        and "name" in vars(member)
     ]
 
 

@@ -11,7 +11,6 @@ from mdbench_plugins.numerics.projected import Precondition, descend
 from mdbench_plugins.numerics.staged import FactorModel
 
 
-
 class Pmfmda(FactorModel):
     """Factorises the known pairs while holding the factors to the similarities.
 
@@ -93,7 +92,8 @@ class _Problem:
             (slice(self.mirnas, None), model.lambda_v, model.lambda_2),
         ]
         self.similarities = [
-            non_negative(single(each)) for each in (train.mirna_similarity, train.disease_similarity)
+            non_negative(single(each))
+            for each in (train.mirna_similarity, train.disease_similarity)
         ]
         self.constant = sum(
             weight / 2 * inner(similarity, similarity)
@@ -107,7 +107,10 @@ class _Problem:
         U <- U .* (A V + 2 l1 Sm U) ./ ((A .* U V') V + lu U + 2 l1 U U'U)
         """
         u, v = factors[: self.mirnas], factors[self.mirnas :]
-        updates = [(1, v, u, self.links.T, self.at_pairs_transposed), (0, u, v, self.links, self.at_pairs)]
+        updates = [
+            (1, v, u, self.links.T, self.at_pairs_transposed),
+            (0, u, v, self.links, self.at_pairs),
+        ]
         for _ in range(sweeps):
             for side, own, other, links, fitted in updates:
                 _, ridge, weight = self.sides[side]
@@ -122,6 +125,8 @@ class _Problem:
         return descend(self._objective, self._preconditioner, factors, steps, tolerance)
 
     def state(self, factors: Floats, converged: bool) -> State:
+        # The updates keep to this floor, which lets the other side rank an entity with no links.
+        factors = np.maximum(factors, NEGLIGIBLE)
         return {
             "mirna_factors": factors[: self.mirnas],
             "disease_factors": factors[self.mirnas :],

@@ -21,6 +21,12 @@ class LeaveOneOut(Protocol):
     """Leave out only this many pairs, drawn from the seed. The default is every pair."""
     block: int = Field(40, ge=1)
     """Pairs that are scheduled and stored together. A warm start comes from a fit without them."""
+    shortcuts: bool = True
+    """Use the exact shortcut or warm start that a model offers. If false, refit from scratch."""
+
+    @property
+    def always_refit(self) -> bool:
+        return not self.shortcuts
 
     @property
     def local(self) -> bool:

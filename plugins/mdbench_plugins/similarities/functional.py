@@ -33,4 +33,4 @@ class Functional(Similarity):
         values = best_match_average(train.known, train.side["semantic"])
         studied = train.known.any(axis=1)
         np.fill_diagonal(values, studied)
-        return Part(values, studied[:, None] & studied)
+        return Part(values, np.outer(studied, studied))

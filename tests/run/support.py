@@ -1,0 +1,83 @@
+"""Throwaway suites and plugins."""
+
+import subprocess
+import sys
+import textwrap
+import time
+
+import psutil
+import yaml
+
+SMALL = {"name": "simulated", "mirnas": 40, "diseases": 30, "associations": 240}
+THREE_FOLDS = {"name": "kfold", "folds": 3}
+
+_PLUGIN = """
+import ctypes, os, sys, time
+import numpy as np
+import mdbench
+
+{classes}
+
+for plural, base in dict(
+    models=mdbench.Model, similarities=mdbench.Similarity, datasets=mdbench.Dataset,
+    protocols=mdbench.Protocol, metrics=mdbench.Metric,
+).items():
+    found = [c for c in list(globals().values()) if isinstance(c, type) and issubclass(c, base)]
+    found = [c for c in found if c is not base and c.__module__ == __name__]
+    globals()[f"mdbench_{{plural}}"] = mdbench.hookimpl((lambda f: lambda: f)(found))
+"""
+
+
+def model(name, body, extra=""):
+    """The source of a model whose `score` is one line."""
+    return (
+        f"class M_{name}(mdbench.Model):\n    name = {name!r}\n    needs = ()\n    {extra}\n"
+        f"    def score(self, train):\n        {body}\n"
+    )
+
+
+def write_plugin(folder, *classes, name="mine.py"):
+    (folder / name).write_text(_PLUGIN.format(classes="\n".join(map(textwrap.dedent, classes))))
+    return name
+
+
+def write_suite(folder, *classes, **keys):
+    suite = {"datasets": [SMALL], "models": ["ncpmda"], "protocols": [THREE_FOLDS], **keys}
+    plugins = [write_plugin(folder, *classes)] if classes else []
+    path = folder / "suite.yaml"
+    path.write_text(yaml.safe_dump({"plugins": plugins, "suites": {"trial": suite}}))
+    return path
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "mdbench", *map(str, arguments)]
+
+
+def mdbench_cli(*arguments, **options):
+    return subprocess.run(command(*arguments), capture_output=True, text=True, **options)
+
+
+def statuses(results, by="model"):
+    return dict(results.table.groupby(by).status.first())
+
+
+def reason(results, label, by="model"):
+    return results.table.set_index(by).reason[[label]].iloc[0]
+
+
+def records(cache):
+    return sorted(cache.glob("records-*/*/*.npz"))
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+def alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,88 @@
+"""A real scheduler and real worker processes, on loopback."""
+
+import shutil
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from distributed import Client
+
+import mdbench
+from mdbench.execute import cluster
+from tests.run.support import alive, model, reason, records, statuses, wait_until, write_suite
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@pytest.fixture
+def dask_cluster(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "5s")
+    folder, port = tmp_path_factory.mktemp("cluster"), free_port()
+    address = f"tcp://127.0.0.1:{port}"
+
+    def launch(program, *arguments):
+        module = f"distributed.cli.dask_{program}"
+        command = [sys.executable, "-m", module, *arguments, *LOOPBACK]
+        return psutil.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+
+    scheduler = launch("scheduler", "--port", str(port))
+    workers = [launch("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+    try:
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, workers
+    finally:
+        for process in (*workers, scheduler):
+            if alive(process):
+                process.kill()
+            process.wait()
+
+
+def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_run(
+    tmp_path, dask_cluster
+):
+    address, workers = dask_cluster
+    (project := tmp_path / "project").mkdir()
+    (project / "helper_on_cluster.py").write_text("PAUSE = 0.05\n")
+    (project / "power.txt").write_text("2")
+    reads = model(
+        "reads",
+        "import helper_on_cluster as helper; time.sleep(helper.PAUSE)\n        "
+        "return train.rng().random(train.shape) ** float(self.path.read_text())",
+        "path: mdbench.SuitePath\n    def files(self): return [self.path]",
+    )
+    suite = write_suite(
+        project,
+        reads,
+        model("crashes", "ctypes.string_at(0)"),
+        models=[{"name": "reads", "path": "power.txt"}, "pmfmda", "crashes"],
+        similarities=["leak-free", "published"],
+        protocols=[{"name": "kfold", "repeats": 8}],
+    )
+    local = mdbench.run(suite, cache=tmp_path / "local")
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(mdbench.run, suite, cache=tmp_path, scheduler=address)
+        wait_until(lambda: records(tmp_path) or running.done())
+        shutil.rmtree(project)
+        wait_until(lambda: len(records(tmp_path)) > 20 or running.done())
+        assert not running.done(), running.result()
+        workers[0].kill()
+        remote = running.result(timeout=300)
+    assert statuses(remote) == {"crashes": "failed", "degree": "ok", "pmfmda": "ok", "reads": "ok"}
+    assert "signal 11" in reason(remote, "crashes")
+    assert remote.splits.equals(local.splits)
+    wait_until(lambda: not workers[1].children())
+
+
+def test_a_wrong_address_is_bad_input(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
+    with pytest.raises(mdbench.InputError, match="No Dask scheduler"):
+        mdbench.run(write_suite(tmp_path), cache=tmp_path, scheduler=f"127.0.0.1:{free_port()}")

@@ -1,0 +1,50 @@
+"""The product as it is installed, away from the checkout."""
+
+import os
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.run.support import write_suite
+
+ROOT = Path(__file__).parents[2]
+
+
+def wheel(folder):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(_):
+    if not (ROOT / ".git").exists():
+        pytest.skip("needs a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_runs_a_suite_in_another_folder(tmp_path, source):
+    venv.create(tmp_path / "venv")
+    python = tmp_path / "venv/bin/python"
+    # The libraries are borrowed. Their .pth files, and so the checkout, are not.
+    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+    def run(*command):
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"]
+    run(python, "-m", "pip", "install", *offline, source(tmp_path))
+    assert str(packages) in run(python, "-c", "import mdbench_plugins as p; print(p.__file__)")
+    (project := tmp_path / "project").mkdir()
+    run(python.with_name("mdbench"), "run", write_suite(project, models=["pmfmda"]))
+    assert "pmfmda" in (tmp_path / "results/trial/report.html").read_text()

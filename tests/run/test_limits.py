@@ -1,0 +1,62 @@
+"""Input past a limit is refused under a cap on memory and processor time."""
+
+import resource
+
+import pytest
+import yaml
+
+import mdbench
+from mdbench.plan.memory import affordable_workers, estimate
+from mdbench.plan.plan import make_plan
+from mdbench.suite.read import read_suite
+from tests.run.support import SMALL, mdbench_cli, write_suite
+
+
+def suite(**keys):
+    return yaml.safe_dump({"suites": {"a": {"datasets": [SMALL], "models": ["degree"], **keys}}})
+
+
+LAUGHS = "a0: &a0 [x, x]\n" + "".join(
+    f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20)
+)
+CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(99))
+WIDE = {"name": "pmfmda", "grid": {"rank": list(range(1, 1000))}}
+TOO_MUCH = {
+    "bytes": "#" * 2_000_000,
+    "nesting": "suites: " + "[" * 100_000,
+    "aliases": LAUGHS,
+    "nested aliases": CHAIN,
+    "recursion": "suites: &a {a: *a}",
+    "side": suite(datasets=[{"name": "simulated", "mirnas": 10**7, "diseases": 3}]),
+    "cells": suite(datasets=[{"name": "simulated", "mirnas": 19_000, "diseases": 19_000}]),
+    "splits": suite(protocols=[{"name": "kfold", "folds": 10, "repeats": 1000}]),
+    "grid": suite(
+        models=[{"name": "pmfmda", "grid": dict.fromkeys("abcdefghij", tuple(range(10)))}]
+    ),
+    "fits": suite(models=[WIDE], protocols=[{"name": "kfold", "repeats": 200}]),
+}
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_AS, (1_500_000_000,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+
+@pytest.mark.parametrize("name", TOO_MUCH)
+def test_input_past_a_limit_is_refused(tmp_path, name):
+    (tmp_path / "benchmarks.yaml").write_text(TOO_MUCH[name])
+    done = mdbench_cli("run", cwd=tmp_path, preexec_fn=capped)
+    assert done.returncode == 2, done.stderr
+    assert "limit" in done.stderr
+
+
+def test_scarce_memory_lowers_the_worker_count_or_refuses(tmp_path, monkeypatch):
+    path = write_suite(tmp_path)
+    plan = make_plan(read_suite(path))
+    series = [fit.series for fit in plan.fits().values()]
+    each = max(estimate(plan, one) for one in series) / 1e9
+    monkeypatch.setenv("MDBENCH_MEMORY_GB", str(2.5 * each))
+    assert [affordable_workers(plan, series, wanted) for wanted in (1, 8)] == [1, 2]
+    monkeypatch.setenv("MDBENCH_MEMORY_GB", str(each / 2))
+    with pytest.raises(mdbench.InputError, match="needs about"):
+        mdbench.run(path, cache=tmp_path)

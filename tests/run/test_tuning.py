@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+import mdbench
+from tests.run.support import model, statuses, write_suite
+
+# Popularity is a good guide, so the best `share` of it is 1 and the worst is -1.
+BLEND = model(
+    "blend",
+    "return self.share * train.associations.sum(1, keepdims=True)"
+    " + 9 * train.rng().random(train.shape)",
+    "share: float = 0; other: float = 0; new_disease = True",
+)
+
+
+def test_a_grid_is_a_row_for_each_point_and_wins_no_comparison(tmp_path):
+    entry = {"name": "blend", "grid": {"share,other": [-1, 1]}}
+    results = mdbench.run(write_suite(tmp_path, BLEND, models=[entry], metrics=["auc"]))
+    auc = results.table.set_index("model")["mean"]
+    assert auc["blend[share=1]"] > 0.5 > auc["blend[share=-1]"]
+    assert results.manifest["resolved"]["models"]["blend[share=1]"]["other"] == 1
+    assert not results.tests.model.str.startswith("blend").any()
+
+
+@pytest.mark.parametrize("protocol", ["kfold", "new-disease", {"name": "loocv", "sample": 9}])
+def test_tuning_picks_the_best_point_on_inner_folds(tmp_path, protocol):
+    tuned = {"name": "blend", "tune": {"over": {"share": [-1, 1, 0]}}}
+    fixed = {"name": "blend", "label": "fixed", "share": 1}
+    suite = write_suite(tmp_path, BLEND, models=[tuned, fixed], protocols=[protocol])
+    splits = mdbench.run(suite).splits.set_index("model")
+    assert set(splits.tuned["blend"]) == {'{"share": 1}'}
+    assert list(splits.value["blend"]) == list(splits.value["fixed"])
+
+
+def test_optuna_searches_a_range_repeatably(tmp_path):
+    search = {"method": "optuna", "trials": 8, "over": {"share": {"low": -1.0, "high": 1.0}}}
+    suite = write_suite(tmp_path, BLEND, models=[{"name": "blend", "tune": search}])
+    first, second = (mdbench.run(suite, cache=tmp_path / name) for name in "ab")
+    assert statuses(first)["blend"] == "ok"
+    assert first.splits.equals(second.splits)
+    chosen = first.splits.query("model == 'blend'").tuned
+    assert all(json.loads(point)["share"] > 0 for point in chosen)
