@@ -123,7 +123,7 @@ def protocols(datasets: Sequence[str]) -> Iterator[Row]:
     yield "data", "protocol", "splits", "ms a split", "peak MB"
     for dataset in datasets:
         data = mdbench.load(DATASETS[dataset])
-        matched = {"name": "kfold", "negatives": "matched"}
+        matched = {"name": "kfold", "negatives": "degree-matched"}
         for entry in [*protocol_entries(dataset), matched]:
             seconds, splits = best(
                 split := partial(packed_splits, build("protocol", entry), data, 0)
