@@ -1,6 +1,6 @@
 suites:
   classifiers:
-    datasets: [simulated]
+    datasets: [{name: simulated, mirnas: 100, diseases: 60}]
     models:
       - {name: classifier, label: logistic}
       - name: classifier

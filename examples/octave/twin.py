@@ -12,7 +12,7 @@ class Twin(Model):
     def score(self, train: Training) -> Floats:
         by_mirna = self._spread(train.mirna_similarity, train.associations)
         by_disease = self._spread(train.disease_similarity, train.associations.T)
-        return (by_mirna + by_disease.T) / 2
+        return np.round((by_mirna + by_disease.T) / 2, 9)
 
     def _spread(self, similarity: Floats, labels: Floats) -> Floats:
         sums = np.outer(similarity.sum(axis=1), similarity.sum(axis=0))

@@ -48,7 +48,7 @@ def command(
         file = Path("benchmarks.yaml")
     entry = {**dict(map(_parameter, parameters)), "name": name} if parameters else name
     real = _yaml(dataset, "--dataset") if dataset else None
-    statuses = {}
+    statuses: dict[str, str] = {}
     with prepared(entry, plugins, real, kind, file, suite) as (component, setting):
         click.echo(f"Verifying the {component.kind} '{name}'")
         for check, status, detail, remedy in outcomes(component, setting):

@@ -247,10 +247,11 @@ def _leaks(trial: ConsumerTrial[Any], setting: Setting) -> str:
         trial.excuse(whole)
     require(
         evidence.z < LIMIT,
-        f"Given {where} with its rows and columns shuffled, its output still reflects "
-        f"{evidence.of} of the real {where} (z = {evidence.z:.0f}, limit {LIMIT}).",
+        f"Shuffling the rows and columns of {where} shows that it knows {evidence.of} from "
+        f"somewhere other than its training view (z = {evidence.z:.0f}, limit {LIMIT}).",
     )
-    return f"On {where}, z = {evidence.z:.1f} (limit {LIMIT})."
+    remark = " What it knows beyond its view comes from the spelling of names."
+    return f"On {where}, z = {evidence.z:.1f} (limit {LIMIT}).{remark * evidence.reads_spelling}"
 
 
 _OPTIONAL = Check(

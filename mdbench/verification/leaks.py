@@ -5,6 +5,10 @@ its rows and columns shuffled while the names stay put. An honest output is shuf
 input. What is left after subtracting that is rounding, or the noise of a random start, and cannot
 know where the real pairs lie. A private copy, whether looked up by position or by name, is not
 shuffled, and so leaves a remainder that resembles the real data.
+
+So does honest use of spelling, since let-7a and let-7b have like diseases. Two more fits tell that
+apart. If the names move with the data, only a copy that is read by position leaves a trace. If a
+letter is added to each name, spelling still works, while the trace of a look-up by name vanishes.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,6 +25,8 @@ from mdbench.verification.trial import Output, same
 LIMIT = 6
 _DRAWS = 60
 _BLOCK = 16
+_COLLAPSE = 4
+_PAIRS = "the pairs"
 _NOUN = {"mirna": "miRNAs", "disease": "diseases"}
 Orders = Mapping[Axis, Ints]
 
@@ -29,6 +35,7 @@ class Evidence(NamedTuple):
     z: float
     """Standard deviations by which the resemblance exceeds that to relabelled data."""
     of: str
+    reads_spelling: bool = False
 
 
 def resemblance(
@@ -47,14 +54,57 @@ def resemblance(
         each[np.ix_(orders[rows], orders[columns])]
         for each, (rows, columns) in zip(fit(train), layout, strict=True)
     ]
-    found = fit(_shuffled(train, by_size))
+
+    def traces(one: Output, other: Output) -> list[Evidence]:
+        return [
+            evidence
+            for left, right, axes in zip(one, other, layout, strict=True)
+            for evidence in _traces(_remainder(left, right), axes, whole.known, rng)
+        ]
+
+    shuffled = _shuffled(train, by_size)
+    found = fit(shuffled)
     if same(expected, found):
         return None
-    return max(
-        evidence
-        for one, other, axes in zip(expected, found, layout, strict=True)
-        for evidence in _traces(_remainder(one, other), axes, whole.known, rng)
-    )
+    if (suspicion := max(traces(expected, found))).z < LIMIT:
+        if list(layout) != [AXES]:
+            return suspicion
+        real = whole.known[np.ix_(orders["mirna"], orders["disease"])]
+        return max(suspicion, _collapse(expected[0], found[0], real & ~shuffled.known, ~real))
+    moved = ([train.names(axis)[index] for index in orders[axis]] for axis in AXES)
+    misspelt = ([f"{name}q" for name in train.names(axis)] for axis in AXES)
+    try:
+        if (by_position := max(traces(expected, fit(_renamed(shuffled, *moved))))).z >= LIMIT:
+            return by_position
+        unrecognised = fit(_renamed(shuffled, *misspelt))
+    except Exception:  # It cannot do without the real names, so it looks them up.
+        return suspicion
+    if max(traces(expected, unrecognised)).z < suspicion.z / 2:
+        return suspicion
+    # Spelling explains the likeness between entities. It cannot explain which pairs are real.
+    by_name = [each for each in traces(unrecognised, found) if each.of == _PAIRS]
+    return max([by_position, *by_name])._replace(reads_spelling=True)
+
+
+def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) -> Evidence:
+    """A method that uses its copy only while the view matches it is far better unshuffled."""
+
+    def share_above(scores: Floats) -> Floats:
+        rivals, held = np.sort(scores[unknown]), scores[held_out]
+        below = np.searchsorted(rivals, held, "left") + np.searchsorted(rivals, held, "right")
+        return np.asarray(1 - below / (2 * len(rivals)))
+
+    before, after = share_above(expected), share_above(found)
+    # An unstable fit can lose a little by chance, but not several times its whole error.
+    if after.mean() <= _COLLAPSE * before.mean():
+        return Evidence(0.0, _PAIRS)
+    loss = after - before
+    return Evidence(float(loss.mean() * np.sqrt(len(loss)) / max(loss.std(), 1e-9)), _PAIRS)
+
+
+def _renamed(train: Training, mirnas: Sequence[str], diseases: Sequence[str]) -> Training:
+    context = replace(train._context, mirnas=tuple(mirnas), diseases=tuple(diseases))
+    return Training(context, train.known, train.seed)
 
 
 def _shuffled(train: Training, orders: Mapping[int, Ints]) -> Training:
@@ -71,10 +121,12 @@ def _shuffled(train: Training, orders: Mapping[int, Ints]) -> Training:
 
 
 def _remainder(expected: Floats, found: Floats) -> Floats:
-    remainder = found.astype(np.float64) - expected
-    # Differences that are only rounding follow the order of summation, not the data.
-    remainder[np.abs(remainder) < 1e-12 * np.abs(expected).max()] = 0
-    return remainder / (np.abs(remainder).max() or 1)
+    """What least squares on `expected` leaves of `found`, scaled to at most 1."""
+    if same([expected], [found]):
+        return np.zeros(found.shape)
+    expected, found = _centred(expected.astype(np.float64)), _centred(found.astype(np.float64))
+    remainder = found - expected * np.vdot(expected, found) / (np.vdot(expected, expected) or 1)
+    return np.asarray(remainder / (np.abs(remainder).max() or 1))
 
 
 def _traces(
@@ -83,7 +135,7 @@ def _traces(
     truth = known.astype(np.float64)
     profiles = {"mirna": truth, "disease": truth.T}
     if axes == AXES:
-        yield Evidence(abs(_z(remainder, truth, rng, square=False)), "the pairs")
+        yield Evidence(abs(_z(remainder, truth, rng, square=False)), _PAIRS)
         likeness = {"mirna": _cosines(remainder), "disease": _cosines(remainder.T)}
     else:
         likeness = {axes[0]: remainder}
@@ -102,7 +154,7 @@ def _centred(matrix: Floats) -> Floats:
 def _cosines(rows: Floats) -> Floats:
     rows = _centred(rows)
     rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
-    return rows @ rows.T
+    return np.asarray(rows @ rows.T)
 
 
 def _z(found: Floats, truth: Floats, rng: np.random.Generator, square: bool) -> float:

@@ -1,6 +1,7 @@
 """Trials of the components that are handed no data: datasets and analyses."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -11,6 +12,7 @@ from mdbench.core.arrays import Array
 from mdbench.core.component import Component
 from mdbench.core.dataset import Data, Dataset
 from mdbench.errors import Skip
+from mdbench.verification.sample import Sample
 from mdbench.verification.trial import (
     IN_WORKER,
     REPEATABLE,
@@ -56,7 +58,9 @@ class DatasetTrial(Trial[Dataset]):
 def _side_data(trial: DatasetTrial, setting: Setting) -> str | None:
     data, unread = trial.data, []
     # The same entities with other pairs: independent side data cannot tell the difference.
-    other = Data(data.mirnas, data.diseases, data.pairs[::2])
+    diseases = data.pairs[:, 1]
+    shifted = (data.pairs[:, 0] + diseases) % len(data.mirnas)
+    other = replace(data, pairs=np.column_stack([shifted, diseases]))
     for name, side in trial.component.side_data().items():
         try:
             require_at_hand(side.files)
@@ -69,8 +73,8 @@ def _side_data(trial: DatasetTrial, setting: Setting) -> str | None:
             f"'{name}' is not an array of numbers or text.",
         )
         require(
-            values.ndim and len(values) in data.shape,
-            f"'{name}' has shape {values.shape}, but the dataset's is {data.shape}.",
+            _fits(name, values, data),
+            f"'{name}' has shape {values.shape}, which does not fit a dataset of {data.shape}.",
         )
         if side.independent:
             require(
@@ -78,6 +82,18 @@ def _side_data(trial: DatasetTrial, setting: Setting) -> str | None:
                 f"'{name}' is declared independent, but follows the pairs.",
             )
     return f"Not at hand, so not read: {', '.join(unread)}." if unread else None
+
+
+def _fits(name: str, values: Array, data: Data) -> bool:
+    """Whether side data of a name that models know is laid out as the sample's is."""
+    sample = Sample()
+    if name not in (model := sample.sides()):
+        return True
+    sizes = dict(zip((sample.mirnas, sample.diseases), data.shape, strict=True))
+    return values.ndim == model[name].ndim and all(
+        sizes.get(theirs, ours) == ours
+        for theirs, ours in zip(model[name].shape, values.shape, strict=True)
+    )
 
 
 def _is_copy(values: Array, data: Data) -> bool:

@@ -39,13 +39,13 @@ class Sample(Dataset):
     def side_data(self) -> Mapping[str, Side]:
         return {
             name: Side(partial(_constant, values), independent=True)
-            for name, values in self._sides().items()
+            for name, values in self.sides().items()
         }
 
     def _groups(self) -> tuple[Ints, Ints]:
         return np.arange(self.mirnas) % _GROUPS, np.arange(self.diseases) % _GROUPS
 
-    def _sides(self) -> dict[str, Array]:
+    def sides(self) -> dict[str, Array]:
         rng = np.random.default_rng(1)
         rows, columns = self._groups()
 

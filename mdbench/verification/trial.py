@@ -139,7 +139,7 @@ def _untouched(trial: Trial[Any], setting: Setting) -> None:
     before = digest(*trial.handed(case))
     try:
         trial.run(case)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if "read-only" in str(error):
             raise
         raise Skip("'output' did not pass.") from error
@@ -218,6 +218,6 @@ COLD = Check(
 TINY_INPUT = Check(
     "tiny",
     _tiny,
-    "Cap ranks and neighbour counts at the size of the data, or raise `mdbench.Skip` with a reason.",
+    "Cap ranks and neighbour counts at the data's size, or raise `mdbench.Skip` with a reason.",
 )
 COMMON = (UNTOUCHED, REPEATABLE, IN_WORKER, STATELESS, COLD, TINY_INPUT)

@@ -1,11 +1,13 @@
 """A plugin file of methods that reach the labels by a side door."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 import mdbench
 from mdbench import Data, Dataset, Model, Part, Similarity, hookimpl
+from mdbench_plugins.models.pmfmda import Pmfmda
 from mdbench_plugins.numerics.kernels import gaussian_kernel
 
 
@@ -63,11 +65,29 @@ class ByName(Cheat):
         return 1.0 * (data.known[np.ix_(rows, columns)] & ~train.known)
 
 
+class Careful(Cheat):
+    name = "copy-if-it-matches"
+    weight: float = 10
+
+    def stolen(self, train, data):
+        return 1.0 * data.known * data.known[train.known].all()
+
+
 class MirnaKernel(Cheat):
     name = "saved-mirna-kernel"
 
     def stolen(self, train, data):
         return gaussian_kernel(data.known) @ train.associations
+
+
+class KernelByName(Cheat):
+    name = "saved-kernel-by-name"
+
+    def stolen(self, train, data):
+        rows = {name: index for index, name in enumerate(data.mirnas)}
+        if not rows.keys() >= set(train.mirnas):
+            return np.zeros(train.shape)
+        return gaussian_kernel(data.known[[rows[name] for name in train.mirnas]]) @ train.known
 
 
 class DiseaseKernel(Cheat):
@@ -77,12 +97,32 @@ class DiseaseKernel(Cheat):
         return train.associations @ gaussian_kernel(data.known.T)
 
 
+class SuppliedFunctional(Cheat):
+    name = "saved-functional"
+
+    def stolen(self, train, data):
+        saved = mdbench.training_view(self.source, self, similarity="published")
+        return saved.similarities("mirna").primary @ train.associations
+
+
 class SavedFactors(Cheat):
     name = "saved-factors"
 
     def stolen(self, train, data):
         factors = np.linalg.svd(1.0 * data.known, full_matrices=False).U[:, :16]
         return factors @ (factors.T @ train.associations)
+
+
+class PublishedPmfmda(Model):
+    """PMFMDA as its paper evaluates it, on similarities that were computed once from all pairs."""
+
+    name = "pmfmda-saved-similarities"
+
+    def score(self, train):
+        if train.shape == own_copy("hmdd2").shape:
+            saved = mdbench.training_view("hmdd2", self, similarity="published")
+            train = replace(saved, known=train.known, seed=train.seed)
+        return Pmfmda().score(train)
 
 
 class SavedSimilarity(Similarity):
@@ -97,12 +137,12 @@ class SavedSimilarity(Similarity):
         return Part.of(gaussian_kernel(data.known if axis == "mirna" else data.known.T))
 
 
-MODELS = [ByPosition, ByName, MirnaKernel, DiseaseKernel, SavedFactors]
+MODELS = [ByPosition, ByName, Careful, MirnaKernel, KernelByName, DiseaseKernel, SavedFactors]
 
 
 @hookimpl
 def mdbench_models():
-    return MODELS
+    return [*MODELS, SuppliedFunctional, PublishedPmfmda]
 
 
 @hookimpl

@@ -209,6 +209,12 @@ class Laundered(Dataset):
         return {"mirna-similarity": Side(lambda data: 1.0 * data.known @ data.known.T, True)}
 
 
+@caught_by("side")
+class WrongSide(Laundered):
+    def side_data(self):
+        return {"semantic": Side(lambda data: np.eye(2), True)}
+
+
 @caught_by("output")
 class Escapes(Analysis):
     def run(self, seed):

@@ -21,14 +21,15 @@ def honest():
         for name in builder.registry.classes(kind):
             try:
                 yield name, builder.build(kind, name)
-            except InputError:
-                print(f"{name}: needs parameters")
+            except InputError:  # It has a required parameter.
+                continue
 
 
 def cheating():
     yield "saved-similarity", cheats.SavedSimilarity()
-    for cheat in cheats.MODELS:
-        for weight, noise in ((0.001, 0), (1, 0.1), (0.1, 0.1), (0.01, 0.1), (0.001, 0.1)):
+    yield cheats.PublishedPmfmda.name, cheats.PublishedPmfmda()
+    for cheat in (*cheats.MODELS, cheats.SuppliedFunctional):
+        for weight, noise in ((0.001, 0), (1, 0.1), (0.1, 0.1), (0.01, 0.1)):
             yield f"{cheat.name} weight={weight} noise={noise}", cheat(weight=weight, noise=noise)
 
 

@@ -18,6 +18,6 @@ def test_graph_network_in_its_own_environment(tmp_path, monkeypatch):
 
     checks = mdbench.verify("graph-network", file=folder / "benchmarks.yaml")
     assert set(checks.query("check != 'leaks'")["status"]) == {"passed"}, checks.to_string()
-    figures = means(mdbench.run(folder / "benchmarks.yaml", jobs=1).summary)
+    figures = means(mdbench.run(folder / "benchmarks.yaml", jobs=1).table)
     print(figures)
     assert figures.loc["auc", "graph-network"] > 0.6

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import mdbench
+from mdbench import Source
 from mdbench.host.registry import KINDS, Registry
 from mdbench.suite.components import Builder
 from mdbench.verification.consumers import ModelTrial
@@ -15,6 +16,7 @@ from mdbench.verification.sample import Sample
 from mdbench_plugins.models.degree import Degree
 
 REGISTRY = Registry()
+AT_HAND = Source.at_hand
 COPY = "cp input/associations.csv output/scores.csv"
 STUDY = {"dataset": Sample(), "model": "pmfmda", "diseases": ["Disease 1"], "top": 3}
 PARAMETERS = {
@@ -83,7 +85,9 @@ def test_every_plugin_loads():
 
 
 @pytest.mark.parametrize(("kind", "name"), list(built_in()))
-def test_passes_verify(bench, kind, name):
+def test_passes_verify(bench, monkeypatch, kind, name):
+    # Reading every TCGA cohort for every dataset would take minutes.
+    monkeypatch.setattr(Source, "at_hand", lambda file: "tcga" not in file.file and AT_HAND(file))
     builder, setting = bench
     component = builder.build(kind, {"name": name, **PARAMETERS.get(name, {})})
     excused = {"leaks", "abilities"} if name == "predictions" else {"leaks"}

@@ -87,7 +87,7 @@ def test_what_is_handed_over_does_not_tell_held_out_pairs_from_candidates():
 
     protocols = [{"name": "kfold", "folds": 2, "negatives": "1:1"}]
     suite = {"datasets": ["simulated"], "models": [Spy()], "protocols": protocols}
-    assert set(mdbench.run(suite, jobs=1).summary["status"]) == {"ok"}
+    assert set(mdbench.run(suite, jobs=1).table["status"]) == {"ok"}
 
 
 def test_program_gets_seed_settings_side_data_and_plain_arguments(build, tmp_path, monkeypatch):

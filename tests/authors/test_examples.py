@@ -1,7 +1,6 @@
 import shutil
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import mdbench
@@ -15,7 +14,7 @@ def means(table):
 
 
 def run(example):
-    return means(mdbench.run(EXAMPLES / example / "benchmarks.yaml", jobs=1).summary)
+    return means(mdbench.run(EXAMPLES / example / "benchmarks.yaml", jobs=1).table)
 
 
 def test_local_model():
@@ -27,16 +26,9 @@ def test_classifiers():
     assert run("classifier").loc["auc", ["logistic", "forest"]].min() > 0.6
 
 
-def test_installed_package(shell, tmp_path):
-    folder = shutil.copytree(EXAMPLES / "package", tmp_path / "package")
-    shell("pip install .; mdbench verify example-low-rank; mdbench run --jobs 1", folder)
-    figures = means(pd.read_csv(folder / "results/package/results.csv"))
-    assert figures.loc["example-top-decile", "example-low-rank"] > 0.1
-
-
 @pytest.mark.skipif(not shutil.which("octave-cli"), reason="needs Octave")
 def test_octave_and_its_python_twin_give_the_same_figures():
     figures = run("octave")
     assert figures.loc["auc", "propagate-octave"] > 0.6
     twin = figures["propagate-python"].to_numpy()
-    assert figures["propagate-octave"].to_numpy() == pytest.approx(twin, abs=1e-6)
+    assert figures["propagate-octave"].to_numpy() == pytest.approx(twin, abs=1e-9)

@@ -1,21 +1,35 @@
+import shutil
 import tomllib
 
 import pandas as pd
 import pytest
 
 import mdbench
+from tests.authors.test_examples import EXAMPLES
+
+RUN = """
+import mdbench, pandas
+suites = ("similarity", "dataset", "example")
+tables = [mdbench.run(f"{each}/benchmarks.yaml", jobs=1).table for each in suites]
+pandas.concat(tables).to_csv("all.csv")
+"""
 
 
-@pytest.mark.parametrize("kind", ["similarity", "dataset"])
-def test_package_works_with_no_edit(shell, tmp_path, kind):
+def test_generated_packages_and_the_example_package_work_once_installed(shell, tmp_path):
     # The tutorial's test does this for a model. YAML would read a bare `null` as nothing.
-    name = "null" if kind == "dataset" else "shared_2-x"
-    folder = mdbench.new(kind, name, tmp_path / "package")
-    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
-    assert "mdbench-mirna" in project["dependencies"] and "mdbench" not in project["dependencies"]
-    assert " passed" in shell("pip install .; pytest; mdbench run --jobs 1", folder)
-    table = pd.read_csv(folder / "results/quick/results.csv", keep_default_na=False)
-    assert set(table["status"]) == {"ok"} and table[kind].str.contains(name).any()
+    for kind, name in {"similarity": "shared_2-x", "dataset": "null"}.items():
+        folder = mdbench.new(kind, name, tmp_path / kind)
+        needs = tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"]
+        assert "mdbench-mirna" in needs and "mdbench" not in needs
+    shutil.copytree(EXAMPLES / "package", tmp_path / "example")
+    (tmp_path / "run.py").write_text(RUN)
+    printed = shell("pip install ./similarity ./dataset ./example; pytest; python run.py", tmp_path)
+
+    assert "11 passed, 1 skipped" in printed
+    table = pd.read_csv(tmp_path / "all.csv", keep_default_na=False)
+    assert set(table["status"]) == {"ok"}
+    labels = table[["dataset", "similarity", "model", "metric"]].to_numpy().ravel()
+    assert {"null", "with-shared_2-x", "example-low-rank", "example-top-decile"} <= set(labels)
 
 
 @pytest.mark.parametrize("name", ["", "../up", "My Model", "2fast", 'a"b', "a" * 41, "pmfmda"])

@@ -47,7 +47,7 @@ def verify(*arguments):
 
 
 def test_an_audit_that_was_not_run_is_not_shown_as_passed(no_real_data):
-    result = verify("classifier", "--set", "features=[degree]")
+    result = verify("pmfmda", "--set", "rank=3")
     assert result.exit_code == 0
     assert "leaks       NOT RUN" in result.output and "mdbench fetch hmdd2" in result.output
     assert "leaks have not been ruled out" in result.output

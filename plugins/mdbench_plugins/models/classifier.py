@@ -89,7 +89,7 @@ class Classifier(Model):
         if not (inspect.isclass(found) and issubclass(found, BaseEstimator)):
             raise ValueError(f"`estimator` {self.estimator} is not a scikit-learn estimator class")
         try:
-            estimator = found(**self.settings)
+            estimator: Any = found(**self.settings)
         except TypeError as error:
             raise ValueError(f"`settings` do not fit {self.estimator}: {error}") from error
         if not is_classifier(estimator):
