@@ -31,7 +31,7 @@ def describe(train: Training, axis: Axis, without: Collection[str] = ()) -> Desc
     """Read all the side data that `train` has for `axis`, bar the groups in `without`."""
     count = len(train.names(axis))
     traits, graphs = [], {}
-    kin: Graph = sparse.csr_array((count, count), dtype=np.float32)
+    kin = nearest(np.zeros((count, count), dtype=np.float32))
     for group, read in READERS[axis].items():
         if group in without or group not in train.side:
             continue

@@ -39,7 +39,7 @@ class Stack:
     def scores(self, expert: Experts, growth: float) -> Floats:
         """Each pair's log chance of being a gap, plus `growth` times a prior for future reports."""
         known = self.train.known
-        mirnas, diseases = known.any(axis=1, keepdims=True), known.any(axis=0)
+        mirnas, diseases = known.sum(axis=1)[:, None] > 0, known.sum(axis=0) > 0
         scores = np.empty(known.shape, dtype=np.float32)
         if growth or not diseases.all():
             # Where both are new, this takes the miRNA for a rare one.

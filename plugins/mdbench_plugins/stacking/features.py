@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from mdbench import Axis, Floats, Training
 from mdbench_plugins.stacking.descriptions import Description
@@ -103,14 +104,14 @@ class _Side:
     def profiles(self) -> Iterator[Floats]:
         """Votes of rows with like profiles, above all of relatives that have behaved alike."""
         kin, alike = self.description.kin, np.maximum(self.correlation, 0)
-        proven = kin.multiply(alike).tocsr()
+        proven = sparse.csr_array(kin.multiply(alike))
         for votes in (
             (alike * alike * alike) @ self.surprise,
             proven @ self.surprise,
             proven @ (self.links - self.expected),
-            proven.multiply(alike).tocsr() @ self.surprise,
+            sparse.csr_array(proven.multiply(alike)) @ self.surprise,
         ):
-            yield np.arcsinh(10 * votes)
+            yield np.arcsinh(10 * np.asarray(votes))
         yield alike.max(axis=1)
         yield proven.sum(axis=1) / (kin.sum(axis=1) + 0.5)
         with_relative = (self.links * (kin @ self.links > 0.5)).sum(axis=0, keepdims=True)
