@@ -38,6 +38,7 @@ class Component(BaseModel):
 
     kind: ClassVar[str]
     name: ClassVar[str]
+    """What suites call it."""
     citation: ClassVar[str] = ""
     """BibTeX for the method or the data."""
 
@@ -51,6 +52,7 @@ class Component(BaseModel):
         return ()
 
     def parameters(self) -> dict[str, Any]:
+        """Every parameter, as JSON values."""
         return self.model_dump(mode="json")
 
 

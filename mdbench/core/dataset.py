@@ -89,6 +89,7 @@ class Dataset(Component):
 
     kind = "dataset"
     simulated: ClassVar[bool] = False
+    """Whether the data is generated. Its figures are then marked."""
 
     @abstractmethod
     def load(self) -> Data:

@@ -34,6 +34,7 @@ class Protocol(Component):
     new_disease: ClassVar[bool] = False
     """Whether it holds out whole diseases. Models that cannot score those are skipped."""
     new_mirna: ClassVar[bool] = False
+    """Whether it holds out whole miRNAs."""
     pair_level: ClassVar[bool] = True
     """Whether held-out pairs are a random share of the dataset's known pairs."""
 

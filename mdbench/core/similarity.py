@@ -37,6 +37,7 @@ class Similarity(Consumer):
 
     kind = "similarity"
     axes: ClassVar[tuple[Axis, ...]] = AXES
+    """The sides that it can describe."""
     uses_pairs: ClassVar[bool] = True
     """If False, it is computed once per dataset, from a view that has no pairs."""
 

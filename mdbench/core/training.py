@@ -98,14 +98,17 @@ class Training:
 
     @property
     def mirnas(self) -> tuple[str, ...]:
+        """The name of each row."""
         return self._context.mirnas
 
     @property
     def diseases(self) -> tuple[str, ...]:
+        """The name of each column."""
         return self._context.diseases
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of miRNAs and diseases."""
         return len(self.mirnas), len(self.diseases)
 
     @cached_property
@@ -135,13 +138,16 @@ class Training:
 
     @property
     def mirna_similarity(self) -> Floats:
+        """The recipe's integrated matrix for miRNAs."""
         return self.similarities("mirna").integrated
 
     @property
     def disease_similarity(self) -> Floats:
+        """The recipe's integrated matrix for diseases."""
         return self.similarities("disease").integrated
 
     def similarities(self, axis: Axis) -> Similarities:
+        """One side's `integrated` matrix, unfilled `primary` part, and all its `parts`."""
         context = self._context
         if context.recipe is None:
             raise MdbenchError('To use similarities, add "similarities" to the model\'s `needs`.')
@@ -153,6 +159,7 @@ class Training:
         return self._similarities[axis]
 
     def names(self, axis: Axis) -> tuple[str, ...]:
+        """`mirnas` or `diseases`."""
         return self.mirnas if axis == "mirna" else self.diseases
 
     def profiles(self, axis: Axis) -> Mask:

@@ -11,7 +11,7 @@ from mdbench_plugins.datasets.user_options import FileOptions, Reading
 from mdbench_plugins.datasets.user_pairs import read_pair_list
 from mdbench_plugins.names.normalise import NAME_FILES, normalise
 from mdbench_plugins.names.rename import commonest_names, rename
-from mdbench_plugins.resources.side import standard_side_data
+from mdbench_plugins.resources.side import spellings, standard_side_data
 
 _PAIR_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "where", "index_base")
 
@@ -37,7 +37,7 @@ class File(FileOptions):
         return data if self.names == "as-written" else normalise(data, self.names == "stems")
 
     def side_data(self) -> Mapping[str, Side]:
-        return standard_side_data() if self.side else {}
+        return standard_side_data() if self.side else spellings()
 
     def understood(self) -> Sequence[str]:
         """How the file was read, for `mdbench inspect`."""

@@ -13,9 +13,18 @@ from mdbench_plugins.resources.sources import read_rows, sources
 TARGETS = "mirtarbase/strong-evidence.csv"
 
 
+def spellings() -> dict[str, Side]:
+    """The names themselves, for a model that reads something from how they are spelt."""
+    return {
+        "mirna-names": Side(lambda data: np.array(data.mirnas), independent=True),
+        "disease-names": Side(lambda data: np.array(data.diseases), independent=True),
+    }
+
+
 def standard_side_data() -> dict[str, Side]:
     """All the side data that names give. None of it is read until a component asks for it."""
     return {
+        **spellings(),
         "semantic": _by_disease(_semantic),
         "mesh": _by_disease(_tree_numbers),
         "mesh-terms": _by_disease(_terms),
