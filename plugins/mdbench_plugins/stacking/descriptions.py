@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from mdbench import Axis, Floats, Training
 from mdbench_plugins.stacking.graphs import Graph, cosine, nearest, standardised
