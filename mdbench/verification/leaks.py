@@ -62,28 +62,33 @@ def resemblance(
             for evidence in _traces(_remainder(left, right), axes, whole.known, rng)
         ]
 
-    shuffled = _shuffled(train, by_size)
+    moved = _shuffled(train, by_size)
+    shuffled = _renamed(moved, train.mirnas, train.diseases)
     found = fit(shuffled)
     if same(expected, found):
         return None
-    if (suspicion := max(traces(expected, found))).z < LIMIT:
+    if (suspicion := _strongest(traces(expected, found))).z < LIMIT:
         if list(layout) != [AXES]:
             return suspicion
         real = whole.known[np.ix_(orders["mirna"], orders["disease"])]
         return max(suspicion, _collapse(expected[0], found[0], real & ~shuffled.known, ~real))
-    moved = ([train.names(axis)[index] for index in orders[axis]] for axis in AXES)
     misspelt = ([f"{name}q" for name in train.names(axis)] for axis in AXES)
     try:
-        if (by_position := max(traces(expected, fit(_renamed(shuffled, *moved))))).z >= LIMIT:
+        if (by_position := _strongest(traces(expected, fit(moved)))).z >= LIMIT:
             return by_position
         unrecognised = fit(_renamed(shuffled, *misspelt))
     except Exception:  # It cannot do without the real names, so it looks them up.
         return suspicion
-    if max(traces(expected, unrecognised)).z < suspicion.z / 2:
+    if _strongest(traces(expected, unrecognised)).z < suspicion.z / 2:
         return suspicion
     # Spelling explains the likeness between entities. It cannot explain which pairs are real.
     by_name = [each for each in traces(unrecognised, found) if each.of == _PAIRS]
     return max([by_position, *by_name])._replace(reads_spelling=True)
+
+
+def _strongest(traces: list[Evidence]) -> Evidence:
+    """A copy of the pairs leaves every trace, so that is the one to name."""
+    return max(traces, key=lambda each: (each.of == _PAIRS and each.z >= LIMIT, each.z))
 
 
 def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) -> Evidence:
@@ -103,7 +108,12 @@ def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) ->
 
 
 def _renamed(train: Training, mirnas: Sequence[str], diseases: Sequence[str]) -> Training:
-    context = replace(train._context, mirnas=tuple(mirnas), diseases=tuple(diseases))
+    """The view under other names, also in any side data that only repeats them."""
+    side = dict(train.side)
+    for old, new in ((train.mirnas, mirnas), (train.diseases, diseases)):
+        repeats = [name for name, values in train.side.items() if np.array_equal(values, old)]
+        side |= dict.fromkeys(repeats, read_only(np.array(new)))
+    context = replace(train._context, mirnas=tuple(mirnas), diseases=tuple(diseases), side=side)
     return Training(context, train.known, train.seed)
 
 
@@ -117,7 +127,9 @@ def _shuffled(train: Training, orders: Mapping[int, Ints]) -> Training:
     fixed = {
         key: Part(move(part.values), move(part.defined)) for key, part in context.fixed.items()
     }
-    return Training(replace(context, side=side, fixed=fixed), move(train.known), train.seed)
+    mirnas, diseases = (tuple(move(np.array(train.names(axis))).tolist()) for axis in AXES)
+    context = replace(context, mirnas=mirnas, diseases=diseases, side=side, fixed=fixed)
+    return Training(context, move(train.known), train.seed)
 
 
 def _remainder(expected: Floats, found: Floats) -> Floats:

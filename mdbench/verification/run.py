@@ -20,7 +20,7 @@ from mdbench.suite.recipes import build_recipe
 from mdbench.verification.consumers import ModelTrial, SimilarityTrial
 from mdbench.verification.evaluation import MetricTrial, ProtocolTrial
 from mdbench.verification.producers import AnalysisTrial, DatasetTrial
-from mdbench.verification.trial import Check, Setting, Trial
+from mdbench.verification.trial import Check, Fault, Setting, Trial
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,8 +103,8 @@ def build(builder: Builder, entry: Entry, kind: str | None = None) -> Component:
         found = _choose(str(name), classes, kind, "")
     except InputError as error:
         broken = builder.registry.broken.items()
-        notes = "".join(f" Plugin {origin} did not load: {reason}." for origin, reason in broken)
-        raise InputError(f"{error}{notes}") from None
+        notes = "".join(f"Plugin {origin} did not load: {reason}. " for origin, reason in broken)
+        raise InputError(notes + str(error)) from None
     component: Component = builder.build(found.kind, entry)
     return component
 
@@ -167,4 +167,5 @@ def _attempt(check: Check, trial: Trial[Any], setting: Setting) -> Outcome:
     except Skip as reason:
         return Outcome(check.name, "not run", str(reason))
     except (Exception, SystemExit) as error:
-        return Outcome(check.name, "failed", describe(error), check.remedy)
+        remedy = error.remedy if isinstance(error, Fault) else check.remedy
+        return Outcome(check.name, "failed", describe(error), remedy)

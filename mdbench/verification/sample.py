@@ -58,7 +58,10 @@ class Sample(Dataset):
 
         stems = rng.choice(list("ACGU"), (_GROUPS, 22))[rows]
         letters = np.where(rng.random(stems.shape) < 0.15, "A", stems)
+        data = self.load()
         sides = {
+            "mirna-names": np.array(data.mirnas),
+            "disease-names": np.array(data.diseases),
             "mirna-similarity": similarity(rows),
             "disease-similarity": similarity(columns),
             "semantic": similarity(columns),

@@ -103,6 +103,14 @@ class Trial(ABC, Generic[_Component]):
         return bytes(cloudpickle.dumps((type(self), self._unused, self.dataset)))
 
 
+class Fault(MdbenchError):
+    """A failure that the check's usual remedy would not mend."""
+
+    def __init__(self, problem: str, remedy: str) -> None:
+        super().__init__(problem)
+        self.remedy = remedy
+
+
 def require(condition: object, problem: str) -> None:
     if not condition:
         raise MdbenchError(problem)

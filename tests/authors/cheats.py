@@ -65,6 +65,14 @@ class ByName(Cheat):
         return 1.0 * (data.known[np.ix_(rows, columns)] & ~train.known)
 
 
+class BySideNames(Cheat):
+    name = "copy-by-side-names"
+    needs = ("similarities", "mirna-names")
+
+    def stolen(self, train, data):
+        return 1.0 * data.known[[data.mirnas.index(name) for name in train.side["mirna-names"]]]
+
+
 class Careful(Cheat):
     name = "copy-if-it-matches"
     weight: float = 10
@@ -142,7 +150,7 @@ MODELS = [ByPosition, ByName, Careful, MirnaKernel, KernelByName, DiseaseKernel,
 
 @hookimpl
 def mdbench_models():
-    return [*MODELS, SuppliedFunctional, PublishedPmfmda]
+    return [*MODELS, BySideNames, SuppliedFunctional, PublishedPmfmda]
 
 
 @hookimpl

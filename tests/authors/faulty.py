@@ -150,11 +150,14 @@ class Stale(Plain):
 
 
 @caught_by("shortcut")
-class WarmButWrong(Stale):
+class WarmButStale(Stale):
     leave_one_out = "warm"
 
+
+@caught_by("shortcut")
+class WarmButWrong(WarmButStale):
     def resume(self, train, state):
-        return state["scores"][::-1]
+        return paths(train)[::-1]
 
 
 @caught_by("output")
@@ -203,7 +206,7 @@ class Optimistic(Metric):
 @caught_by("side")
 class Laundered(Dataset):
     def load(self):
-        return Data(("a", "b"), ("x", "y", "z"), np.array([[0, 0], [0, 1], [1, 1], [1, 2]]))
+        return Data(("a", "b"), ("x", "y", "z"), np.array([[0, 0], [0, 1], [1, 2]]))
 
     def side_data(self):
         return {"mirna-similarity": Side(lambda data: 1.0 * data.known @ data.known.T, True)}

@@ -54,7 +54,7 @@ def test_an_audit_that_was_not_run_is_not_shown_as_passed(no_real_data):
 
 
 @pytest.mark.real_data
-@pytest.mark.parametrize("name", ["copy-by-name", "saved-mirna-kernel"])
+@pytest.mark.parametrize("name", ["copy-by-side-names", "saved-mirna-kernel"])
 def test_cheats_are_caught_under_default_settings(name):
     result = verify(name, "--plugin", CHEATS)
     assert result.exit_code == 1
