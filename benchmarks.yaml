@@ -191,14 +191,14 @@ suites:
       The IMIPMF paper's Figure 3a, on our own merger of its three databases, which is not its
       matrix.
     datasets: [merged]
-    models: [imipmf, imcmda, amvml, pmamca, grnmf, wbsmda, rwrmda, rlsmda, hdmp]
+    models: &nine [imipmf, imcmda, amvml, pmamca, grnmf, wbsmda, rwrmda, rlsmda, hdmp]
     protocols: [kfold]
 
   imipmf-loocv:
-    description: IMIPMF's curve in its paper's Figure 3b, on merged, from a sample of the pairs.
+    description: The IMIPMF paper's Figure 3b, on merged, from a sample of the pairs.
     datasets: [merged]
-    models: [imipmf]
-    protocols: [{name: loocv, label: loocv, sample: 400}]
+    models: *nine
+    protocols: [{name: loocv, label: loocv, sample: 200}]
     metrics: [auc]
 
   imipmf-figure4:
@@ -238,8 +238,20 @@ suites:
     description: Every method on new diseases, on new miRNAs, and on pairs found after HMDD v2.0.
     datasets: [hmdd2]
     models: *all
-    protocols: [new-disease, new-mirna, {name: temporal, later: huang2019}]
-    metrics: [auc, ap, disease-auc]
+    protocols: [new-disease, new-mirna, &later {name: temporal, later: huang2019}]
+    metrics: [ap, auc, disease-auc]
+
+  mdstack-temporal:
+    description: >-
+      mdstack on pairs found after HMDD v2.0: as a forecaster, and without target genes, whose
+      counts postdate that release.
+    datasets: [hmdd2]
+    models:
+      - mdstack
+      - {name: mdstack, label: mdstack-growth-1, growth: 1}
+      - {name: mdstack, label: mdstack-no-targets, without: [targets]}
+    protocols: [*later]
+    metrics: [ap, auc, disease-auc]
 
   case-studies:
     description: The case studies and follow-up analyses of both papers.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from mdbench.core.arrays import digest
+from mdbench.core.component import Guard
 from mdbench.core.dataset import Data
-from mdbench.errors import InputError
+from mdbench.errors import InputError, MdbenchError, describe
 from mdbench.execute.isolation import guarding
+from mdbench.execute.kept_scores import KeptScores
 from mdbench.execute.ledger import Ledger
 from mdbench.execute.local import run_locally
 from mdbench.files.output import OutputFolder
@@ -66,9 +69,11 @@ def run(
             _compute(ledger, jobs, scheduler, progress)
         names = {label: loaded.data.diseases for label, loaded in ledger.plan.datasets.items()}
         results = summarize(ledger.cells(), resolved.metrics, manifest, names, guard)
-    if out is not None:
-        OutputFolder(out).write(_with_reports(results, store) | _kept_scores(ledger, store))
-        OutputFolder(out).write(_analyses(resolved), owner="analyses")
+        if out is not None:
+            folder = OutputFolder(out)
+            folder.write(_with_reports(results, store))
+            folder.write(KeptScores(ledger.plan, store), owner="scores")
+            folder.write(_analyses(resolved, guard), owner="analyses")
     return results
 
 
@@ -178,20 +183,13 @@ def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
     return tables | figures | render_pages(results, figures)
 
 
-def _kept_scores(ledger: Ledger, store: Store) -> dict[str, bytes]:
+def _analyses(suite: Suite, guard: Guard) -> dict[str, bytes]:
     files = {}
-    for pairing in ledger.plan.pairings if ledger.plan.suite.keep_scores else ():
-        cell = pairing.cell
-        for split, fit in pairing.fits.items():
-            if content := store.scores_file(fit.key):
-                parts = cell.dataset, cell.similarity, cell.model, cell.protocol, split
-                files[f"scores/{'/'.join(map(file_name, parts))}.npy"] = content
+    for label, analysis in suite.analyses.items():
+        try:
+            made = guard(analysis, partial(analysis.run, suite.seed))
+        except Exception as error:
+            kind = InputError if isinstance(error, InputError) else MdbenchError
+            raise kind(f"Analysis '{label}' failed: {describe(error)}") from error
+        files |= {f"analyses/{file_name(label)}/{name}": made[name] for name in made}
     return files
-
-
-def _analyses(suite: Suite) -> dict[str, bytes]:
-    return {
-        f"analyses/{file_name(label)}/{name}": content
-        for label, analysis in suite.analyses.items()
-        for name, content in analysis.run(suite.seed).items()
-    }

@@ -28,7 +28,7 @@ build = Builder(REGISTRY, Path.cwd()).build
 NEEDS_USERS_FILES = {"command", "predictions", "matrix", "imported", "file"}
 PROTOCOL_PARAMETERS = {
     "temporal": {"later": "hmdd4-subset"},
-    "external": {"test": "huang2019"},
+    "external": {"test": "dbdemc"},
     "loocv": {"sample": 200},
 }
 SAMPLE = 200

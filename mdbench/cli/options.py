@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 import mdbench
+from mdbench.errors import InputError
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -58,3 +59,15 @@ def show_plan(file: Path, suite: str | None, cache: Path | None) -> None:
         labels = f"{row.model} on {row.dataset}, {row.similarity}, {row.protocol}"
         click.echo(f"{row.status}: {labels}: {row.reason}")
     click.echo(f"{len(plan)} pairings, {plan.to_fit.sum()} fits to compute.")
+
+
+def parse_option(text: str, option: str) -> Any:
+    """An option's value, written as in a suite file."""
+    import yaml
+
+    from mdbench.suite.document import Loader
+
+    try:
+        return yaml.load(text, Loader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{option}: {text} is not valid YAML. Check its brackets.") from error

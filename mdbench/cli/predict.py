@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mdbench.cli.options import plugin_option
+from mdbench.cli.options import parse_option, plugin_option
 
 _Function = Callable[..., Any]
 
@@ -58,6 +58,4 @@ def command(
 
 
 def _entry(text: str, option: str) -> Any:
-    from mdbench.cli.verify import _yaml
-
-    return _yaml(text, option) if text.startswith("{") else text
+    return parse_option(text, option) if text.startswith("{") else text

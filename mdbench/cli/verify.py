@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mdbench.cli.options import plugin_option
+from mdbench.cli.options import parse_option, plugin_option
 from mdbench.errors import InputError
 
 _STYLE = {
@@ -47,7 +47,7 @@ def command(
     if suite and not file:
         file = Path("benchmarks.yaml")
     entry = {**dict(map(_parameter, parameters)), "name": name} if parameters else name
-    real = _yaml(dataset, "--dataset") if dataset else None
+    real = parse_option(dataset, "--dataset") if dataset else None
     statuses: dict[str, str] = {}
     with prepared(entry, plugins, real, kind, file, suite) as (component, setting):
         click.echo(f"Verifying the {component.kind} '{name}'")
@@ -69,15 +69,4 @@ def _parameter(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise InputError(f"--set {text}: write it as KEY=VALUE.")
-    return key, _yaml(value, f"--set {key}")
-
-
-def _yaml(text: str, option: str) -> Any:
-    import yaml
-
-    from mdbench.suite.document import Loader
-
-    try:
-        return yaml.load(text, Loader)
-    except yaml.YAMLError as error:
-        raise InputError(f"{option}: {text} is not valid YAML. Check its brackets.") from error
+    return key, parse_option(value, f"--set {key}")

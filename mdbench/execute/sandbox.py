@@ -15,7 +15,7 @@ import cloudpickle
 
 from mdbench.errors import MdbenchError
 from mdbench.execute.worker import kill_tree
-from mdbench.host.registry import import_file
+from mdbench.host.plugin_files import import_file
 
 _Result = TypeVar("_Result")
 

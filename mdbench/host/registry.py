@@ -1,18 +1,14 @@
 """The components that the installed plugins, and a suite's own files, offer."""
 
-import importlib.util
 import inspect
-import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
-from types import ModuleType
 
 import pluggy
 
 from mdbench.core.analysis import Analysis
-from mdbench.core.arrays import digest
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
@@ -21,6 +17,7 @@ from mdbench.core.protocol import Protocol
 from mdbench.core.similarity import Similarity
 from mdbench.errors import InputError, describe
 from mdbench.host import hookspecs
+from mdbench.host.plugin_files import forget_folders, import_file
 
 KINDS: dict[str, tuple[type[Component], str]] = {
     "model": (Model, "models"),
@@ -31,24 +28,6 @@ KINDS: dict[str, tuple[type[Component], str]] = {
     "analysis": (Analysis, "analyses"),
 }
 """Each kind's base class, and the plural that names its hook and its list in a suite."""
-
-
-def import_file(path: Path, copy: Path | None = None) -> ModuleType:
-    """Run a plugin file afresh, or its `copy`. Modules in its folder become importable."""
-    name, source = f"mdbench_file_{digest(str(path))[:12]}", copy or path
-    module = ModuleType(name)
-    module.__file__ = str(source)
-    if str(source.parent) not in sys.path:
-        sys.path.append(str(source.parent))
-    sys.modules[name] = module
-    # Bytecode is dated to the second, so it could hide a quick edit.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        importlib.invalidate_caches()
-        exec(compile(source.read_bytes(), source, "exec"), vars(module))
-    finally:
-        sys.dont_write_bytecode = before
-    return module
 
 
 class Registry:
@@ -64,7 +43,9 @@ class Registry:
             offered = self._add(entry.value, entry.load)
             if entry.dist and entry.dist.name == "mdbench-mirna":
                 self.shipped.update(offered)
-        for path in dict.fromkeys(Path(file).resolve() for file in files):
+        if paths := dict.fromkeys(Path(file).resolve() for file in files):
+            forget_folders()
+        for path in paths:
             if not path.is_file():
                 raise InputError(f"{path}: there is no such plugin file. Check the path.")
             if self._add(path.name, partial(import_file, path)):

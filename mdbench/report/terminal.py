@@ -1,6 +1,7 @@
 """Results as the commands print them."""
 
 from collections.abc import Iterator
+from itertools import chain, count
 
 import pandas as pd
 import rich.box
@@ -8,15 +9,14 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
-from mdbench.report.comparison import Comparison, comparisons, grouped
+from mdbench.report.comparison import comparisons, grouped
 from mdbench.report.comparison_tables import leaderboard
 from mdbench.report.marks import marked
 from mdbench.report.run_tables import cell_counts, problems
-from mdbench.report.table import Entry, number
+from mdbench.report.table import Entry, Table, number
 from mdbench.summary.results import Results
 
 _FIGURE_WIDTH = len("0.0000 ±0.0000  ")
-_LEAST_LABEL_WIDTH = 14
 
 
 def print_results(results: Results, console: Console | None = None) -> None:
@@ -25,8 +25,14 @@ def print_results(results: Results, console: Console | None = None) -> None:
     for comparison in comparisons(results):
         style = "bold yellow" if comparison.leaks else "bold"
         console.print(_plain(marked(comparison.title, comparison.marks.shared), style))
-        for table in _tables(comparison, console.width):
+        board = leaderboard(comparison)
+        marks = dict.fromkeys(mark for row in board.rows for mark in row[0].marks)
+        # Written out, marks would wrap the labels of an 80-column table.
+        signs = dict(zip(marks, chain("*†‡§", (f"[{n}]" for n in count(5))), strict=False))
+        for table in _tables(board, signs, console.width):
             console.print(table)
+        for mark, sign in signs.items():
+            console.print(_plain(f"{sign} {mark}"))
         for note in comparison.marks.notes:
             console.print(_plain(note))
         console.print()
@@ -75,10 +81,10 @@ def _compact_table() -> rich.table.Table:
     )
 
 
-def _tables(comparison: Comparison, width: int) -> Iterator[rich.table.Table]:
+def _tables(board: Table, signs: dict[str, str], width: int) -> Iterator[rich.table.Table]:
     """The leaderboard, cut into as many tables as it takes to keep each figure on one line."""
-    board = leaderboard(comparison)
-    fitting = max(1, (width - _LEAST_LABEL_WIDTH) // _FIGURE_WIDTH)
+    labels = [row[0].text + "".join(signs[mark] for mark in row[0].marks) for row in board.rows]
+    fitting = max(1, (width - min(max(map(len, labels), default=0), width // 2)) // _FIGURE_WIDTH)
     for start in range(1, len(board.headings), fitting):
         shown = slice(start, start + fitting)
         table = _compact_table()
@@ -87,8 +93,8 @@ def _tables(comparison: Comparison, width: int) -> Iterator[rich.table.Table]:
             table.add_column(
                 _plain(heading), justify="right", overflow="fold", width=_FIGURE_WIDTH - 2
             )
-        for row in board.rows:
-            table.add_row(_plain(row[0].marked_text), *map(_figure, row[shown]))
+        for label, row in zip(labels, board.rows, strict=True):
+            table.add_row(_plain(label), *map(_figure, row[shown]))
         yield table
 
 

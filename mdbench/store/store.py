@@ -1,6 +1,5 @@
 """A folder of records, one file each, named by all that the record depends on."""
 
-import io
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -34,13 +33,11 @@ class Store:
     def save(self, key: str, record: Record) -> None:
         self._write(self.path(key), _encode(record))
 
-    def scores_file(self, key: str) -> bytes | None:
-        """The record's score matrix as a .npy file, if it was kept."""
-        arrays, buffer = unpack(self.path(key)) or {}, io.BytesIO()
-        if "scores" not in arrays:
-            return None
-        np.save(buffer, arrays["scores"])
-        return buffer.getvalue()
+    def scores(self, key: str) -> Array:
+        """The score matrix of a record that was made under `keep-scores`."""
+        if (arrays := unpack(self.path(key))) is None:
+            raise MdbenchError(f"{self.path(key)} was removed or damaged just now. Run again.")
+        return arrays["scores"]
 
     def path(self, key: str) -> Path:
         return self.folder / f"records-{FORMAT}" / key[:2] / f"{key}.npz"

@@ -14,10 +14,7 @@ def figure3a(section: Section, stored: Stored) -> None:
 
 
 def figure3b(section: Section, stored: Stored) -> None:
-    section.say(
-        "Only a sample of the pairs is left out, so see the interval in the report. The other "
-        "eight methods are not run, since the paper's text gives no figure for them."
-    )
+    section.say("Only a sample of the pairs is left out, so see the intervals in the report.")
     _comparison(section, stored, "imipmf-loocv", {"imipmf": PAPER["auc"]["leave-one-out"]})
 
 

@@ -12,7 +12,7 @@ from mdbench_plugins.models.lplns import _least_on_simplex
 from mdbench_plugins.numerics.lbfgs import minimise
 from mdbench_plugins.numerics.matrices import single, sparse
 from mdbench_plugins.numerics.momentum import advance
-from mdbench_plugins.numerics.neighbours import nearest, wknkn
+from mdbench_plugins.numerics.neighbours import Wknkn, nearest
 from perf import literal_models
 from perf.literal_models import LITERAL
 from tests.models.support import build, by_hand, distance
@@ -37,7 +37,7 @@ def test_single_drops_what_could_become_denormal():
 
 def test_wknkn_on_paper():
     mirnas = [[1, 0.6, 0.2], [0.6, 1, 0], [0.2, 0, 1]]
-    smoothed = wknkn(by_hand([[0, 1], [1, 0], [1, 0]], mirnas, np.ones((2, 2))), 2, 0.5)
+    smoothed = Wknkn(by_hand([[0, 1], [1, 0], [1, 0]], mirnas, np.ones((2, 2))), 2, 0.5).matrix
     assert_allclose(smoothed[0], [((0.6 + 0.5 * 0.2) / 0.8 + 1) / 2, 1])
 
 

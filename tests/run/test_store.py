@@ -92,3 +92,14 @@ def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, writes, kept):
     mdbench.run(suite, out=out, cache=cache)
     undisturbed = mdbench.run(suite, cache=tmp_path / "other").files()["results.csv"]
     assert (out / "results.csv").read_bytes() == undisturbed
+
+
+def test_two_projects_in_one_process_each_get_their_own_helper(tmp_path):
+    figures = []
+    for sign in (1, -1):
+        (project := tmp_path / str(sign)).mkdir()
+        (project / "same_name.py").write_text(f"SIGN = {sign}")
+        mine = model("mine", "return same_name.SIGN * train.associations.cumsum(axis=0)")
+        suite = write_suite(project, "import same_name", mine, models=["mine"], metrics=["auc"])
+        figures.append(mdbench.run(suite, cache=tmp_path).table["mean"][0])
+    assert figures[0] == pytest.approx(1 - figures[1])

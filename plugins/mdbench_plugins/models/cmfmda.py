@@ -5,7 +5,7 @@ from pydantic import Field
 
 from mdbench import Floats, State, Training
 from mdbench_plugins.numerics.matrices import ridge, single
-from mdbench_plugins.numerics.neighbours import wknkn
+from mdbench_plugins.numerics.neighbours import Wknkn
 from mdbench_plugins.numerics.staged import FactorModel
 
 _LEAST_SINGULAR_VALUE = 1e-6
@@ -47,24 +47,28 @@ class Cmfmda(FactorModel):
     """Sweeps for each pair in leave-one-out. Keep it even: the iterates alternate."""
 
     def fit(self, train: Training, earlier: State | None) -> State:
-        smoothed = wknkn(train, self.neighbours, self.decay)
+        smoothed = Wknkn(train, self.neighbours, self.decay)
         if earlier:
             mirnas, diseases = earlier["mirna_factors"], earlier["disease_factors"]
         else:
-            mirnas, diseases = map(single, _balanced_svd(smoothed, self.rank))
-        target = single(smoothed)
+            mirnas, diseases = map(single, _balanced_svd(smoothed.matrix, self.rank))
+        target, transposed = smoothed.products()
         mirna_similarity = single(train.mirna_similarity)
         disease_similarity = single(train.disease_similarity)
         for _ in range(self.warm_sweeps if earlier else self.sweeps):
-            mirnas = self._update(mirnas, diseases, target, mirna_similarity, self.lambda_m)
-            diseases = self._update(diseases, mirnas, target.T, disease_similarity, self.lambda_d)
+            mirnas = self._update(
+                mirnas, diseases, target(diseases), mirna_similarity, self.lambda_m
+            )
+            diseases = self._update(
+                diseases, mirnas, transposed(mirnas), disease_similarity, self.lambda_d
+            )
         return {"mirna_factors": mirnas, "disease_factors": diseases}
 
     def _update(
-        self, own: Floats, other: Floats, target: Floats, similarity: Floats, weight: float
+        self, own: Floats, other: Floats, votes: Floats, similarity: Floats, weight: float
     ) -> Floats:
-        """U <- (T V + lm Sm U) (V'V + lm U'U + l I)^-1"""
-        pull = target @ other + weight * (similarity @ own)
+        """U <- (T V + lm Sm U) (V'V + lm U'U + l I)^-1, where `votes` is T V."""
+        pull = votes + weight * (similarity @ own)
         return single(ridge(pull, other.T @ other + weight * (own.T @ own), self.penalty))
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mdbench import Floats, Model, Training
 from mdbench_plugins.numerics.matrices import non_negative, single
-from mdbench_plugins.numerics.neighbours import symmetric_graph, wknkn
+from mdbench_plugins.numerics.neighbours import Wknkn, symmetric_graph
 
 _FLOOR = 1e-18  # The least entry whose square is not a denormal float32.
 
@@ -49,9 +49,9 @@ class Grnmf(Model):
     """Updates of U and V, as in the authors' log."""
 
     def score(self, train: Training) -> Floats:
-        target = single(wknkn(train, self.neighbours, self.decay))
+        target, transposed = Wknkn(train, self.neighbours, self.decay).products()
         update_mirnas = self._update(target, train.mirna_similarity, self.lambda_m)
-        update_diseases = self._update(target.T, train.disease_similarity, self.lambda_d)
+        update_diseases = self._update(transposed, train.disease_similarity, self.lambda_d)
         rng = train.rng()
         mirnas, diseases = (single(rng.random((size, self.rank))) for size in train.shape)
         for _ in range(self.sweeps):
@@ -60,15 +60,16 @@ class Grnmf(Model):
         return mirnas @ diseases.T
 
     def _update(
-        self, target: Floats, similarity: Floats, weight: float
+        self, target: Callable[[Floats], Floats], similarity: Floats, weight: float
     ) -> Callable[[Floats, Floats], Floats]:
         """U <- U .* (T V + lm Gm U) ./ (U V'V + l U + lm Dm U)"""
         edges, degrees = symmetric_graph(non_negative(similarity), self.graph_neighbours)
         edges, shrinkage = weight * edges, self.penalty + weight * degrees
 
         def update(own: Floats, other: Floats) -> Floats:
-            pull = target @ other + edges @ own
-            push = own @ (other.T @ other) + shrinkage * own
-            return np.asarray(np.maximum(own * pull / push, _FLOOR))
+            pull = target(other) + edges @ own
+            pull *= own
+            pull /= own @ (other.T @ other) + shrinkage * own
+            return np.asarray(np.maximum(pull, _FLOOR, out=pull))
 
         return update

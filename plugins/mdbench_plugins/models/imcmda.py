@@ -101,11 +101,11 @@ class _Problem:
         h, w = _values(log_h), _values(log_w)
         gram_w = self.disease_gram @ w
         pull = self.target @ w
-        push = (self.mirna_gram @ h) @ (w.T @ gram_w) + self.lambda_1 * h
+        push = (h.T @ self.mirna_gram).T @ (w.T @ gram_w) + self.lambda_1 * h
         objective = self.pairs + inner(h, push - 2 * pull) + self.lambda_2 * inner(w, w)
         log_h += np.log((pull + _TINY) / (push + _TINY))
         h = _values(log_h)
-        push = gram_w @ (h.T @ (self.mirna_gram @ h)) + self.lambda_2 * w
+        push = gram_w @ _quadratic_form(self.mirna_gram, h) + self.lambda_2 * w
         log_w += np.log((self.target.T @ h + _TINY) / (push + _TINY))
         return logs, objective
 
@@ -115,6 +115,14 @@ class _Problem:
             "mirna_factors": self.mirna_features @ _values(logs[: self.mirnas]),
             "disease_factors": self.disease_features @ _values(logs[self.mirnas :]),
         }
+
+
+def _quadratic_form(symmetric: Floats, x: Floats) -> Floats:
+    """x' S x, from one triangle of S, which is half the work."""
+    from scipy.linalg.blas import strmm
+
+    triangle = strmm(1.0, symmetric.T, x.T, side=1) @ x
+    return np.asarray(triangle + triangle.T - (x.T * symmetric.diagonal()) @ x)
 
 
 def _values(logs: Floats) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, Mask, Model, Training
-from mdbench_plugins.numerics.neighbours import nearest, wknkn
+from mdbench_plugins.numerics.neighbours import Wknkn, nearest
 from mdbench_plugins.numerics.resolvent import factorise, solve
 
 
@@ -39,7 +39,7 @@ class Lplns(Model):
     """WKNKN's discount on each further neighbour."""
 
     def score(self, train: Training) -> Floats:
-        smoothed = wknkn(train, self.neighbours, self.decay)
+        smoothed = Wknkn(train, self.neighbours, self.decay).matrix
         by_mirna = self._propagate(train.known, smoothed, self.mirna_neighbours)
         by_disease = self._propagate(train.known.T, smoothed.T, self.disease_neighbours).T
         return (1 - self.absorption) / 2 * (by_mirna + by_disease)

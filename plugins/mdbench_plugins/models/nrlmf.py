@@ -72,12 +72,13 @@ class _Side:
         """One step along (Q .* sigmoid(X) - c A) V + l U + a Lm U."""
         gradient = self.shrinkage * self.factors - self.edges @ self.factors
         halves = other / 2
+        gradient += halves.sum(axis=0)
         for rows, known in self.blocks:
-            # 2 sigmoid(x) = 1 + tanh(x / 2), which is quicker and cannot overflow.
+            # 2 sigmoid(x) = 1 + tanh(x / 2), which is quicker and cannot overflow. The 1s were
+            # added above.
             errors = self.factors[rows] @ halves.T
             np.tanh(errors, out=errors)
-            errors += 1
-            errors.put(known, self.model.importance * (errors.take(known) - 2))
+            errors.put(known, self.model.importance * (errors.take(known) - 1) - 1)
             gradient[rows] += errors @ halves
         self.squared_gradients += gradient**2
         self.factors -= self.model.learning_rate * ratio(gradient, np.sqrt(self.squared_gradients))

@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
+from mdbench_plugins.numerics.lbfgs import Precondition, minimise_non_negative
 from mdbench_plugins.numerics.matrices import NEGLIGIBLE, inner, non_negative, single, sparse
-from mdbench_plugins.numerics.projected import Precondition, descend
 from mdbench_plugins.numerics.staged import FactorModel
 
 
@@ -122,7 +122,9 @@ class _Problem:
         return factors
 
     def descend(self, factors: Floats, steps: int, tolerance: float) -> tuple[Floats, bool]:
-        return descend(self._objective, self._preconditioner, factors, steps, tolerance)
+        return minimise_non_negative(
+            self._objective, self._preconditioner, factors, steps, tolerance
+        )
 
     def state(self, factors: Floats, converged: bool) -> State:
         # The updates keep to this floor, which lets the other side rank an entity with no links.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 NEGLIGIBLE = 1e-12
 """A product of three larger numbers is never a denormal float32, which would be very slow."""
-_ENTRIES_IN_CACHE = 1 << 16
+_ENTRIES_IN_CACHE = 1 << 17
 
 
 def single(matrix: Array) -> Floats:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mdbench import Floats, Ints, Training
-from mdbench_plugins.numerics.matrices import ratio, row_blocks
+from mdbench_plugins.numerics.matrices import ratio, row_blocks, sparse
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -52,16 +53,31 @@ def symmetric_graph(similarity: Floats, count: int) -> tuple[csr_array[Any], Flo
     return edges, edges.sum(axis=1)[:, None]
 
 
-def wknkn(train: Training, count: int, decay: float) -> Floats:
+class Wknkn:
     """The associations, with each 0 raised to its neighbours' vote (weighted K nearest known)."""
 
-    def votes(similarity: Floats, profiles: Floats) -> Floats:
-        neighbours, weights = nearest(similarity, count)
-        shares = ratio(weights, weights.sum(axis=1, keepdims=True))
-        voters = graph(neighbours, shares * decay ** np.arange(shares.shape[1]))
-        return np.asarray(voters @ profiles)
+    def __init__(self, train: Training, count: int, decay: float) -> None:
+        def voters(similarity: Floats) -> csr_array[Any]:
+            neighbours, weights = nearest(similarity, count)
+            shares = ratio(weights, weights.sum(axis=1, keepdims=True))
+            return graph(neighbours, shares * decay ** np.arange(shares.shape[1]) / 2)
 
-    associations = train.associations
-    by_mirna = votes(train.mirna_similarity, associations)
-    by_disease = votes(train.disease_similarity, associations.T).T
-    return np.maximum(associations, (by_mirna + by_disease) / 2)
+        self._links = sparse(train.known)
+        self._voters = voters(train.mirna_similarity), voters(train.disease_similarity)
+        self._votes = (self._voters[0] @ self._links + self._links @ self._voters[1].T).toarray()
+        self.matrix: Floats = np.maximum(train.known, self._votes)
+
+    def products(self) -> tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]:
+        """V -> T V and U -> T'U in float32, through T = Wm A + A Wd' + C, which are all sparse."""
+        links, mirnas, diseases, rest = (
+            each.astype(np.float32)
+            for each in (self._links, *self._voters, sparse(self.matrix - self._votes))
+        )
+
+        def product(*factors: csr_array[Any]) -> Callable[[Floats], Floats]:
+            own, links, other, rest = (each.tocsr() for each in factors)
+            return lambda x: np.asarray(own @ (links @ x) + links @ (other @ x) + rest @ x)
+
+        return product(mirnas, links, diseases.T, rest), product(
+            diseases, links.T, mirnas.T, rest.T
+        )

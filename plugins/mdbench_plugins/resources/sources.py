@@ -36,7 +36,7 @@ def read_rows(file: str, encoding: str = "utf-8-sig", quoted: bool = True) -> li
     if path.suffix == ".xlsx":
         from python_calamine import CalamineWorkbook
 
-        sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0)
+        sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
         return [[str(cell) for cell in row] for row in sheet.to_python()]
     with path.open(encoding=encoding, newline="") as table:
         reader = csv.reader(
