@@ -184,7 +184,7 @@ def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
 
 
 def _analyses(suite: Suite, guard: Guard) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for label, analysis in suite.analyses.items():
         try:
             made = guard(analysis, partial(analysis.run, suite.seed))
