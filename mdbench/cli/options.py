@@ -58,7 +58,7 @@ def show_plan(file: Path, suite: str | None, cache: Path | None) -> None:
     for row in plan[plan.status != "ok"].itertuples():
         labels = f"{row.model} on {row.dataset}, {row.similarity}, {row.protocol}"
         click.echo(f"{row.status}: {labels}: {row.reason}")
-    click.echo(f"{len(plan)} pairings, {plan.to_fit.sum()} fits to compute.")
+    click.echo(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.")
 
 
 def parse_option(text: str, option: str) -> Any:

@@ -78,6 +78,8 @@ def run_on_cluster(ledger: Ledger, address: str) -> None:
         raise InputError("--scheduler needs Dask. Run `pip install distributed`.") from None
     dask: Any = distributed
     try:
+        # A client with a malformed address hangs as it closes.
+        dask.comm.addressing.parse_host_port(address.rpartition("://")[2])
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(

@@ -68,7 +68,8 @@ class Fingerprints:
     @cached_property
     def host(self) -> str:
         """The part of mdbench that stands between a split and its record."""
-        files = [*HOST.glob("core/*.py"), *HOST.glob("execute/*.py"), HOST / "plan/view.py"]
+        stages = "plan/view", "plan/splits", "execute/fitting", "execute/tuning", "execute/ranking"
+        files = [*HOST.glob("core/*.py"), *(HOST / f"{stage}.py" for stage in stages)]
         return digest([sha256_of(file) for file in sorted(files)], self._version("numpy"))
 
     def sources(self, component: type[Component]) -> tuple[set[Path], set[str]]:

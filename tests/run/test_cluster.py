@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import psutil
 import pytest
 from distributed import Client
@@ -82,7 +83,27 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
     wait_until(lambda: not workers[1].children())
 
 
-def test_a_wrong_address_is_bad_input(tmp_path, monkeypatch):
+@pytest.mark.parametrize("port", ["{free}", "", "port"])
+def test_a_wrong_address_is_bad_input(tmp_path, monkeypatch, port):
+    address = f"127.0.0.1:{port.format(free=free_port())}"
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
     with pytest.raises(mdbench.InputError, match="No Dask scheduler"):
-        mdbench.run(write_suite(tmp_path), cache=tmp_path, scheduler=f"127.0.0.1:{free_port()}")
+        mdbench.run(write_suite(tmp_path), cache=tmp_path, scheduler=address)
+
+
+def test_a_program_and_a_users_matrix_travel_to_the_cluster(tmp_path, dask_cluster):
+    (tmp_path / "script.py").write_text(
+        "import numpy as np\n"
+        "a, s = (np.load(f'input/{name}.npy') for name in ('associations', 'mirna_similarity'))\n"
+        "np.save('output/scores.npy', s @ a)\n"
+    )
+    np.save(tmp_path / "alike.npy", np.exp(-np.abs(np.subtract.outer(range(40), range(40)))))
+    matrix = {"name": "matrix", "path": "alike.npy", "in_order": True}
+    suite = write_suite(
+        tmp_path,
+        models=[{"name": "command", "run": [sys.executable, "script.py"], "format": "npy"}],
+        similarities=[{"name": "mine", "mirna": matrix, "disease": "gip"}],
+    )
+    remote = mdbench.run(suite, cache=tmp_path / "remote", scheduler=dask_cluster[0])
+    assert not remote.failed
+    assert remote.splits.equals(mdbench.run(suite, cache=tmp_path / "local").splits)

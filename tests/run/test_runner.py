@@ -94,7 +94,7 @@ def test_a_dataset_without_semantic_similarity_runs_on_kernels_and_says_so(tmp_p
 
 def test_a_dry_run_fits_nothing(tmp_path):
     done = mdbench_cli("run", write_suite(tmp_path), "--dry-run", "--cache", tmp_path, cwd=tmp_path)
-    assert "2 pairings, 6 fits to compute" in done.stdout
+    assert "Pairings: 2. Fits to compute: 6." in done.stdout
     assert [path.name for path in tmp_path.iterdir()] == ["suite.yaml"]
 
 
