@@ -70,7 +70,8 @@ class Sandbox:
             if self._closed:
                 raise MdbenchError("The run was stopped.")
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _SERVE],
+                # -B: bytecode is dated to the second, so it could hide a quick edit of a plugin.
+                [sys.executable, "-B", "-P", "-c", _SERVE],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=_ALLOCATOR | os.environ | _ENVIRONMENT | paths,

@@ -50,4 +50,4 @@ def perform(
             sandbox.holding = shipment.label
         return sandbox.call(measure, time_limit=time_limit)
     except MdbenchError as error:
-        return error
+        return error.with_traceback(None)  # Its frames would keep the sandbox alive.

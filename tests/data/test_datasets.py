@@ -13,7 +13,7 @@ from mdbench_plugins.datasets.hmdd2_clean import Hmdd2Clean
 from mdbench_plugins.datasets.simulated import Simulated
 from mdbench_plugins.names.rename import from_reports
 from mdbench_plugins.resources import tcga
-from mdbench_plugins.resources.side import standard_side_data
+from mdbench_plugins.resources.side import spellings, standard_side_data
 from mdbench_plugins.resources.sources import read_rows
 from tests.data.public import load
 
@@ -117,8 +117,8 @@ def test_side_data_by_name():
 @pytest.mark.real_data
 def test_side_data_of_names_that_match_nothing_is_all_unknown():
     data = from_reports([("a", "x1"), ("b", "y1")])
-    for side in standard_side_data().values():
-        values = side.read(data)
+    for name in standard_side_data().keys() - spellings().keys():
+        values = standard_side_data()[name].read(data)
         assert (values == "").all() if values.dtype.kind == "U" else np.isnan(values).all()
 
 

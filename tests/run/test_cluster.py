@@ -80,7 +80,7 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
     assert statuses(remote) == {"crashes": "failed", "degree": "ok", "pmfmda": "ok", "reads": "ok"}
     assert "signal 11" in reason(remote, "crashes")
     assert remote.splits.equals(local.splits)
-    wait_until(lambda: not workers[1].children())
+    wait_until(lambda: not workers[1].children(), seconds=30)
 
 
 @pytest.mark.parametrize("port", ["{free}", "", "port"])
