@@ -234,6 +234,13 @@ suites:
     models: *all
     protocols: [kfold]
 
+  mdstack-elsewhere:
+    description: mdstack beside the strongest other methods, on data that played no part in its design.
+    datasets: [mndr-subset, hmdd4-subset, lncrna-disease, yamanishi-gpcr]
+    models: [mdstack, pmfmda, mclpmda, lplns]
+    protocols: [kfold]
+    metrics: [auc, ap]
+
   unseen:
     description: Every method on new diseases, on new miRNAs, and on pairs found after HMDD v2.0.
     datasets: [hmdd2]

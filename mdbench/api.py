@@ -19,7 +19,7 @@ from mdbench.execute.kept_scores import KeptScores
 from mdbench.execute.ledger import Ledger
 from mdbench.execute.local import run_locally
 from mdbench.files.output import OutputFolder
-from mdbench.files.sources import Source, user_cache
+from mdbench.files.sources import fetch_all, user_cache
 from mdbench.files.text import file_name
 from mdbench.host.fingerprint import HOST, file_digest
 from mdbench.host.registry import KINDS, Registry, summary_of
@@ -124,11 +124,8 @@ def fetch(dataset: Entry, plugins: Iterable[Path | str] = ()) -> pd.DataFrame:
 
     loaded = _open(dataset, plugins)
     side_files = (file for side in loaded.available.values() for file in side.files)
-    rows = [
-        (str(file.fetch()), file.sha256, file.credit)
-        for file in dict.fromkeys([*loaded.dataset.files(), *side_files])
-        if isinstance(file, Source)
-    ]
+    fetched = fetch_all([*loaded.dataset.files(), *side_files])
+    rows = [(str(path), source.sha256, source.credit) for source, path in fetched.items()]
     return pd.DataFrame(rows, columns=["path", "sha256", "credit"])
 
 

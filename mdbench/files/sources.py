@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,6 +72,20 @@ class Source:
                 f"save it as {self.file} in a folder, and set MDBENCH_DATA to that folder. "
                 f"Its SHA-256 must be {self.sha256}."
             ) from error
+
+
+def fetch_all(files: Iterable[Path | Source]) -> dict[Source, Path]:
+    """Fetch the sources among `files`. If one cannot be had, say which others are missing too."""
+    sources = [file for file in dict.fromkeys(files) if isinstance(file, Source)]
+    fetched: dict[Source, Path] = {}
+    try:
+        for source in sources:
+            fetched[source] = source.fetch()
+    except InputError as error:
+        later = (each for each in sources[len(fetched) + 1 :] if not each.at_hand())
+        missing = "".join(f"\n  {each.file} from {each.url}" for each in later)
+        raise InputError(f"{error}{missing and ' That folder also needs:'}{missing}") from error
+    return fetched
 
 
 def _cause(error: OSError | ValueError) -> str:

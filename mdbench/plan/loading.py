@@ -13,7 +13,7 @@ from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Data, Dataset, NameNote, Side
 from mdbench.files.archive import pack, unpack
 from mdbench.files.atomic import write_atomically
-from mdbench.files.sources import Source, user_cache
+from mdbench.files.sources import Source, fetch_all, user_cache
 from mdbench.host.fingerprint import Fingerprints, file_digest
 
 
@@ -74,9 +74,7 @@ class LoadedDataset:
     ) -> dict[str, Array]:
         if not files:
             return dict(self._guard(self.dataset, read))
-        for file in files:
-            if isinstance(file, Source):
-                file.fetch()  # A warm cache must not hide a missing or altered file.
+        fetch_all(files)  # A warm cache must not hide a missing or altered file.
         key = digest(what, self._identity, [file_digest(file) for file in files])
         path = user_cache() / "parsed" / f"{key}.npz"
         if (arrays := unpack(path)) is None:

@@ -1,10 +1,12 @@
 import hashlib
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from mdbench import InputError, Source
+from mdbench.files.sources import fetch_all
 
 CONTENT = b"mir-1,Gout\n" * 500
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -83,3 +85,10 @@ def test_a_local_copy_comes_first_and_is_checked(server, tmp_path):
     with pytest.raises(InputError, match="not the pinned"):
         source(server, "/whole").fetch()
     assert not server.requests
+
+
+def test_a_failure_lists_every_other_file_that_is_missing(server):
+    first, second = source(server, "/missing"), replace(source(server, "/whole"), file="set/b.csv")
+    with pytest.raises(InputError) as raised:
+        fetch_all([first, second])
+    assert f"set/b.csv from {second.url}" in str(raised.value)

@@ -71,7 +71,7 @@ def _paint(counts: pd.DataFrame, model: str, figure: Figure) -> None:
     outcomes = [outcome for outcome in _OUTCOMES if (counts["outcome"] == outcome).any()]
     panels = figure.subplots(1, len(outcomes), sharey=True, squeeze=False)[0]
     series = (
-        ("found", model, COLOURS[0]),
+        ("found", "the list" if model == "degree" else model, COLOURS[0]),
         ("degree",) * 2 + ("#333333",),
         ("chance",) * 2 + ("#bbbbbb",),
     )
