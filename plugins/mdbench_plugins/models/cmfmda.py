@@ -22,6 +22,7 @@ class Cmfmda(FactorModel):
     name = "cmfmda"
     new_disease = True
     new_mirna = True
+    leave_one_out = "refit"  # With no minimum to return to, a warm start ranks a pair differently.
     developed_on = ("hmdd2", "hmdd2-clean")
     citation = """@article{shen2017cmfmda,
   author = {Shen, Zhen and others},
@@ -43,19 +44,14 @@ class Cmfmda(FactorModel):
     """WKNKN's K. 0 fits the associations as they are."""
     decay: float = Field(0.7, ge=0, le=1)
     """WKNKN's discount on each further neighbour."""
-    warm_sweeps: int = Field(2, ge=1)
-    """Sweeps for each pair in leave-one-out. Keep it even: the iterates alternate."""
 
     def fit(self, train: Training, earlier: State | None) -> State:
         smoothed = Wknkn(train, self.neighbours, self.decay)
-        if earlier:
-            mirnas, diseases = earlier["mirna_factors"], earlier["disease_factors"]
-        else:
-            mirnas, diseases = map(single, _balanced_svd(smoothed.matrix, self.rank))
+        mirnas, diseases = map(single, _balanced_svd(smoothed.matrix, self.rank))
         target, transposed = smoothed.products()
         mirna_similarity = single(train.mirna_similarity)
         disease_similarity = single(train.disease_similarity)
-        for _ in range(self.warm_sweeps if earlier else self.sweeps):
+        for _ in range(self.sweeps):
             mirnas = self._update(
                 mirnas, diseases, target(diseases), mirna_similarity, self.lambda_m
             )
