@@ -74,7 +74,11 @@ def _arrays(path: Path) -> Mapping[str, Any]:
     if path.suffix.lower() == ".mat":
         from scipy.io import loadmat
 
-        return {name: each for name, each in loadmat(path).items() if not name.startswith("__")}
+        return {
+            name: each
+            for name, each in loadmat(path, spmatrix=False).items()
+            if not name.startswith("__")
+        }
     loaded = np.load(path, allow_pickle=False)
     if isinstance(loaded, np.ndarray):
         return {path.stem: loaded}
