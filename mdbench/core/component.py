@@ -42,6 +42,11 @@ class Component(BaseModel):
     citation: ClassVar[str] = ""
     """BibTeX for the method or the data."""
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        # Pydantic keeps the locals of a defining function, which would travel to workers too.
+        cls.__pydantic_parent_namespace__ = None
+
     @property
     def default_label(self) -> str:
         """What results call this component when the suite gives it no label."""

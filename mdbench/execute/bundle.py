@@ -10,7 +10,7 @@ from typing import TypeVar
 from mdbench.core.component import Component
 from mdbench.errors import InputError
 from mdbench.execute import fitting
-from mdbench.host.fingerprint import Fingerprints, files_in
+from mdbench.host.fingerprint import Fingerprints, files_in, is_importable
 from mdbench.plan.plan import Fit, Plan, Series
 from mdbench.plan.view import ingredients_of
 from mdbench.store.record import Record
@@ -53,7 +53,8 @@ def unpack_files(bundle: Bundle, root: Path) -> None:
 
 
 def code_of(series: Series, fingerprints: Fingerprints) -> list[str]:
-    return [fingerprints.host, *(fingerprints.code(type(each)) for each in components_of(series))]
+    imported = filter(is_importable, map(type, components_of(series)))
+    return [fingerprints.host, *map(fingerprints.code, imported)]
 
 
 _fingerprints_here = cache(Fingerprints)

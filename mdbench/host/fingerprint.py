@@ -4,7 +4,7 @@ import ast
 import importlib.util
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from importlib import metadata
 from pathlib import Path
@@ -61,7 +61,7 @@ class Fingerprints:
                 component.__qualname__,
                 sorted(sha256_of(file) for file in files),
                 sorted(self._version(library) for library in libraries),
-                b"" if _file_of(component) else _unsaved_code(component),
+                b"" if is_importable(component) else _live_code(component),
             )
         return self._code[component]
 
@@ -115,13 +115,24 @@ def _file_of(component: type) -> Path | None:
     return Path(name) if name and Path(name).is_file() else None
 
 
-def _unsaved_code(component: type) -> bytes:
-    """The methods of a class that was typed at a prompt or in a notebook."""
-    return bytes(cloudpickle.dumps(inspect.getmembers_static(component, _typed_here(component))))
+def is_importable(component: type) -> bool:
+    """False for a class made in a script, a notebook or a function. Workers get those whole."""
+    made_here = component.__module__ == "__main__" or "<locals>" in component.__qualname__
+    return not made_here and _file_of(component) is not None
 
 
-def _typed_here(component: type) -> Callable[[object], bool]:
-    return lambda member: inspect.isfunction(member) and member.__module__ == component.__module__
+def _live_code(component: type[Component]) -> bytes:
+    """Such a class's methods, with the variables that they read, which no file records."""
+    members = [
+        member
+        for base in component.__mro__
+        if issubclass(base, Component) and not is_importable(base)
+        for name, member in vars(base).items()
+        if name in base.__class_vars__
+        or inspect.isfunction(member)
+        or isinstance(member, property | staticmethod | classmethod)
+    ]
+    return bytes(cloudpickle.dumps(members))
 
 
 def _dependencies(file: Path) -> tuple[set[Path], set[str]]:

@@ -13,7 +13,16 @@ from distributed import Client
 
 import mdbench
 from mdbench.execute import cluster
-from tests.run.support import alive, model, reason, records, statuses, wait_until, write_suite
+from tests.run.support import (
+    SMALL,
+    alive,
+    model,
+    reason,
+    records,
+    statuses,
+    wait_until,
+    write_suite,
+)
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -107,3 +116,12 @@ def test_a_program_and_a_users_matrix_travel_to_the_cluster(tmp_path, dask_clust
     remote = mdbench.run(suite, cache=tmp_path / "remote", scheduler=dask_cluster[0])
     assert not remote.failed
     assert remote.splits.equals(mdbench.run(suite, cache=tmp_path / "local").splits)
+
+    class Typed(mdbench.Model):
+        name = "typed-in-a-notebook"
+
+        def score(self, train):
+            return train.associations
+
+    typed = {"datasets": [SMALL], "models": [Typed()]}
+    assert not mdbench.run(typed, cache=tmp_path, scheduler=dask_cluster[0]).failed

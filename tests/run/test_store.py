@@ -103,3 +103,18 @@ def test_two_projects_in_one_process_each_get_their_own_helper(tmp_path):
         suite = write_suite(project, "import same_name", mine, models=["mine"], metrics=["auc"])
         figures.append(mdbench.run(suite, cache=tmp_path).table["mean"][0])
     assert figures[0] == pytest.approx(1 - figures[1])
+
+
+def test_a_class_made_in_a_function_is_keyed_by_the_variables_that_it_reads(tmp_path):
+    def suite(sign):
+        class Signed(mdbench.Model):
+            name = "signed"
+
+            def score(self, train):
+                return sign * train.associations.cumsum(axis=0)
+
+        return {"datasets": [SMALL], "models": [Signed()], "metrics": ["auc"]}
+
+    up, down = (mdbench.run(suite(sign), cache=tmp_path).table["mean"][0] for sign in (1, -1))
+    assert up == pytest.approx(1 - down)
+    assert to_fit(suite(1), tmp_path)["signed"] == 0

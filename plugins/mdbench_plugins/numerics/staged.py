@@ -1,6 +1,7 @@
 """The two ways in which a model here supports leave-one-out."""
 
 from abc import abstractmethod
+from typing import ClassVar, Literal
 
 from mdbench import Floats, Model, State, Training
 
@@ -20,7 +21,7 @@ class TwoStageModel(Model):
 class FactorModel(Model):
     """Scores are products of factors, and a refit can begin from an earlier fit's factors."""
 
-    leave_one_out = "warm"
+    leave_one_out: ClassVar[Literal["refit", "exact", "warm"]] = "warm"
 
     @abstractmethod
     def fit(self, train: Training, earlier: State | None) -> State:
