@@ -13,13 +13,13 @@ from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
 from mdbench.errors import MdbenchError, Skip, describe
 from mdbench.store.record import Cell
+from mdbench.suite.read import FLOOR
 from mdbench.summary import breakdowns
 from mdbench.summary.columns import COLUMNS, PAIRING, from_columns
 from mdbench.summary.comparisons import Contest, paired_tests, ranks_across_datasets
 from mdbench.summary.results import Results
 from mdbench.summary.uncertainty import Estimate, bootstrap, overlap
 
-FLOOR = "degree"
 POOLED = "pooled"
 _COPIED = ("leaks", "simulated", "development", "external", "grid", "dropped", "note")
 
