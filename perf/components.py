@@ -12,15 +12,17 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import mdbench
 from mdbench.core.training import Context
-from mdbench.execute.ranking import rank_pairs
-from mdbench.execute.sandbox import Sandbox
 from mdbench.host.registry import Registry
-from mdbench.plan.loading import LoadedDataset
-from mdbench.plan.splits import packed_splits
-from mdbench.store.record import Record
-from mdbench.store.store import Store
+from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.ranking import rank_pairs
+from mdbench.runner.record import Record
+from mdbench.runner.sandbox import Sandbox
+from mdbench.runner.splits import packed_splits
+from mdbench.runner.store import Store
 from mdbench.suite.components import Builder
-from perf import literal_models, literal_pmfmda, literal_similarities
+from oracles import models as literal_models
+from oracles import pmfmda as literal_pmfmda
+from oracles import similarities as literal_similarities
 from perf.timing import DATASETS, Row, best, once, peak_megabytes, ratio, scratch
 
 REGISTRY = Registry()

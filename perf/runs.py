@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import mdbench
-from perf import literal_pmfmda
+from oracles import pmfmda as literal_pmfmda
 from perf.components import REGISTRY, Fold, build, offered, protocol_entries
 from perf.timing import DATASETS, SEVEN, Row, command, once, ratio, run_command, scratch, suite_file
 

@@ -19,7 +19,7 @@ def command(before: Path, after: Path, tolerance: float) -> None:
     """
     from mdbench.report.compare import changed_settings, compare
     from mdbench.report.terminal import print_changes
-    from mdbench.summary.results import Results
+    from mdbench.results.results import Results
 
     runs = Results.open(before), Results.open(after)
     print_changes(compare(*runs, tolerance), changed_settings(*runs))

@@ -58,8 +58,8 @@ def command(
     The options from --sheet to --names are the parameters of the `file` dataset, which a suite
     and the messages write with underscores: --index-base is `index_base`.
     """
-    from mdbench.inspection.describe import inspect
-    from mdbench.inspection.text import note_lines, printable, summary_lines
+    from mdbench.api.inspection import inspect
+    from mdbench.report.inspection import note_lines, printable, summary_lines
 
     options = {name: value for name, value in given.items() if value is not None}
     found = inspect(source, plugins, coverage, **options)

@@ -13,7 +13,7 @@ from pydantic import (
     ValidationInfo,
 )
 
-from mdbench.files.sources import Source
+from mdbench.core.sources import Source
 
 
 def _beside_suite(path: Path, info: ValidationInfo) -> Path:

@@ -11,8 +11,8 @@ import numpy as np
 
 from mdbench.core.arrays import Array, Ints, Mask, mask_of, read_only
 from mdbench.core.component import ENTRY_SERIALIZER, Component, entry_validator
+from mdbench.core.sources import Source
 from mdbench.errors import InputError
-from mdbench.files.sources import Source
 
 MAX_SIDE = 20_000
 MAX_CELLS = 100_000_000

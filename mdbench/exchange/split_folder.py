@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from mdbench.core.arrays import Ints, Mask, digest, mask_of
 from mdbench.core.dataset import Data
 from mdbench.core.protocol import Protocol, Split
+from mdbench.core.text import csv_bytes, file_name
 from mdbench.errors import InputError, Skip
-from mdbench.files.text import csv_bytes, file_name
 from mdbench.tables import read_columns, read_matrix
 
 INDEX = "splits.json"

@@ -13,7 +13,7 @@ import cloudpickle
 
 from mdbench.core.arrays import digest
 from mdbench.core.component import Component
-from mdbench.files.sources import Source, sha256_of
+from mdbench.core.sources import Source, sha256_of
 
 HOST = Path(__file__).parents[1]
 _DATA_SUFFIXES = {".tsv", ".csv", ".json"}
@@ -68,8 +68,8 @@ class Fingerprints:
     @cached_property
     def host(self) -> str:
         """The part of mdbench that stands between a split and its record."""
-        stages = "plan/view", "plan/splits", "execute/fitting", "execute/tuning", "execute/ranking"
-        files = [*HOST.glob("core/*.py"), *(HOST / f"{stage}.py" for stage in stages)]
+        stages = "view", "splits", "fitting", "tuning", "ranking"
+        files = [*HOST.glob("core/*.py"), *(HOST / "runner" / f"{stage}.py" for stage in stages)]
         return digest([sha256_of(file) for file in sorted(files)], self._version("numpy"))
 
     def sources(self, component: type[Component]) -> tuple[set[Path], set[str]]:

@@ -12,7 +12,6 @@ from mdbench.core.model import Model
 from mdbench.core.similarity import Axis
 from mdbench.errors import InputError, suggest
 from mdbench.host.registry import Registry
-from mdbench.plan.loading import LoadedDataset
 from mdbench.prediction.fitting import fit
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.names import NOUNS, matches
@@ -20,6 +19,7 @@ from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
 from mdbench.prediction.ranking import Ranking
 from mdbench.prediction.result import SUMMARY_COLUMNS, Prediction, writer_for
+from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.components import Builder, Entry
 from mdbench.suite.read import FLOOR
 from mdbench.suite.recipes import build_recipe

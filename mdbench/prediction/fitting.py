@@ -5,7 +5,7 @@ from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model, checked_scores
 from mdbench.errors import InputError, MdbenchError, Skip
 from mdbench.host.fingerprint import Fingerprints, file_digest
-from mdbench.plan.view import training_view
+from mdbench.runner.view import training_view
 
 KEPT_FITS = 6
 _latest: dict[str, Floats] = {}

@@ -9,7 +9,7 @@ import numpy as np
 
 from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, Dataset, DatasetEntry, Side
-from mdbench.plan.loading import LoadedDataset
+from mdbench.runner.loading import LoadedDataset
 
 DISEASE_AXES = {
     "semantic": (0, 1),

@@ -6,9 +6,9 @@ from mdbench.core.analysis import Evidence
 from mdbench.core.dataset import Dataset
 from mdbench.core.recipe import Recipe
 from mdbench.core.similarity import AXES
-from mdbench.plan.loading import LoadedDataset
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.new_diseases import WithNewDiseases
+from mdbench.runner.loading import LoadedDataset
 
 
 def dataset_notes(dataset: Dataset, labels: Labels, recipe: Recipe, seed: int) -> Iterator[str]:

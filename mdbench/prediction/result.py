@@ -10,10 +10,10 @@ from typing import Any
 
 import pandas as pd
 
+from mdbench.core.atomic import write_atomically
+from mdbench.core.text import csv_bytes
 from mdbench.drawing import render_page
 from mdbench.errors import InputError
-from mdbench.files.atomic import write_atomically
-from mdbench.files.text import csv_bytes
 from mdbench.prediction.ranking import CONFIRMED, TRAINED_ON
 
 SUMMARY_COLUMNS = ["query", "outcome", "of", "covered", "found", "degree", "chance"]

@@ -10,8 +10,8 @@ from mdbench.errors import InputError
 from mdbench.report.comparison import pooled_protocols, rows_of
 from mdbench.report.marks import Row, flags_of
 from mdbench.report.run_tables import value_text
-from mdbench.summary.columns import PAIRING
-from mdbench.summary.results import Results
+from mdbench.results.columns import PAIRING
+from mdbench.results.results import Results
 
 Run = Results | str | Path
 _COLUMNS = [*PAIRING, "metric", "change", "before", "after", "difference", "marks", "note"]

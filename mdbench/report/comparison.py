@@ -12,7 +12,7 @@ from mdbench.report.marks import Marks, Row
 if TYPE_CHECKING:
     import pandas as pd
 
-    from mdbench.summary.results import Results
+    from mdbench.results.results import Results
 
 KEY = ["dataset", "similarity", "protocol"]
 Key = tuple[str, str, str]

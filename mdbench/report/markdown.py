@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mdbench.files.text import markdown_text
+from mdbench.core.text import markdown_text
 from mdbench.report.marks import marked
 from mdbench.report.methods import methods_text
 from mdbench.report.outline import Block, Outline

@@ -8,7 +8,7 @@ from typing import Any
 from mdbench.report.comparison import Comparison
 from mdbench.report.marks import MEANINGS
 from mdbench.report.run_tables import cell_counts, settings_text, value_text
-from mdbench.summary.results import Results
+from mdbench.results.results import Results
 
 _ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([^\s,{}\\%#~]+)\s*,)", re.MULTILINE)
 _KINDS = {

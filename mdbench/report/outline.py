@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mdbench.files.text import file_name
+from mdbench.core.text import file_name
 from mdbench.report import comparison_tables as tables
 from mdbench.report.answer import answer
 from mdbench.report.comparison import KEY, Comparison, comparisons, grouped, marks_across_datasets
@@ -13,7 +13,7 @@ from mdbench.report.marks import MEANINGS, marked
 from mdbench.report.methods import Piece, bibliography, methods
 from mdbench.report.run_tables import cell_counts, mean_ranks, problems, provenance
 from mdbench.report.table import Table
-from mdbench.summary.results import Results
+from mdbench.results.results import Results
 
 _CURVES = (
     "Mean curves over splits, hits in each disease's top k, and AUC by the count of training pairs."

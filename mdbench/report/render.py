@@ -13,7 +13,7 @@ from mdbench.report.markdown import markdown_report
 from mdbench.report.methods import methods_text
 from mdbench.report.outline import outline
 from mdbench.report.table import tables_csv
-from mdbench.summary.results import Results
+from mdbench.results.results import Results
 
 
 def draw_figures(results: Results) -> dict[str, bytes]:

@@ -7,7 +7,7 @@ from typing import Any
 from mdbench.report.comparison import grouped
 from mdbench.report.marks import Marks, Row
 from mdbench.report.table import Entry, Table, number
-from mdbench.summary.results import Results
+from mdbench.results.results import Results
 
 
 def mean_ranks(ranks: list[Row], marks: Marks) -> Table:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from mdbench.files.text import csv_bytes
+from mdbench.core.text import csv_bytes
 from mdbench.report.comparison import Comparison
 from mdbench.report.marks import marked
 

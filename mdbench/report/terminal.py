@@ -14,7 +14,7 @@ from mdbench.report.comparison_tables import leaderboard
 from mdbench.report.marks import marked
 from mdbench.report.run_tables import cell_counts, problems
 from mdbench.report.table import Entry, Table, number
-from mdbench.summary.results import Results
+from mdbench.results.results import Results
 
 _FIGURE_WIDTH = len("0.0000 ±0.0000  ")
 

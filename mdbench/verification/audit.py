@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from mdbench.errors import InputError, Skip, describe
-from mdbench.plan.loading import LoadedDataset
-from mdbench.plan.view import grant
+from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.view import grant
 from mdbench.verification.leaks import LIMIT, resemblance
 from mdbench.verification.trial import (
     Check,

@@ -11,9 +11,9 @@ from mdbench.core.dataset import Data
 from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
 from mdbench.core.ranks import Ranks
-from mdbench.execute.ranking import rank_pairs
-from mdbench.plan.loading import LoadedDataset
-from mdbench.plan.splits import splits_of
+from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.ranking import rank_pairs
+from mdbench.runner.splits import splits_of
 from mdbench.verification.sample import TINY, Sample
 from mdbench.verification.trial import (
     COLD,

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.errors import InputError, Skip, describe, suggest
-from mdbench.execute.sandbox import Sandbox
 from mdbench.host.registry import KINDS, Registry
+from mdbench.runner.sandbox import Sandbox
 from mdbench.suite.components import Builder, Entry
 from mdbench.suite.read import Suite, read_suite
 from mdbench.suite.recipes import build_recipe

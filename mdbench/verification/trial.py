@@ -16,9 +16,9 @@ from mdbench.core.arrays import Array, digest
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.recipe import Recipe
+from mdbench.core.sources import Source
 from mdbench.errors import InputError, MdbenchError, Skip
-from mdbench.execute.sandbox import Sandbox
-from mdbench.files.sources import Source
+from mdbench.runner.sandbox import Sandbox
 from mdbench.verification.sample import Sample
 
 CaseName = Literal["first", "second", "cold", "tiny"]

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from mdbench.gate.verdicts import verdicts
+from mdbench.results.verdicts import verdicts
 from record.section import BY_VARIANT, MISSED, REPRODUCED, Finding, Section, held
 from record.stored import NotRun, Stored, study_path
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from mdbench import Results
+from mdbench.results.results import STORED
 from mdbench.suite.read import Suite, read_suite, suite_names
-from mdbench.summary.results import STORED
 
 CASE_STUDIES = "case-studies"
 

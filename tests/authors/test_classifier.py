@@ -10,9 +10,9 @@ import mdbench
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder
 from mdbench.verification.sample import TINY, Sample
-from mdbench_plugins.adapters.pair_features import pair_features
 from mdbench_plugins.models import classifier
 from mdbench_plugins.models.classifier import Classifier
+from mdbench_plugins.models.classifier.pair_features import pair_features
 
 
 def test_features_match_their_definition_and_omit_the_pair_itself():

@@ -15,7 +15,7 @@ from mdbench import InputError, MdbenchError
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder
 from mdbench.verification.sample import TINY
-from mdbench_plugins.adapters.exchange import Exchange
+from mdbench_plugins.models.command.exchange import Exchange
 
 ECHO = "import shutil; shutil.copy('input/associations.csv', 'output/scores.csv')"
 

@@ -10,11 +10,11 @@ import mdbench
 from mdbench import InputError
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.datasets.hmdd2_clean import Hmdd2Clean
+from mdbench_plugins.datasets.resources import tcga
+from mdbench_plugins.datasets.resources.side import spellings, standard_side_data
+from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.datasets.simulated import Simulated
 from mdbench_plugins.names.rename import from_reports
-from mdbench_plugins.resources import tcga
-from mdbench_plugins.resources.side import spellings, standard_side_data
-from mdbench_plugins.resources.sources import read_rows
 from tests.data.public import load
 
 COUNTS = {

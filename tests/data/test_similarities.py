@@ -16,7 +16,7 @@ from mdbench_plugins.similarities.mesh import Mesh
 from mdbench_plugins.similarities.overlap import Cosine, Jaccard, Targets
 from mdbench_plugins.similarities.sequence import MatureSequence
 from mdbench_plugins.similarities.supplied import Supplied
-from perf.literal_similarities import LITERAL
+from oracles.similarities import LITERAL
 
 SIMILARITIES = [Mesh, MatureSequence, Family, Cluster, Targets, Expression, Cosine, Jaccard]
 SMALL = {"name": "simulated", "mirnas": 30, "diseases": 25, "associations": 50}

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from mdbench import InputError, Source
-from mdbench.files.sources import fetch_all
+from mdbench.core.sources import fetch_all
 
 CONTENT = b"mir-1,Gout\n" * 500
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

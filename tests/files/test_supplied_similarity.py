@@ -5,8 +5,8 @@ from scipy.spatial.distance import cdist
 
 import mdbench
 from mdbench import InputError
-from mdbench.plan.baked_kernel import baked_kernel
-from mdbench.plan.loading import LoadedDataset
+from mdbench.runner.baked_kernel import baked_kernel
+from mdbench.runner.loading import LoadedDataset
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.similarities.matrix import SuppliedMatrix
 from tests.protocols.toys import Toy, toy

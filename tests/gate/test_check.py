@@ -115,7 +115,7 @@ def test_bad_input_is_refused_before_the_run(project):
 
 
 def run_pytest(*arguments):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "mdbench.gate.pytest_plugin", *arguments]
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "mdbench.api.pytest_plugin", *arguments]
     only_ours = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     return subprocess.run(command, capture_output=True, text=True, env=only_ours).stdout
 

@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 import pytest
 
 from mdbench import InputError
-from mdbench.gate import formats
-from mdbench.gate.pins import pinned_file, read_pins, update_pins
-from mdbench.gate.verdicts import Verdict, verdicts
-from mdbench.store.record import Cell
+from mdbench.report import verdicts as formats
+from mdbench.results.pins import pinned_file, read_pins, update_pins
+from mdbench.results.verdicts import Verdict, verdicts
+from mdbench.runner.record import Cell
 from mdbench.suite.read import read_suite
 from mdbench.suite.schema import Expectation
 from tests.summary.cells import cell, summary

@@ -12,8 +12,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import mdbench
 from mdbench.core.training import Context, Training
 from mdbench_plugins.models.mdstack import Group, MdStack, SideGroup
-from mdbench_plugins.stacking.folds import inner_folds
-from mdbench_plugins.stacking.readers import READERS
+from mdbench_plugins.models.mdstack.folds import inner_folds
+from mdbench_plugins.models.mdstack.readers import READERS
 
 QUICK = MdStack(folds=3, epochs=2)
 SMALL = {"name": "simulated", "mirnas": 60, "diseases": 40}

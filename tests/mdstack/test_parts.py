@@ -11,10 +11,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
-from mdbench_plugins.stacking.graphs import nearest, token_cosine
-from mdbench_plugins.stacking.logistic import kernel_regression, popularity
-from mdbench_plugins.stacking.network import Network, fit_network
-from mdbench_plugins.stacking.readers import READERS
+from mdbench_plugins.models.mdstack.graphs import nearest, token_cosine
+from mdbench_plugins.models.mdstack.logistic import kernel_regression, popularity
+from mdbench_plugins.models.mdstack.network import Network, fit_network
+from mdbench_plugins.models.mdstack.readers import READERS
 
 
 def test_nearest_keeps_ties_and_drops_self_negatives_and_gaps():

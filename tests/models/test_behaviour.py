@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mdbench
-from perf.literal_models import LITERAL
+from oracles.models import LITERAL
 from tests.models.support import build, by_hand, classes, distance, view
 
 KNOWN = [[1, 0], [0, 1], [0, 0]]

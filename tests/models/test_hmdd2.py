@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mdbench
-from perf.literal_models import LITERAL
+from oracles.models import LITERAL
 from tests.models.support import auc, build, distance
 
 pytestmark = pytest.mark.real_data

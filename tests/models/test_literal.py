@@ -8,8 +8,8 @@ from hypothesis.extra.numpy import arrays
 
 import mdbench
 from mdbench_plugins.models import imcmda, imipmf
-from perf import literal_models
-from perf.literal_models import LITERAL
+from oracles import models as literal_models
+from oracles.models import LITERAL
 from tests.models.support import build, by_hand, distance, view
 
 ROUNDING = 1e-4

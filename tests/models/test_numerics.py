@@ -13,8 +13,8 @@ from mdbench_plugins.numerics.lbfgs import minimise
 from mdbench_plugins.numerics.matrices import single, sparse
 from mdbench_plugins.numerics.momentum import advance
 from mdbench_plugins.numerics.neighbours import Wknkn, nearest
-from perf import literal_models
-from perf.literal_models import LITERAL
+from oracles import models as literal_models
+from oracles.models import LITERAL
 from tests.models.support import build, by_hand, distance
 
 SMALL_NUMBERS = st.integers(-3, 3).map(float)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import mdbench
-from mdbench.execute.ranking import rank_pairs
+from mdbench.runner.ranking import rank_pairs
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.models.pmfmda import Pmfmda
-from perf.literal_pmfmda import factorise, objective
+from oracles.pmfmda import factorise, objective
 
 TABLE_4 = [(ridge, weight) for ridge in (1, 0.1, 0.01) for weight in (1, 0.1, 0.01)]
 SHAPES = [(60, 40, 300), (30, 120, 1400), (150, 20, 200), (90, 90, 200), (5, 4, 9)]

@@ -12,12 +12,12 @@ import mdbench
 from mdbench import InputError
 from mdbench_plugins.analyses.case_study import CaseStudy
 from mdbench_plugins.analyses.enrichment import Enrichment, over_representation
+from mdbench_plugins.analyses.followup.cohorts import tcga_breast
+from mdbench_plugins.analyses.followup.significance import false_discovery_rates
+from mdbench_plugins.analyses.followup.survival import Group, log_rank, median_split
 from mdbench_plugins.analyses.network import Network
 from mdbench_plugins.analyses.survival import Survival
 from mdbench_plugins.analyses.tsne import Tsne, category_agreement
-from mdbench_plugins.followup.cohorts import tcga_breast
-from mdbench_plugins.followup.significance import false_discovery_rates
-from mdbench_plugins.followup.survival import Group, log_rank, median_split
 from tests.prediction.tiny import HOSTILE, Backwards, Tiny, write_pairs
 
 patients = st.lists(st.tuples(st.integers(0, 6), st.booleans()), min_size=1, max_size=12)

@@ -3,7 +3,7 @@ import pytest
 
 import mdbench
 from mdbench import InputError, Source
-from mdbench_plugins.followup.evidence import evidence_of
+from mdbench_plugins.analyses.followup.evidence import evidence_of
 from mdbench_plugins.names.rename import from_reports
 from tests.prediction.tiny import write_pairs
 
@@ -61,7 +61,7 @@ def test_sources_that_cannot_be_had_are_left_out(tmp_path, monkeypatch):
 
 @pytest.mark.real_data
 def test_evidence_agrees_with_the_raw_mircancer_table():
-    from mdbench_plugins.resources.sources import source
+    from mdbench_plugins.datasets.resources.sources import source
 
     lines = source("mircancer/mircancer-june2020.txt").fetch().read_text("cp1252").splitlines()
     listed = {line.split("\t")[0].lower() for line in lines if "\tbreast cancer\t" in line}

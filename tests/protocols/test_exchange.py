@@ -6,7 +6,7 @@ from click.testing import CliRunner
 import mdbench
 from mdbench import InputError, Skip
 from mdbench.cli.splits import command
-from mdbench.plan.splits import splits_of
+from mdbench.runner.splits import splits_of
 from mdbench_plugins.models.predictions import Predictions
 from mdbench_plugins.protocols.imported import Imported
 from mdbench_plugins.protocols.kfold import KFold

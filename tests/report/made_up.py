@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from mdbench.execute.ranking import rank_pairs
-from mdbench.store.record import Cell, Record
-from mdbench.summary.summarize import summarize
+from mdbench.results.summarize import summarize
+from mdbench.runner.ranking import rank_pairs
+from mdbench.runner.record import Cell, Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
 

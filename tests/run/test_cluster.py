@@ -12,7 +12,7 @@ import pytest
 from distributed import Client
 
 import mdbench
-from mdbench.execute import cluster
+from mdbench.runner import cluster
 from tests.run.support import (
     SMALL,
     alive,

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import mdbench
-from mdbench.execute.fitting import Bench
 from mdbench.host.registry import Registry
-from mdbench.plan.plan import make_plan
+from mdbench.runner.fitting import Bench
+from mdbench.runner.plan import make_plan
 from mdbench.suite.components import Builder
 from mdbench.suite.read import read_suite
 from mdbench_plugins.datasets.simulated import Simulated

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 import mdbench
-from mdbench.plan.memory import affordable_workers, estimate
-from mdbench.plan.plan import make_plan
+from mdbench.runner.memory import affordable_workers, estimate
+from mdbench.runner.plan import make_plan
 from mdbench.suite.read import read_suite
 from tests.run.support import SMALL, mdbench_cli, write_suite
 

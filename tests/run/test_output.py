@@ -1,7 +1,7 @@
 import pytest
 
 import mdbench
-from mdbench.files.output import OutputFolder
+from mdbench.results.output import OutputFolder
 from tests.run.support import mdbench_cli, records, write_suite
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import mdbench
 from mdbench_plugins.models.ncpmda import Ncpmda
 from mdbench_plugins.numerics.kernels import best_match_average, gaussian_kernel
-from perf.literal_similarities import literal_best_match, literal_kernel
+from oracles.similarities import literal_best_match, literal_kernel
 
 TINY = {"name": "simulated", "mirnas": 12, "diseases": 30, "associations": 60}
 

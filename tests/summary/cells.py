@@ -1,7 +1,7 @@
 """Pairings with made-up scores."""
 
-from mdbench.store.record import Cell, Record
-from mdbench.summary.summarize import summarize
+from mdbench.results.summarize import summarize
+from mdbench.runner.record import Cell, Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
 from tests.metrics.cases import random_case

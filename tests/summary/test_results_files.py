@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from mdbench import InputError, Results
-from mdbench.store.record import Cell
-from mdbench.summary import results as results_module
-from mdbench.summary.columns import COLUMNS
-from mdbench.summary.results import STORED
+from mdbench.results import results as results_module
+from mdbench.results.columns import COLUMNS
+from mdbench.results.results import STORED
+from mdbench.runner.record import Cell
 from tests.summary.cells import cell, summary
 
 

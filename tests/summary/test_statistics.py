@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from mdbench import Counts, Metric
-from mdbench.summary.comparisons import Contest, critical_difference, ranks_across_datasets
-from mdbench.summary.uncertainty import MEASURED_RESAMPLES, Estimate, bootstrap, holm
+from mdbench.results.comparisons import Contest, critical_difference, ranks_across_datasets
+from mdbench.results.uncertainty import MEASURED_RESAMPLES, Estimate, bootstrap, holm
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
 from tests.metrics.cases import random_case

@@ -7,8 +7,8 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from mdbench import Metric, Ranks, Skip
-from mdbench.store.record import Cell
-from mdbench.summary.summarize import summarize
+from mdbench.results.summarize import summarize
+from mdbench.runner.record import Cell
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.metrics.average_precision import AveragePrecision, DiseaseAp
 from mdbench_plugins.metrics.top_k import Hits, Recall

@@ -1,6 +1,6 @@
 """The figures of a report, and where each is saved."""
 
-from mdbench.files.text import file_name
+from mdbench.core.text import file_name
 from mdbench.report.comparison import Comparison
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from mdbench import Data, Dataset, Evidence, Side, csv_bytes
 from mdbench.drawing import COLOURS, draw, wrap
-from mdbench_plugins.followup.evidence import public_evidence
-from mdbench_plugins.followup.study import CandidateStudy
-from mdbench_plugins.resources.side import standard_side_data
+from mdbench_plugins.analyses.followup.evidence import public_evidence
+from mdbench_plugins.analyses.followup.study import CandidateStudy
+from mdbench_plugins.datasets.resources.side import standard_side_data
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import model_validator
 
 from mdbench.drawing import COLOURS, draw, wrap
-from mdbench_plugins.followup.page import study_files
-from mdbench_plugins.followup.study import CandidateStudy
+from mdbench_plugins.analyses.followup.page import study_files
+from mdbench_plugins.analyses.followup.study import CandidateStudy
 
 if TYPE_CHECKING:
     import pandas as pd

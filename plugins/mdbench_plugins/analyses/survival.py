@@ -12,14 +12,14 @@ from pydantic import Field, model_validator
 
 from mdbench import Source, SuitePath
 from mdbench.drawing import COLOURS, draw, wrap
-from mdbench_plugins.followup.cohorts import Cohort, own_cohort, tcga_breast
-from mdbench_plugins.followup.page import study_files
-from mdbench_plugins.followup.significance import false_discovery_rates
-from mdbench_plugins.followup.study import CandidateStudy
-from mdbench_plugins.followup.survival import Group, log_rank, median_split, paint_curve
+from mdbench_plugins.analyses.followup.cohorts import Cohort, own_cohort, tcga_breast
+from mdbench_plugins.analyses.followup.page import study_files
+from mdbench_plugins.analyses.followup.significance import false_discovery_rates
+from mdbench_plugins.analyses.followup.study import CandidateStudy
+from mdbench_plugins.analyses.followup.survival import Group, log_rank, median_split, paint_curve
+from mdbench_plugins.datasets.resources import tcga
+from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.mirna import mirna_spelling
-from mdbench_plugins.resources import tcga
-from mdbench_plugins.resources.sources import sources
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,8 +14,8 @@ from pydantic import Field
 import mdbench
 from mdbench import Array, Data, Floats, InputError, Ints, Training
 from mdbench.drawing import draw, method_styles, wrap
-from mdbench_plugins.followup.page import study_files
-from mdbench_plugins.followup.study import ModelStudy
+from mdbench_plugins.analyses.followup.page import study_files
+from mdbench_plugins.analyses.followup.study import ModelStudy
 
 if TYPE_CHECKING:
     import pandas as pd

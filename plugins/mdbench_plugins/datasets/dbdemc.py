@@ -4,8 +4,8 @@ from typing import Literal
 
 from mdbench import Data
 from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.names.rename import from_reports
-from mdbench_plugins.resources.sources import read_rows
 
 LOW_THROUGHPUT = "dbdemc/v2-low-throughput.txt"
 DOID = "dbdemc/pairs-doid.xlsx"

@@ -6,12 +6,12 @@ from typing import Literal
 
 from mdbench import Axis, Data, Side, Source
 from mdbench.tables import is_pair_list, name_key, read_table
+from mdbench_plugins.datasets.resources.normalise import NAME_FILES, normalise
+from mdbench_plugins.datasets.resources.side import spellings, standard_side_data
 from mdbench_plugins.datasets.user_matrix import read_association_matrix
 from mdbench_plugins.datasets.user_options import FileOptions, Reading
 from mdbench_plugins.datasets.user_pairs import read_pair_list
-from mdbench_plugins.names.normalise import NAME_FILES, normalise
 from mdbench_plugins.names.rename import commonest_names, rename
-from mdbench_plugins.resources.side import spellings, standard_side_data
 
 _PAIR_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "where", "index_base")
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from mdbench import Data, Dataset, Floats, Ints, Side, Source
+from mdbench_plugins.datasets.resources.side import standard_side_data
+from mdbench_plugins.datasets.resources.sources import read_rows, source, sources
 from mdbench_plugins.names.mirna import mirna_stem
-from mdbench_plugins.resources.side import standard_side_data
-from mdbench_plugins.resources.sources import read_rows, source, sources
 
 MIRNAS = "hmdd2/mirna-names.xlsx"
 DISEASES = "hmdd2/disease-names.xlsx"

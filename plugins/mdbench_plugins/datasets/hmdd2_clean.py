@@ -6,10 +6,10 @@ import numpy as np
 
 from mdbench import Data, Floats, Side, Source
 from mdbench_plugins.datasets.hmdd2 import DISEASES, SEMANTIC, Hmdd2, read_names, supplied_matrix
-from mdbench_plugins.names.normalise import note_unmatched_diseases, standard_diseases
+from mdbench_plugins.datasets.resources import mesh
+from mdbench_plugins.datasets.resources.normalise import note_unmatched_diseases, standard_diseases
+from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.rename import rename
-from mdbench_plugins.resources import mesh
-from mdbench_plugins.resources.sources import sources
 
 
 class Hmdd2Clean(Hmdd2):

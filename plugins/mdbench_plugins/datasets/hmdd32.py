@@ -3,8 +3,8 @@
 from mdbench import Data, NameNote
 from mdbench_plugins.datasets.hmdd2 import read_index_pairs
 from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.resources.sources import read_lines, read_rows
 from mdbench_plugins.names.rename import from_reports
-from mdbench_plugins.resources.sources import read_lines, read_rows
 
 CITATION = """@article{huang2019hmdd,
   author = {Huang, Zhou and Shi, Jiangcheng and Gao, Yuanxu and Cui, Chunmei and Zhang, Shan and

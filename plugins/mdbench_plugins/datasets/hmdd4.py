@@ -4,9 +4,9 @@ import numpy as np
 
 from mdbench import Data
 from mdbench_plugins.datasets.human import HumanDataset
-from mdbench_plugins.names.normalise import standard_diseases
+from mdbench_plugins.datasets.resources.normalise import standard_diseases
+from mdbench_plugins.datasets.resources.sources import source
 from mdbench_plugins.names.rename import from_reports, rename
-from mdbench_plugins.resources.sources import source
 
 
 class Hmdd4Subset(HumanDataset):

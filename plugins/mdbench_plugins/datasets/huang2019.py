@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from mdbench import Data
 from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.names.rename import from_reports
-from mdbench_plugins.resources.sources import read_rows
 
 MAPPING = "huang2019/disease-mapping2019.txt"
 

@@ -5,10 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from mdbench import Data, Dataset, Side, Source
-from mdbench_plugins.names.normalise import NAME_FILES, normalise, note_unmatched_diseases
+from mdbench_plugins.datasets.resources.normalise import (
+    NAME_FILES,
+    normalise,
+    note_unmatched_diseases,
+)
+from mdbench_plugins.datasets.resources.side import standard_side_data
+from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.rename import tidy
-from mdbench_plugins.resources.side import standard_side_data
-from mdbench_plugins.resources.sources import sources
 
 
 class HumanDataset(Dataset):

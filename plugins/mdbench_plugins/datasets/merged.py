@@ -8,9 +8,9 @@ from mdbench import Data, Dataset, Side, Source
 from mdbench_plugins.datasets.dbdemc import Dbdemc
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.datasets.mir2disease import Mir2disease
-from mdbench_plugins.names.normalise import normalise
+from mdbench_plugins.datasets.resources.normalise import normalise
+from mdbench_plugins.datasets.resources.side import standard_side_data
 from mdbench_plugins.names.rename import from_reports, with_notes
-from mdbench_plugins.resources.side import standard_side_data
 
 
 class Merged(Dataset):

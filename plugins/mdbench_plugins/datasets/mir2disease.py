@@ -2,8 +2,8 @@
 
 from mdbench import Data, NameNote
 from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.names.rename import from_reports, with_notes
-from mdbench_plugins.resources.sources import read_rows
 
 
 class Mir2disease(HumanDataset):

@@ -3,7 +3,7 @@ from typing import Literal
 from pydantic import Field
 
 from mdbench import Axis, Part, Similarity, Training
-from mdbench_plugins.resources.semantic import semantic_similarity
+from mdbench_plugins.numerics.semantic import semantic_similarity
 from mdbench_plugins.similarities.functional import Functional
 
 

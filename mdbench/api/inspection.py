@@ -1,0 +1,138 @@
+"""Counts, density, degrees and name coverage."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdbench.core.arrays import Array
+from mdbench.core.dataset import Data, NameNote
+from mdbench.errors import InputError, MdbenchError, suggest
+from mdbench.host.registry import Registry
+from mdbench.runner.loading import LoadedDataset
+from mdbench.suite.components import Builder, Entry
+from mdbench.tables import is_mirna
+
+FILE_DATASET = "file"
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    summary: dict[str, Any]
+    """What `mdbench inspect --json` prints."""
+    degrees: pd.DataFrame
+    """The known pairs of each name: axis, name, degree."""
+    notes: pd.DataFrame
+    """What loading merged, renamed, dropped or left unmatched: axis, action, name, detail."""
+
+
+def inspect(
+    source: Entry | Path,
+    plugins: Iterable[Path | str] = (),
+    coverage: bool = False,
+    **options: object,
+) -> Inspection:
+    """Describe a dataset or a file. `options` are its parameters, as in a suite.
+
+    With `coverage`, side data is read too, to count the names that it covers.
+    """
+    registry = Registry(plugins)
+    entry = _entry(source, registry, coverage, options)
+    loaded = LoadedDataset(Builder(registry, Path.cwd()).build("dataset", entry))
+    data, notes = loaded.data, pd.DataFrame(loaded.data.notes, columns=NameNote._fields)
+    degrees = _degrees(data)
+    summary = {
+        "mirnas": len(data.mirnas),
+        "diseases": len(data.diseases),
+        "associations": len(data.pairs),
+        "density": len(data.pairs) / data.known.size,
+        "understood": list(getattr(loaded.dataset, "understood", list)()),
+        "degrees": {
+            axis: _spread(degrees[degrees["axis"] == axis]) for axis in ("mirna", "disease")
+        },
+        "mirna_like_names": sum(map(is_mirna, data.mirnas)),
+        "evidence": sorted(data.evidence.keys() - {"pair"}),
+        "notes": _counted(data.notes),
+        "side_data": {
+            name: _coverage(loaded, name) if coverage else None for name in sorted(loaded.available)
+        },
+    }
+    return Inspection(summary, degrees, notes)
+
+
+def _entry(
+    source: Entry | Path, registry: Registry, side: bool, options: dict[str, object]
+) -> Entry:
+    if not isinstance(source, str | Path):
+        if options:
+            raise InputError("Give the parameters within the entry, or give the dataset by name.")
+        return source
+    names = registry.classes("dataset")
+    if isinstance(source, str) and source.casefold() in map(str.casefold, names):
+        return {"name": source, **options}
+    if isinstance(source, str) and not Path(source).expanduser().exists():
+        remedy = (
+            "Check the path."
+            if Path(source).suffix.strip(".0123456789")
+            else suggest(source, names)
+        )
+        raise InputError(f"{source}: there is no such file or dataset. {remedy}")
+    return {"name": FILE_DATASET, "path": source, "side": side, **options}
+
+
+def _degrees(data: Data) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "axis": np.repeat(["mirna", "disease"], data.shape),
+            "name": [*data.mirnas, *data.diseases],
+            "degree": np.concatenate([data.known.sum(axis=1), data.known.sum(axis=0)]),
+        }
+    )
+
+
+def _spread(side: pd.DataFrame) -> dict[str, Any]:
+    degree = side["degree"]
+    largest = side.sort_values(["degree", "name"], ascending=[False, True]).head(5)
+    return {
+        "min": int(degree.min()),
+        "median": float(degree.median()),
+        "max": int(degree.max()),
+        "with_none": int((degree == 0).sum()),
+        "with_one": int((degree == 1).sum()),
+        "largest": dict(zip(largest["name"], largest["degree"].tolist(), strict=True)),
+    }
+
+
+def _counted(notes: Iterable[NameNote]) -> list[str]:
+    """Notes on pairs are counts already. Those on names are counted here."""
+    lines, counts = [], dict[str, int]()
+    for note in notes:
+        if note.axis == "pair":
+            lines.append(f"{note.action}: {note.name}" + (note.detail and f" ({note.detail})"))
+        else:
+            kind = f"{note.axis.replace('mirna', 'miRNA')} names {note.action}"
+            counts[kind] = counts.get(kind, 0) + 1
+    return [*lines, *(f"{kind}: {count:,}" for kind, count in counts.items())]
+
+
+def _coverage(loaded: LoadedDataset, name: str) -> dict[str, Any]:
+    try:
+        values = loaded.side(name)
+    except MdbenchError as reason:
+        return {"unavailable": str(reason)}
+    if len(values) not in loaded.data.shape:
+        return {"unavailable": "it has no row for each name"}
+    return {"covered": int(_covered(values).sum()), "of": len(values)}
+
+
+def _covered(values: Array) -> Array:
+    """The rows that say something. Being similar to oneself does not count."""
+    if values.dtype.kind in "US":
+        return np.asarray((values != "").reshape(len(values), -1).any(axis=1))
+    present = ~np.isnan(values.reshape(len(values), -1))
+    if present.shape[0] == present.shape[1]:
+        np.fill_diagonal(present, False)
+    return np.asarray(present.any(axis=1))

@@ -1,1 +1,0 @@
-"""Split, similarities, fit, measure."""

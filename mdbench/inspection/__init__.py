@@ -1,1 +1,0 @@
-"""What mdbench makes of a dataset or a file."""

@@ -1,0 +1,84 @@
+"""An output folder, in which mdbench replaces only what it wrote itself."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from mdbench.core.atomic import write_atomically
+from mdbench.core.sources import sha256_of
+from mdbench.errors import InputError, MdbenchError
+
+LEDGER = ".mdbench-files.json"
+_Ledger = dict[str, dict[str, list[str]]]
+
+
+class OutputFolder:
+    """Keeps the checksums of its files, so that one that the user made or edited is left alone."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+
+    def check(self, names: Iterable[str]) -> None:
+        """Refuse if writing these files would destroy something that is not ours."""
+        ledger = self._read_ledger()
+        for name in names:
+            target = self._target(name)
+            blocked = [each for each in target.parents if each.exists() and not each.is_dir()]
+            if blocked or (os.path.lexists(target) and not self._is_ours(name, ledger)):
+                raise InputError(
+                    f"{blocked[0] if blocked else target}: mdbench did not write this file, or "
+                    "it was changed since, so it is left as it is. Move it, or choose another "
+                    "folder with --out."
+                )
+
+    def write(
+        self, files: Mapping[str, bytes], owner: str = "run", remove_others: bool = True
+    ) -> None:
+        """Write `files`, and remove those that `owner` wrote before and no longer has."""
+        sums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        changed = [name for name in files if self._sum(name) != sums[name]]
+        self.check(changed)
+        ledger = self._read_ledger()
+        before = ledger.get(owner, {})
+        kept = {} if remove_others else before
+        gone = before.keys() - files.keys() - kept.keys()
+        stale = [name for name in gone if self._is_ours(name, ledger)]
+        try:
+            # Both versions count as ours until the end, in case the writing is cut short.
+            during = {name: [*before.get(name, []), sums[name]] for name in files}
+            self._write_ledger({**ledger, owner: before | during})
+            for name in changed:
+                write_atomically(self._target(name), files[name])
+            for name in stale:
+                self._target(name).unlink(missing_ok=True)
+            self._write_ledger({**ledger, owner: kept | {name: [sums[name]] for name in files}})
+        except OSError as error:
+            raise MdbenchError(
+                f"{self.path}: could not write ({error.strerror}). Finished work is kept. "
+                "Make room, or choose another --out, and run again."
+            ) from error
+
+    def _target(self, name: str) -> Path:
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise MdbenchError(f"'{name}' would lie outside {self.path}.")
+        return self.path / name
+
+    def _sum(self, name: str) -> str | None:
+        target = self._target(name)
+        return sha256_of(target) if target.is_file() and not target.is_symlink() else None
+
+    def _is_ours(self, name: str, ledger: _Ledger) -> bool:
+        checksum = self._sum(name)
+        return any(checksum in written.get(name, ()) for written in ledger.values())
+
+    def _read_ledger(self) -> _Ledger:
+        try:
+            ledger: _Ledger = json.loads((self.path / LEDGER).read_bytes())
+        except (OSError, ValueError):
+            return {}
+        return ledger
+
+    def _write_ledger(self, ledger: _Ledger) -> None:
+        write_atomically(self.path / LEDGER, json.dumps(ledger, indent=1, sort_keys=True).encode())

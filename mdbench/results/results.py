@@ -1,0 +1,124 @@
+"""Everything that a run measured, and the files that keep it."""
+
+import gzip
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from mdbench.core.text import csv_bytes
+from mdbench.errors import InputError
+from mdbench.results.columns import COLUMNS, from_columns
+
+STORED = "results.json.gz"
+FORMAT = 1
+MAX_STORED_BYTES = 500_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """The tables of one run.
+
+    "Pairing" stands for the label columns `dataset, similarity, model, protocol`. Rows are in the
+    suite's order. Absent text is "" and an absent number is NaN. Only `table` has rows for skipped
+    and failed pairings. Any other table may be empty, and then still has its columns.
+    """
+
+    table: pd.DataFrame
+    """results.csv, a row per pairing and metric: pairing, `metric`, `mean`, `std`, `n` (figures),
+    `status` (ok, skipped, failed), `reason`, `ci_low`, `ci_high` (95%), `interval` (corrected-t,
+    bootstrap or ""), the flags `leaks`, `simulated`, `development` and `external`, `grid` (the
+    grid of which the model is a point), `way` (refit, exact, warm), `dropped` and `note`."""
+    splits: pd.DataFrame
+    """Pairing, `metric`, `split` ("pooled" for leave-one-out), `value`, `pairs` (held out) and
+    `tuned` (the parameters chosen on inner folds, as JSON)."""
+    tests: pd.DataFrame
+    """Paired tests within a dataset, recipe, protocol and metric: pairing, `metric`, `against`
+    (best or degree), `reference` (that model's label), `difference` (model minus reference),
+    `ci_low`, `ci_high`, `p`, `p_holm` and `test` (as `interval`). A reference has no row against
+    itself, and grid points have none at all."""
+    ranks: pd.DataFrame
+    """Ranks across two or more datasets, 1 being best: `similarity`, `protocol`, `metric`, `model`,
+    `mean_rank`, `datasets` (a count), `critical_difference` (Nemenyi, 5%) and `friedman_p`."""
+    diseases: pd.DataFrame
+    """Pairing, `disease`, `pairs` (held out, over all splits), and the means over splits of
+    `degree` (training pairs), `auc` and `ap`, within the disease. Grid points have no rows here,
+    nor in `bands`, `hits`, `warm` or `curves`."""
+    bands: pd.DataFrame
+    """Pairing, `side` (disease or mirna), `band` (of training degree: 0, 1-4, 5-19, 20-99, 100+),
+    `pairs`, `auc` (against all candidates) and `local_auc` (within the own disease or miRNA)."""
+    hits: pd.DataFrame
+    """Pairing, `k`, and for the top k of a disease, as means: `hits`, `precision`, `recall`."""
+    warm: pd.DataFrame
+    """Pairing, `cold_share` (of held-out pairs whose miRNA or disease has no training pair), and
+    `auc` and `ap` beside `warm_auc` and `warm_ap`, which leave cold pairs and candidates out."""
+    curves: pd.DataFrame
+    """Means over splits at about 100 points: pairing, `curve`, `x`, `y`. For "roc" these are the
+    false and true positive rates. For "pr" and "pr-all" (the scale of ap-all, where that applies)
+    they are recall and precision."""
+    grid: pd.DataFrame
+    """Pairing, `grid`, `point` (its parameters, as JSON), `metric`, `mean` and `std`."""
+    times: pd.DataFrame
+    """Pairing, `records` (splits, or leave-one-out blocks), `seconds`, `seconds_per_record`."""
+    manifest: dict[str, Any]
+    """The resolved suite, versions, data checksums and seeds."""
+
+    def __repr__(self) -> str:
+        return repr(self.table.iloc[:, :9])
+
+    @property
+    def failed(self) -> bool:
+        """Whether any row of `table` failed."""
+        return bool((self.table["status"] == "failed").any())
+
+    def files(self) -> dict[str, bytes]:
+        """The content of each file, by its path within the output folder."""
+        tables: dict[str, pd.DataFrame] = {name: getattr(self, name) for name in COLUMNS}
+        stored = {
+            "format": FORMAT,
+            "manifest": self.manifest,
+            "tables": {name: _json_columns(table) for name, table in tables.items()},
+        }
+        packed = json.dumps(stored, separators=(",", ":")).encode()
+        return {
+            "results.csv": csv_bytes(tables.pop("table")),
+            "splits.csv": csv_bytes(tables.pop("splits")),
+            **{f"details/{name}.csv": csv_bytes(table) for name, table in tables.items()},
+            "manifest.json": f"{json.dumps(self.manifest, indent=2)}\n".encode(),
+            STORED: gzip.compress(packed, compresslevel=6, mtime=0),
+        }
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        """The results that a run wrote into `folder`. No plugin and no data is needed."""
+        path = Path(folder) / STORED
+        if not path.is_file():
+            raise InputError(f"{folder} has no {STORED}. Name the --out folder of `mdbench run`.")
+        try:
+            with gzip.open(path) as file:
+                packed = file.read(MAX_STORED_BYTES + 1)
+            if len(packed) > MAX_STORED_BYTES:
+                raise InputError(f"{path} unpacks to over {MAX_STORED_BYTES:,} bytes. Run less.")
+            stored = json.loads(packed)
+            if stored["format"] > FORMAT:
+                raise InputError(
+                    f"{path} has format {stored['format']}, and this mdbench reads {FORMAT}. "
+                    "Upgrade mdbench."
+                )
+            tables = {name: from_columns(name, stored["tables"][name]) for name in COLUMNS}
+            return cls(**tables, manifest=dict(stored["manifest"]))
+        except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
+            raise InputError(
+                f"{path} is damaged ({error}). Run the suite again to rewrite it."
+            ) from error
+
+
+def _json_columns(table: pd.DataFrame) -> dict[str, list[Any]]:
+    # JSON has no NaN.
+    return {
+        str(name): column.astype(object).where(column.notna(), None).tolist()
+        for name, column in table.items()
+    }

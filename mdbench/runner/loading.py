@@ -1,0 +1,104 @@
+"""Loading a dataset and its side data, through a cache of what was parsed."""
+
+import contextlib
+import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from mdbench.core.archive import pack, unpack
+from mdbench.core.arrays import Array, digest, read_only
+from mdbench.core.atomic import write_atomically
+from mdbench.core.component import Guard, unguarded
+from mdbench.core.dataset import Data, Dataset, NameNote, Side
+from mdbench.core.sources import Source, fetch_all, user_cache
+from mdbench.host.fingerprint import Fingerprints, file_digest
+
+
+class LoadedDataset:
+    """A dataset's content, each piece read at most once."""
+
+    def __init__(
+        self, dataset: Dataset, fingerprints: Fingerprints | None = None, guard: Guard = unguarded
+    ) -> None:
+        self.dataset, self._guard = dataset, guard
+        self._fingerprints = fingerprints or Fingerprints()
+        self._side: dict[str, Array] = {}
+        self._side_digests: dict[str, str] = {}
+
+    @cached_property
+    def data(self) -> Data:
+        return _to_data(self._cached("", self.dataset.files(), partial(_read_pairs, self.dataset)))
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.data.mirnas, self.data.diseases, self.data.pairs)
+
+    @cached_property
+    def available(self) -> dict[str, Side]:
+        return dict(self.dataset.side_data())
+
+    def visible(self, names: Iterable[str], leaks: bool = False) -> list[str]:
+        """Those of `names` that the dataset has and that a view may hold."""
+        had = (name for name in sorted(names) if name in self.available)
+        return [name for name in had if leaks or self.available[name].independent]
+
+    def side(self, name: str) -> Array:
+        if name not in self._side:
+            read = partial(_read_side, self.dataset, name, self.data)
+            arrays = self._cached(f"{name} {self.digest}", self.available[name].files, read)
+            self._side[name] = read_only(arrays["values"])
+        return self._side[name]
+
+    def side_digest(self, name: str) -> str:
+        if name not in self._side_digests:
+            self._side_digests[name] = digest(name, self.side(name))
+        return self._side_digests[name]
+
+    @property
+    def used_side(self) -> dict[str, Array]:
+        return dict(self._side)
+
+    def used_files(self) -> list[Path | Source]:
+        side_files = (file for name in sorted(self._side) for file in self.available[name].files)
+        return list(dict.fromkeys([*self.dataset.files(), *side_files]))
+
+    @cached_property
+    def _identity(self) -> str:
+        return self._fingerprints.component(self.dataset)
+
+    def _cached(
+        self, what: str, files: Sequence[Path | Source], read: Callable[[], dict[str, Array]]
+    ) -> dict[str, Array]:
+        if not files:
+            return dict(self._guard(self.dataset, read))
+        fetch_all(files)  # A warm cache must not hide a missing or altered file.
+        key = digest(what, self._identity, [file_digest(file) for file in files])
+        path = user_cache() / "parsed" / f"{key}.npz"
+        if (arrays := unpack(path)) is None:
+            arrays = dict(self._guard(self.dataset, read))
+            with contextlib.suppress(OSError, ValueError):  # The cache only saves time.
+                write_atomically(path, pack(arrays))
+        return arrays
+
+
+def _read_side(dataset: Dataset, name: str, data: Data) -> dict[str, Array]:
+    return {"values": np.asarray(dataset.side_data()[name].read(data))}
+
+
+def _read_pairs(dataset: Dataset) -> dict[str, Array]:
+    data = dataset.load()
+    names = json.dumps([list(data.mirnas), list(data.diseases), data.notes]).encode()
+    evidence = {f"evidence.{column}": values for column, values in data.evidence.items()}
+    return {"names": np.frombuffer(names, np.uint8), "pairs": data.pairs, **evidence}
+
+
+def _to_data(arrays: dict[str, Array]) -> Data:
+    mirnas, diseases, notes = json.loads(arrays.pop("names").tobytes())
+    pairs = arrays.pop("pairs")
+    evidence = {name.removeprefix("evidence."): values for name, values in arrays.items()}
+    return Data(
+        tuple(mirnas), tuple(diseases), pairs, evidence, tuple(NameNote(*note) for note in notes)
+    )

@@ -1,0 +1,102 @@
+"""The account of a run from which it can be made again."""
+
+import inspect
+import platform
+from importlib.metadata import version
+from typing import Any
+
+from mdbench.core.component import Component
+from mdbench.core.sources import Source
+from mdbench.host.fingerprint import file_digest
+from mdbench.host.registry import summary_of
+from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.plan import Plan
+from mdbench.runner.view import ingredients_of
+from mdbench.suite.contenders import Contender
+from mdbench.suite.read import Suite
+from mdbench.suite.recipes import describe_fusion
+
+FORMAT = 1
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
+
+
+def make_manifest(plan: Plan) -> dict[str, Any]:
+    suite = plan.suite
+    components: dict[str, dict[str, Any]] = {}
+    for component in _components(suite):
+        components.setdefault(component.kind, {})[component.name] = {
+            "summary": summary_of(type(component)),
+            "citation": component.citation,
+            "code": plan.fingerprints.code(type(component)),
+        }
+    return {
+        "format": FORMAT,
+        "suite": suite.name,
+        "description": suite.description,
+        "seed": suite.seed,
+        "resolved": _resolved(suite),
+        "components": components,
+        "versions": {
+            "mdbench": version("mdbench-mirna"),
+            "python": platform.python_version(),
+            **{library: version(library) for library in _LIBRARIES},
+        },
+        "data": {label: _data(loaded) for label, loaded in plan.datasets.items()},
+        "analyses": list(suite.analyses),
+        "broken_plugins": suite.registry.broken,
+    }
+
+
+def _components(suite: Suite) -> list[Component]:
+    return [
+        *suite.datasets.values(),
+        *(each.similarity for recipe in suite.recipes.values() for each in ingredients_of(recipe)),
+        *(contender.model for contender in suite.models.values()),
+        *suite.protocols.values(),
+        *suite.metrics.values(),
+        *suite.analyses.values(),
+    ]
+
+
+def _resolved(suite: Suite) -> dict[str, Any]:
+    listed = {
+        plural: {label: _entry(component) for label, component in getattr(suite, plural).items()}
+        for plural in ("datasets", "protocols", "metrics", "analyses")
+    }
+    recipes = {
+        label: {
+            "name": label,
+            "mirna": describe_fusion(recipe.mirna),
+            "disease": describe_fusion(recipe.disease),
+            "all-pairs": recipe.leaks,
+        }
+        for label, recipe in suite.recipes.items()
+    }
+    models = {label: _model_entry(contender) for label, contender in suite.models.items()}
+    return {**listed, "similarities": recipes, "models": models}
+
+
+def _entry(component: Component) -> dict[str, Any]:
+    return {"name": component.name, **component.parameters()}
+
+
+def _model_entry(contender: Contender) -> dict[str, Any]:
+    if not (tuning := contender.tuning):
+        return _entry(contender.model)
+    search = tuning.search.model_dump(mode="json", exclude={"metric"})
+    return {**_entry(contender.model), "tune": {**search, "metric": _entry(tuning.metric)}}
+
+
+def _data(loaded: LoadedDataset) -> dict[str, Any]:
+    data = loaded.data
+    return {
+        "mirnas": len(data.mirnas),
+        "diseases": len(data.diseases),
+        "associations": len(data.pairs),
+        "sha256": loaded.digest,
+        "files": {
+            file.file if isinstance(file, Source) else file.name: file_digest(file)
+            for file in loaded.used_files()
+        },
+        "description": inspect.cleandoc(type(loaded.dataset).__doc__ or ""),
+    }

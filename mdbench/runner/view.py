@@ -1,0 +1,130 @@
+"""Deciding what a component is shown. Only here can anything be given the full matrix."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from mdbench.core.arrays import Array, Ints, mask_of, read_only
+from mdbench.core.component import Consumer
+from mdbench.core.dataset import Data
+from mdbench.core.recipe import Ingredient, Recipe
+from mdbench.core.similarity import AXES, Axis, Part
+from mdbench.core.training import Context, Training, compute_part, side_names
+from mdbench.errors import InputError, Skip
+from mdbench.host.registry import Registry
+from mdbench.runner.baked_kernel import baked_kernel
+from mdbench.runner.loading import LoadedDataset
+from mdbench.suite.components import Builder, Entry
+from mdbench.suite.recipes import build_recipe
+
+
+@dataclass(frozen=True)
+class Access:
+    """What a fit is given beside its training pairs."""
+
+    recipe: Recipe | None
+    side: tuple[str, ...]
+    """Independent side data."""
+    recipe_side: tuple[str, ...] = ()
+    """Side data for the recipe's fixed parts. Under a leaking recipe, any that they ask for."""
+    note: str = ""
+
+
+def ingredients_of(recipe: Recipe) -> list[Ingredient]:
+    return [each for axis in AXES for each in recipe.side(axis).ingredients()]
+
+
+def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) -> Access:
+    """What `consumers` get under `recipe`. Raises `Skip` if the dataset lacks what they need."""
+    for consumer in consumers:
+        if lacking := _lacking(loaded, consumer, leaks=False):
+            raise Skip(f"{consumer.name} needs {lacking}")
+    side = side_names(consumers)
+    if not any("similarities" in (*each.inputs()[0], *each.inputs()[1]) for each in consumers):
+        return Access(None, tuple(loaded.visible(side)))
+
+    def usable(ingredient: Ingredient) -> bool:
+        return not _lacking(loaded, ingredient.similarity, recipe.leaks)
+
+    kept = replace(
+        recipe, mirna=recipe.mirna.keeping(usable), disease=recipe.disease.keeping(usable)
+    )
+    left_out = "; ".join(
+        dict.fromkeys(
+            f"'{each.label}' needs {_lacking(loaded, each.similarity, recipe.leaks)}"
+            for each in ingredients_of(recipe)
+            if not usable(each)
+        )
+    )
+    if not (kept.mirna.parts and kept.disease.parts):
+        raise Skip(f"similarity {left_out}")
+    remaining = ", ".join(dict.fromkeys(each.label for each in ingredients_of(kept)))
+    for_recipe = side_names(each.similarity for each in ingredients_of(kept))
+    return Access(
+        kept,
+        tuple(loaded.visible(side | for_recipe)),
+        tuple(loaded.visible(for_recipe, recipe.leaks)),
+        left_out and f"Runs on {remaining} alone: {left_out}.",
+    )
+
+
+def _lacking(loaded: LoadedDataset, consumer: Consumer, leaks: bool) -> str:
+    for name in consumer.inputs()[0]:
+        if name != "similarities" and not loaded.visible([name], leaks):
+            why = (
+                "is not independent of the associations"
+                if name in loaded.available
+                else "is absent"
+            )
+            return f"{name} data, which {why}"
+    return ""
+
+
+def make_context(data: Data, side: Mapping[str, Array], access: Access) -> Context:
+    """Compute the parts of the recipe that are the same for every split."""
+    fixed: dict[tuple[Axis, str], Part] = {}
+    if recipe := access.recipe:
+        recipe_side = {name: read_only(side[name]) for name in access.recipe_side}
+        context = Context(data.mirnas, data.diseases, recipe_side)
+        everything = Training(context, data.known)
+        nothing = Training(context, np.zeros(data.shape, dtype=bool))
+        for axis in AXES:
+            for ingredient in recipe.side(axis).ingredients():
+                uses_pairs = ingredient.similarity.uses_pairs
+                if recipe.leaks or not uses_pairs:
+                    part = compute_part(ingredient, everything if uses_pairs else nothing, axis)
+                    if not recipe.leaks:
+                        _refuse_baked(ingredient, part, everything, axis)
+                    fixed[axis, ingredient.label] = part
+    independent = {name: read_only(side[name]) for name in access.side}
+    return Context(data.mirnas, data.diseases, independent, recipe, fixed)
+
+
+def _refuse_baked(ingredient: Ingredient, part: Part, everything: Training, axis: Axis) -> None:
+    if cause := baked_kernel(part.values, part.defined, everything.profiles(axis)):
+        files = "".join(f" ({file})" for file in ingredient.similarity.files())
+        raise InputError(
+            f"The {axis} similarity '{ingredient.label}'{files} would leak held-out pairs: "
+            f"{cause.rstrip('.')}. Supply it without the kernel or, to reproduce a paper, "
+            "use a recipe with `all-pairs: true`."
+        )
+
+
+def training_view(
+    dataset: Entry,
+    model: Consumer,
+    pairs: Ints | None = None,
+    similarity: Entry = "leak-free",
+    seed: int = 0,
+    plugins: Iterable[Path | str] = (),
+) -> Training:
+    """The view that `model` gets of `dataset` when it is trained on `pairs`, by default all."""
+    builder = Builder(Registry(plugins), Path.cwd())
+    loaded = LoadedDataset(builder.build("dataset", dataset))
+    access = grant(loaded, [model], build_recipe(builder, similarity))
+    side = {name: loaded.side(name) for name in (*access.side, *access.recipe_side)}
+    data = loaded.data
+    known = data.known if pairs is None else mask_of(pairs, data.shape)
+    return Training(make_context(data, side, access), known, seed).shown_to(model)

@@ -1,0 +1,1 @@
+"""Literal versions of the methods' formulas: the tests' oracles and the benchmarks' baselines."""

@@ -1,1 +1,0 @@
-"""The parts of the models that wrap other people's methods."""

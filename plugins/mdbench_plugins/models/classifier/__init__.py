@@ -1,0 +1,108 @@
+"""Any scikit-learn classifier as a model."""
+
+import inspect
+import pkgutil
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field, JsonValue, model_validator
+
+from mdbench import Floats, Model, Skip, Training
+from mdbench_plugins.models.classifier.pair_features import Feature, pair_features
+
+_PAIRS_AT_ONCE = 8192
+
+
+class Classifier(Model):
+    """A scikit-learn classifier, trained on features of known pairs and of sampled unknown ones.
+
+    Features, their scaling and the negatives all come from the training view.
+    """
+
+    name = "classifier"
+    new_disease = True
+    new_mirna = True
+
+    estimator: str = "sklearn.linear_model.LogisticRegression"
+    """The import path of a class that follows scikit-learn's classifier interface."""
+    settings: dict[str, JsonValue] = Field(default_factory=dict)
+    """Its constructor's arguments. `random_state` comes from the split's seed unless given."""
+    features: tuple[Feature, ...] = Field(("degree", "neighbours"), min_length=1)
+    """`degree`: log counts of the two entities' other pairs. `neighbours`: the similarity-weighted
+    vote of each side. `spectral`: leading eigenvectors of the similarities. `similarity`: their
+    whole rows, as many papers use."""
+    components: int = Field(16, ge=1)
+    """Eigenvectors a side, for `spectral`."""
+    negative_ratio: float = Field(1, gt=0)
+    """Unknown pairs drawn as negatives for each training pair."""
+    standardise: bool = True
+    """Whether to scale each feature to mean 0 and variance 1 over the training examples."""
+
+    @model_validator(mode="after")
+    def _check_estimator(self) -> Self:
+        self._new_estimator(seed=0)
+        return self
+
+    def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return (() if set(self.features) == {"degree"} else self.needs), ()
+
+    def score(self, train: Training) -> Floats:
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        positives, pool = np.flatnonzero(train.known), np.flatnonzero(train.negatives)
+        if not (len(positives) and len(pool)):
+            raise Skip("a classifier needs a training pair and an unknown pair to learn from")
+        count = int(np.clip(round(self.negative_ratio * len(positives)), 1, len(pool)))
+        rng = train.rng()
+        examples = rng.permutation(np.append(positives, rng.choice(pool, count, replace=False)))
+        describe = pair_features(train, self.features, self.components)
+        pipeline = make_pipeline(
+            StandardScaler() if self.standardise else None, self._new_estimator(train.seed)
+        )
+        mirnas, diseases = np.divmod(examples, train.shape[1])
+        pipeline.fit(describe(mirnas, diseases), train.known[mirnas, diseases].astype(int))
+
+        scores = np.zeros(train.shape)
+        queries = np.argwhere(train.queries)
+        for start in range(0, len(queries), _PAIRS_AT_ONCE):
+            mirnas, diseases = queries[start : start + _PAIRS_AT_ONCE].T
+            scores[mirnas, diseases] = _confidence(pipeline, describe(mirnas, diseases))
+        return np.where(train.queries, scores, scores.min())
+
+    def memory(self, mirnas: int, diseases: int) -> int:
+        width = (mirnas + diseases) * ("similarity" in self.features) + 2 * self.components
+        # The training pairs are not known here; a twentieth of the matrix is ample for HMDD.
+        examples = max(_PAIRS_AT_ONCE, int((1 + self.negative_ratio) * mirnas * diseases / 20))
+        return super().memory(mirnas, diseases) + 3 * 8 * examples * width
+
+    def _new_estimator(self, seed: int) -> Any:
+        from sklearn.base import BaseEstimator, is_classifier
+
+        try:
+            found = pkgutil.resolve_name(self.estimator)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise ValueError(
+                f"`estimator` cannot be imported ({error}). Give a full path, such as "
+                "sklearn.ensemble.RandomForestClassifier"
+            ) from error
+        if not (inspect.isclass(found) and issubclass(found, BaseEstimator)):
+            raise ValueError(f"`estimator` {self.estimator} is not a scikit-learn estimator class")
+        try:
+            estimator: Any = found(**self.settings)
+        except TypeError as error:
+            raise ValueError(f"`settings` do not fit {self.estimator}: {error}") from error
+        if not is_classifier(estimator):
+            raise ValueError(f"`estimator` {self.estimator} is not a classifier")
+        if estimator.get_params().get("random_state", 0) is None:
+            estimator.set_params(random_state=seed)
+        return estimator
+
+
+def _confidence(pipeline: Any, features: Floats) -> Any:
+    # Margins first: probabilities round to exactly 0 or 1, and those would tie.
+    if hasattr(pipeline, "decision_function"):
+        return pipeline.decision_function(features)
+    if hasattr(pipeline, "predict_proba"):
+        return pipeline.predict_proba(features)[:, 1]
+    return pipeline.predict(features)

@@ -1,0 +1,74 @@
+"""mdstack: a small network stacked on many simple predictors."""
+
+from typing import TYPE_CHECKING, Literal, get_args
+
+from pydantic import Field
+
+from mdbench import Floats, Model, State, Training
+
+if TYPE_CHECKING:
+    from mdbench_plugins.models.mdstack.experts import Stack
+
+SideGroup = Literal[
+    "mirna-names",
+    "disease-names",
+    "semantic",
+    "mesh",
+    "sequence",
+    "family",
+    "cluster",
+    "targets",
+    "expression",
+    "mirna-similarity",
+    "disease-similarity",
+]
+Group = Literal[SideGroup, "recipe", "profiles", "regression"]
+
+
+class MdStack(Model):
+    """mdbench's own model: a small neural network that weighs many simple predictors.
+
+    It hides part of its training pairs, describes every pair from the rest (degrees, votes of
+    similar miRNAs and diseases, a kernel logistic regression), and learns which were hidden. Two
+    further networks learn from hidden rows and columns, to score new miRNAs and new diseases. It
+    uses whatever side data a dataset has. Scores of warm and new entities are on one scale.
+    """
+
+    name = "mdstack"
+    wants = get_args(SideGroup)
+    new_disease = True
+    new_mirna = True
+    leave_one_out = "warm"
+    developed_on = ("hmdd2", "hmdd2-clean")
+
+    folds: int = Field(10, ge=2, le=100)
+    """Inner folds. Each builds the features once, so this sets most of the cost."""
+    epochs: int = Field(8, ge=1, le=1000)
+    """Passes of the network over the labelled pairs."""
+    growth: float = Field(0.3, ge=0, le=10)
+    """The weight of a prior for future reports: 0 to fill random gaps, 1 or more to forecast."""
+    without: tuple[Group, ...] = ()
+    """Groups of features to leave out, to see what each brings."""
+
+    def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        needs = () if "recipe" in self.without else self.needs
+        return needs, tuple(name for name in self.wants if name not in self.without)
+
+    def score(self, train: Training) -> Floats:
+        stack = self._stack(train)
+        return stack.scores(stack.learn, self.growth)
+
+    def start(self, train: Training) -> State:
+        return self._stack(train).state()
+
+    def resume(self, train: Training, state: State) -> Floats:
+        """Keep the networks, and describe the pairs afresh."""
+        return self._stack(train).resumed(state, self.growth)
+
+    def _stack(self, train: Training) -> "Stack":
+        from mdbench_plugins.models.mdstack.experts import Stack  # It loads SciPy.
+
+        return Stack(train, self.folds, self.epochs, self.without)
+
+    def memory(self, mirnas: int, diseases: int) -> int:
+        return 200 * mirnas * diseases + 50 * (mirnas**2 + diseases**2) + 100_000_000

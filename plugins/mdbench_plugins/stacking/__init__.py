@@ -1,1 +1,0 @@
-"""The parts of mdstack: descriptions, features, inner folds and the learner."""
