@@ -41,6 +41,17 @@ class Similarity(Consumer):
     uses_pairs: ClassVar[bool] = True
     """If False, it is computed once per dataset, from a view that has no pairs."""
 
+    def is_supplied(self) -> bool:
+        """Whether it was made elsewhere. By default, whether it reads files and uses no pairs."""
+        return not self.uses_pairs and bool(self.files())
+
+    def vouched_by(self) -> str | None:
+        """On whose word a supplied similarity owes nothing to the associations.
+
+        Reports quote it. If it is None, a leak-free recipe refuses the similarity.
+        """
+        return "the plugin's author"
+
     @abstractmethod
     def compute(self, train: Training, axis: Axis) -> Part:
         """The similarity of every two entities of `axis`."""

@@ -12,10 +12,10 @@ from mdbench.core.dataset import Data
 from mdbench.core.recipe import Ingredient, Recipe
 from mdbench.core.similarity import AXES, Axis, Part
 from mdbench.core.training import Context, Training, compute_part, side_names
-from mdbench.errors import InputError, Skip
+from mdbench.errors import Skip
 from mdbench.host.registry import Registry
-from mdbench.runner.baked_kernel import baked_kernel
 from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.supplied import refuse_leaking_parts
 from mdbench.suite.components import Builder, Entry
 from mdbench.suite.recipes import build_recipe
 
@@ -95,21 +95,11 @@ def make_context(data: Data, side: Mapping[str, Array], access: Access) -> Conte
                 uses_pairs = ingredient.similarity.uses_pairs
                 if recipe.leaks or not uses_pairs:
                     part = compute_part(ingredient, everything if uses_pairs else nothing, axis)
-                    if not recipe.leaks:
-                        _refuse_baked(ingredient, part, everything, axis)
                     fixed[axis, ingredient.label] = part
+        if not recipe.leaks:
+            refuse_leaking_parts(recipe, fixed, data.known, recipe_side)
     independent = {name: read_only(side[name]) for name in access.side}
     return Context(data.mirnas, data.diseases, independent, recipe, fixed)
-
-
-def _refuse_baked(ingredient: Ingredient, part: Part, everything: Training, axis: Axis) -> None:
-    if cause := baked_kernel(part.values, part.defined, everything.profiles(axis)):
-        files = "".join(f" ({file})" for file in ingredient.similarity.files())
-        raise InputError(
-            f"The {axis} similarity '{ingredient.label}'{files} would leak held-out pairs: "
-            f"{cause.rstrip('.')}. Supply it without the kernel or, to reproduce a paper, "
-            "use a recipe with `all-pairs: true`."
-        )
 
 
 def training_view(

@@ -34,7 +34,7 @@ def build_recipe(builder: Builder, entry: Entry) -> Recipe:
     sides = []
     for axis in AXES:
         with at(axis):
-            sides.append(_side(builder, getattr(section, axis), axis))
+            sides.append(_side(builder, getattr(section, axis), axis, section.all_pairs))
     return Recipe(label, sides[0], sides[1], section.all_pairs)
 
 
@@ -48,8 +48,8 @@ def _built_in(entry: Mapping[str, Any]) -> dict[str, Any]:
     return {**entry, **BUILT_IN[name.casefold()], "name": name.casefold()}
 
 
-def _side(builder: Builder, entry: Any, axis: Axis) -> Fusion:
-    part = _part(builder, entry, axis)
+def _side(builder: Builder, entry: Any, axis: Axis, leaks: bool) -> Fusion:
+    part = _part(builder, entry, axis, leaks)
     fusion = part if isinstance(part, Fusion) else Fusion((part,))
     seen: dict[str, Ingredient] = {}
     for each in fusion.ingredients():
@@ -58,19 +58,26 @@ def _side(builder: Builder, entry: Any, axis: Axis) -> Fusion:
     return fusion
 
 
-def _part(builder: Builder, entry: Any, axis: Axis) -> Ingredient | Fusion:
+def _part(builder: Builder, entry: Any, axis: Axis, leaks: bool) -> Ingredient | Fusion:
     if isinstance(entry, list):
-        return _fusion(builder, {"parts": entry}, axis)
+        return _fusion(builder, {"parts": entry}, axis, leaks)
     if isinstance(entry, Mapping) and "name" not in entry:
-        return _fusion(builder, entry, axis)
+        return _fusion(builder, entry, axis, leaks)
     rest, label = take_label(entry)
     similarity = builder.build("similarity", rest)
     if axis not in similarity.axes:
         raise Mistake(f"Similarity '{similarity.name}' is not for the {axis} side. Move it.")
+    if not leaks and similarity.is_supplied() and not similarity.vouched_by():
+        raise Mistake(
+            f"Similarity '{similarity.name}' is supplied, so mdbench cannot tell whether it was "
+            "computed from the associations, as functional similarities and kernels are. If it "
+            "was, it leaks held-out pairs. If it owes nothing to them, set `independent: true`. "
+            "To reproduce a paper, give the recipe `all-pairs: true`."
+        )
     return Ingredient(label or similarity.default_label, similarity)
 
 
-def _fusion(builder: Builder, entry: Mapping[str, Any], axis: Axis) -> Fusion:
+def _fusion(builder: Builder, entry: Mapping[str, Any], axis: Axis, leaks: bool) -> Fusion:
     section = validated(FusionSection, entry, "a fusion")
     fusion = "weights" if section.weights and "fusion" not in entry else section.fusion
     if len(section.weights) != (len(section.parts) if fusion == "weights" else 0):
@@ -78,17 +85,23 @@ def _fusion(builder: Builder, entry: Mapping[str, Any], axis: Axis) -> Fusion:
     parts = []
     for index, part in enumerate(section.parts):
         with at("parts", index):
-            parts.append(_part(builder, part, axis))
+            parts.append(_part(builder, part, axis, leaks))
     return Fusion(tuple(parts), fusion, tuple(section.weights))
 
 
 def describe_fusion(fusion: Fusion) -> dict[str, Any]:
-    """A fusion as a suite would write it, with every parameter filled in."""
+    """A fusion as a suite would write it, with every parameter and each part's origin."""
     parts = [
-        describe_fusion(part)
-        if isinstance(part, Fusion)
-        else {"name": part.similarity.name, "label": part.label, **part.similarity.parameters()}
+        describe_fusion(part) if isinstance(part, Fusion) else _describe_ingredient(part)
         for part in fusion.parts
     ]
     weights = {"weights": list(fusion.weights)} if fusion.weights else {}
     return {"fusion": fusion.fusion, "parts": parts, **weights}
+
+
+def _describe_ingredient(ingredient: Ingredient) -> dict[str, Any]:
+    similarity = ingredient.similarity
+    entry = {"name": similarity.name, "label": ingredient.label, **similarity.parameters()}
+    if similarity.is_supplied():
+        return {**entry, "origin": "supplied", "vouched-by": similarity.vouched_by()}
+    return {**entry, "origin": "pairs" if similarity.uses_pairs else "side"}

@@ -13,7 +13,7 @@ from mdbench.core.recipe import Ingredient
 from mdbench.core.similarity import AXES, Axis, Similarity
 from mdbench.core.training import Training, compute_part
 from mdbench.errors import InputError, Skip
-from mdbench.runner.baked_kernel import baked_kernel
+from mdbench.runner.follows_pairs import baked_kernel
 from mdbench.runner.view import training_view
 from mdbench.verification.audit import LEAKS
 from mdbench.verification.declarations import COLD_START, IGNORES_PAIRS, OPTIONAL, SHORTCUT

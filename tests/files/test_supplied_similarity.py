@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 
 import mdbench
 from mdbench import InputError
-from mdbench.runner.baked_kernel import baked_kernel
+from mdbench.runner.follows_pairs import baked_kernel
 from mdbench.runner.loading import LoadedDataset
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.similarities.matrix import SuppliedMatrix
@@ -110,7 +110,7 @@ def test_what_is_no_similarity_is_refused(tmp_path, values, message):
 
 def test_a_leak_free_recipe_refuses_a_baked_file(tmp_path):
     np.savetxt(tmp_path / "s.txt", kernel_of(DATA.known), "%.4f")
-    matrix = {"name": "matrix", "path": tmp_path / "s.txt", "in_order": True}
+    matrix = {"name": "matrix", "path": tmp_path / "s.txt", "in_order": True, "independent": True}
     recipe = {"label": "mine", "mirna": [matrix], "disease": ["gip"]}
     with pytest.raises(InputError, match=r"s\.txt.*Gaussian kernel of all known pairs"):
         mdbench.training_view(Toy(), NeedsSimilarities(), similarity=recipe)

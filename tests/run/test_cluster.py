@@ -107,7 +107,7 @@ def test_a_program_and_a_users_matrix_travel_to_the_cluster(tmp_path, dask_clust
         "np.save('output/scores.npy', s @ a)\n"
     )
     np.save(tmp_path / "alike.npy", np.exp(-np.abs(np.subtract.outer(range(40), range(40)))))
-    matrix = {"name": "matrix", "path": "alike.npy", "in_order": True}
+    matrix = {"name": "matrix", "path": "alike.npy", "in_order": True, "independent": True}
     suite = write_suite(
         tmp_path,
         models=[{"name": "command", "run": [sys.executable, "script.py"], "format": "npy"}],

@@ -4,6 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdbench
+from mdbench.suite.read import read_suite
+from mdbench.suite.recipes import describe_fusion
 from mdbench_plugins.models.ncpmda import Ncpmda
 from mdbench_plugins.numerics.kernels import best_match_average, gaussian_kernel
 from oracles.similarities import literal_best_match, literal_kernel
@@ -51,3 +53,40 @@ def test_a_fusion_averages_the_parts_that_are_defined(fusion, share):
     mixed = share * semantic.values + (1 - share) * kernel.values
     expected = np.where(semantic.defined, mixed, kernel.values)
     np.testing.assert_allclose(train.disease_similarity, expected)
+
+
+SUPPLIED = """\
+suites:
+  mine:
+    datasets: [simulated]
+    models: [ncpmda]
+    similarities:
+      - name: mine
+        all-pairs: {all_pairs}
+        mirna: gip
+        disease:
+          - semantic
+          - parts: [gip, {{name: matrix, path: alike.csv, independent: {independent}}}]
+"""
+
+
+def read_supplied(folder, all_pairs, independent):
+    path = folder / "suite.yaml"
+    path.write_text(SUPPLIED.format(all_pairs=all_pairs, independent=independent))
+    return read_suite(path).recipes["mine"]
+
+
+def test_a_leak_free_recipe_refuses_a_matrix_that_nobody_vouches_for(tmp_path):
+    with pytest.raises(mdbench.InputError, match=r"11.*`independent: true`.*`all-pairs: true`"):
+        read_supplied(tmp_path, all_pairs=False, independent=False)
+
+
+@pytest.mark.parametrize(
+    ("all_pairs", "independent", "word"), [(False, True, "the user"), (True, False, None)]
+)
+def test_each_part_is_described_with_its_origin(tmp_path, all_pairs, independent, word):
+    recipe = read_supplied(tmp_path, all_pairs, independent)
+    semantic, inner = describe_fusion(recipe.disease)["parts"]
+    kernel, matrix = inner["parts"]
+    assert [each["origin"] for each in (semantic, kernel, matrix)] == ["side", "pairs", "supplied"]
+    assert matrix["vouched-by"] == word

@@ -20,6 +20,8 @@ class SuppliedMatrix(Similarity):
 
     path: SuitePath
     """The matrix: csv, tsv, whitespace-separated text, xlsx, npy, npz or .mat."""
+    independent: bool = False
+    """Your word that it owes nothing to the associations. A leak-free recipe needs it."""
     sheet: str | None = None
     """The sheet or variable, if the file has several tables."""
     names: SuitePath | None = None
@@ -33,6 +35,9 @@ class SuppliedMatrix(Similarity):
 
     def files(self) -> Sequence[Path]:
         return [self.path, *([self.names] if self.names else [])]
+
+    def vouched_by(self) -> str | None:
+        return "the user" if self.independent else None
 
     def compute(self, train: Training, axis: Axis) -> Part:
         matrix, wanted = read_matrix(self.path, self.sheet), train.names(axis)
