@@ -28,6 +28,7 @@ from .core.metric import Metric as Metric
 from .core.model import Model as Model
 from .core.model import ModelEntry as ModelEntry
 from .core.model import State as State
+from .core.names import NameRules as NameRules
 from .core.protocol import Protocol as Protocol
 from .core.protocol import Split as Split
 from .core.ranks import Counts as Counts
@@ -41,6 +42,8 @@ from .core.text import csv_bytes as csv_bytes
 from .core.text import file_name as file_name
 from .core.text import markdown_text as markdown_text
 from .core.training import Training as Training
+from .core.twins import with_twins as with_twins
+from .core.twins import without_twins as without_twins
 from .errors import InputError as InputError
 from .errors import MdbenchError as MdbenchError
 from .errors import Skip as Skip

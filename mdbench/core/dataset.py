@@ -36,6 +36,19 @@ class NameNote(NamedTuple):
     detail: str = ""
 
 
+def _no_groups() -> Ints:
+    return np.empty(0, dtype=np.int64)
+
+
+def _numbered_groups(groups: Ints, size: int) -> Ints:
+    """Each group under the index of its first member."""
+    # No groups were given, or `replace` has carried them over from other names.
+    if len(groups) != size:
+        return read_only(np.arange(size, dtype=np.int64))
+    _, first, which = np.unique(groups, return_index=True, return_inverse=True)
+    return read_only(first[which].astype(np.int64))
+
+
 @dataclass(frozen=True, eq=False)
 class Data:
     """The known associations of a dataset."""
@@ -47,6 +60,11 @@ class Data:
     evidence: Mapping[str, Array] = field(default_factory=dict)
     """Columns of a table with a row per report. "pair" indexes `pairs`; "pmid" is 0 if unknown."""
     notes: tuple[NameNote, ...] = ()
+    mirna_groups: Ints = field(default_factory=_no_groups)
+    """A number for each miRNA, equal for names of the same one. Loading adds what the name rules
+    say, so a dataset gives only what they cannot know."""
+    disease_groups: Ints = field(default_factory=_no_groups)
+    """The same for diseases."""
 
     def __post_init__(self) -> None:
         check_size(*self.shape)
@@ -60,6 +78,8 @@ class Data:
         object.__setattr__(self, "pairs", read_only(pairs.astype(np.int64)))
         if np.count_nonzero(self.known) != len(pairs):
             raise InputError("`pairs` lists a pair twice, so it could be trained and tested on.")
+        for name, size in zip(("mirna_groups", "disease_groups"), self.shape, strict=True):
+            object.__setattr__(self, name, _numbered_groups(getattr(self, name), size))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -98,6 +118,10 @@ class Dataset(Component):
     def side_data(self) -> Mapping[str, Side]:
         """What else is known of the miRNAs and diseases, by name."""
         return {}
+
+    def earlier_forms(self) -> Sequence["Dataset"]:
+        """This dataset under names that it once loaded with. Exported splits may be on those."""
+        return ()
 
 
 DatasetEntry = Annotated[Dataset, entry_validator(Dataset), ENTRY_SERIALIZER]

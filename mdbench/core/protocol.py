@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
-from mdbench.core.arrays import Ints, Mask
+import numpy as np
+
+from mdbench.core.arrays import Ints, Mask, mask_of
 from mdbench.core.component import Component
-from mdbench.core.dataset import Data
+from mdbench.core.dataset import Data, Dataset
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +26,33 @@ class Split:
     negative_ratio: float = 0.0
     """k, if the candidates are a 1:k sample."""
     dropped: int = 0
-    """How many held-out pairs the protocol had to leave unscored."""
+    """How many held-out pairs the protocol had to leave unscored, twins aside."""
+    queries: Mask | None = None
+    """The held-out pairs and candidates before any were sampled or left out. See `asked`."""
+    twins: int = 0
+    """How many held-out pairs training has under another name. The host counts them."""
+    fixed: bool = False
+    """Whether someone else fixed the split. It is then scored whole, twins included."""
+
+    @property
+    def rankable(self) -> bool:
+        return bool(len(self.test) and self.candidates.any())
+
+    def asked(self) -> Mask:
+        """The pairs that a model is asked to score.
+
+        They are whole rows and columns less the training pairs, since a gap would tell of a known
+        pair. A sample that does not say what it was drawn from asks for every pair.
+        """
+        shape = len(self.candidates), self.candidates.shape[1]
+        untrained = ~mask_of(self.train, shape)
+        if self.queries is not None:
+            tested = self.queries & untrained
+        elif self.negative_ratio:
+            tested = untrained
+        else:
+            tested = self.candidates | mask_of(self.test, shape)
+        return np.outer(tested.any(axis=1), tested.any(axis=0)) & untrained
 
 
 class Protocol(Component):
@@ -47,6 +75,10 @@ class Protocol(Component):
     def always_refit(self) -> bool:
         """Whether leave-one-out declines models' shortcuts and warm starts."""
         return False
+
+    def dataset_to_split(self, dataset: Dataset) -> Dataset:
+        """`dataset`, or the one of its earlier forms that this protocol's splits were made on."""
+        return dataset
 
     @abstractmethod
     def splits(self, data: Data, seed: int) -> Iterable[Split]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from mdbench import Analysis, Dataset, Metric, Model, Protocol, Similarity
+    from mdbench import Analysis, Dataset, Metric, Model, NameRules, Protocol, Similarity
 
 hookspec = pluggy.HookspecMarker("mdbench")
 hookimpl = pluggy.HookimplMarker("mdbench")
@@ -48,3 +48,9 @@ def mdbench_metrics() -> Iterable[type[Metric]]:
 def mdbench_analyses() -> Iterable[type[Analysis]]:
     """Return the plugin's Analysis classes."""
     return ()
+
+
+@hookspec(firstresult=True)
+def mdbench_name_rules() -> NameRules | None:
+    """Return the rules that say when two names are the same."""
+    return None

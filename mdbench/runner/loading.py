@@ -15,6 +15,7 @@ from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Data, Dataset, NameNote, Side
 from mdbench.core.sources import Source, fetch_all, user_cache
 from mdbench.host.fingerprint import Fingerprints, file_digest
+from mdbench.host.names import name_rules
 
 
 class LoadedDataset:
@@ -30,7 +31,9 @@ class LoadedDataset:
 
     @cached_property
     def data(self) -> Data:
-        return _to_data(self._cached("", self.dataset.files(), partial(_read_pairs, self.dataset)))
+        rules = digest([file_digest(file) for file in name_rules().files()])
+        read = partial(_read_pairs, self.dataset)
+        return _to_data(self._cached(rules, self.dataset.files(), read))
 
     @cached_property
     def digest(self) -> str:
@@ -89,16 +92,17 @@ def _read_side(dataset: Dataset, name: str, data: Data) -> dict[str, Array]:
 
 
 def _read_pairs(dataset: Dataset) -> dict[str, Array]:
-    data = dataset.load()
+    data = name_rules().grouped(dataset.load())
     names = json.dumps([list(data.mirnas), list(data.diseases), data.notes]).encode()
     evidence = {f"evidence.{column}": values for column, values in data.evidence.items()}
-    return {"names": np.frombuffer(names, np.uint8), "pairs": data.pairs, **evidence}
+    groups = {"mirna_groups": data.mirna_groups, "disease_groups": data.disease_groups}
+    return {"names": np.frombuffer(names, np.uint8), "pairs": data.pairs, **groups, **evidence}
 
 
 def _to_data(arrays: dict[str, Array]) -> Data:
     mirnas, diseases, notes = json.loads(arrays.pop("names").tobytes())
     pairs = arrays.pop("pairs")
+    groups = arrays.pop("mirna_groups"), arrays.pop("disease_groups")
     evidence = {name.removeprefix("evidence."): values for name, values in arrays.items()}
-    return Data(
-        tuple(mirnas), tuple(diseases), pairs, evidence, tuple(NameNote(*note) for note in notes)
-    )
+    notes = tuple(NameNote(*note) for note in notes)
+    return Data(tuple(mirnas), tuple(diseases), pairs, evidence, notes, *groups)

@@ -1,7 +1,7 @@
-"""A protocol's splits: checked, and packed for keys and workers."""
+"""A protocol's splits: checked, cleared of twins, and packed for keys and workers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,15 +10,11 @@ from numpy.typing import NDArray
 from mdbench.core.arrays import Ints, Mask, digest
 from mdbench.core.dataset import Data
 from mdbench.core.protocol import Protocol, Split
+from mdbench.core.twins import without_twins
 from mdbench.errors import InputError, MdbenchError, Skip
 
 MAX_SPLITS = 5_000
 MAX_SPLIT_BYTES = 1_000_000_000
-
-
-def splits_of(protocol: Protocol, data: Data, suite_seed: int) -> list[Split]:
-    """The splits that a run with this seed uses."""
-    return [split for split, _ in _checked(protocol, data, suite_seed)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +27,22 @@ class PackedSplit:
     test_cells: Ints
     candidate_bits: NDArray[np.uint8]
     candidate_digest: str
+    asked_mirnas: Mask
+    asked_diseases: Mask
+    view_digest: str
+    """Of all that a fit depends on. Splits that differ only in what is scored share it."""
     one_at_a_time: bool
     negative_ratio: float
     dropped: int
+    twins: int
+    """How many held-out pairs training has under another name."""
+    without_twins: "PackedSplit | None" = None
+    """For a fixed split that scores twins, the rest of it, which may hold nothing to rank."""
 
     @cached_property
     def digest(self) -> str:
         flags = (self.one_at_a_time, float(self.negative_ratio))
-        return digest(self.train_cells, self.test_cells, self.candidate_digest, flags)
+        return digest(self.view_digest, self.test_cells, self.candidate_digest, flags)
 
     def known(self) -> Mask:
         known = np.zeros(self.shape, dtype=bool)
@@ -52,66 +56,135 @@ class PackedSplit:
         cells = self.shape[0] * self.shape[1]
         return np.unpackbits(self.candidate_bits, count=cells).view(bool).reshape(self.shape)
 
+    def queries(self) -> Mask:
+        """The pairs that the model is asked to score."""
+        queries = np.outer(self.asked_mirnas, self.asked_diseases)
+        queries.flat[self.train_cells] = False
+        return queries
+
+
+def splits_of(protocol: Protocol, data: Data, suite_seed: int) -> list[Split]:
+    """The splits that a run with this seed uses."""
+    return [split for split, _ in _within_limits(protocol, data, suite_seed)]
+
 
 def packed_splits(protocol: Protocol, data: Data, suite_seed: int) -> list[PackedSplit]:
-    return [packed for _, packed in _checked(protocol, data, suite_seed)]
+    return [packed for _, packed in _within_limits(protocol, data, suite_seed)]
 
 
-def _checked(protocol: Protocol, data: Data, seed: int) -> Iterator[tuple[Split, PackedSplit]]:
-    names: set[str] = set()
+def _within_limits(
+    protocol: Protocol, data: Data, seed: int
+) -> Iterator[tuple[Split, PackedSplit]]:
     size = 0
     previous: PackedSplit | None = None
-    for split in protocol.splits(data, seed):
-        packed = _pack(split, data.shape, previous)
-        if fault := _fault(split, packed, names):
-            raise MdbenchError(f"Split '{split.name}' of protocol '{protocol.name}' {fault}.")
-        names.add(split.name)
+    for count, (split, cleared) in enumerate(_scored(protocol, data, seed), 1):
+        packed = _pack(split, previous)
+        if cleared is not None:
+            rest = _pack(cleared, previous.without_twins if previous else None)
+            packed = replace(packed, without_twins=replace(rest, view_digest=packed.view_digest))
         size += packed.train_cells.nbytes
         if previous is None or packed.candidate_bits is not previous.candidate_bits:
             size += packed.candidate_bits.nbytes
-        if len(names) > MAX_SPLITS or size > MAX_SPLIT_BYTES:
-            raise InputError(
-                f"Protocol '{protocol.name}' is past the limit of {MAX_SPLITS:,} splits or "
-                f"{MAX_SPLIT_BYTES / 1e9:g} GB of them. Use fewer folds or repeats, or a sample."
-            )
+        if count > MAX_SPLITS or size > MAX_SPLIT_BYTES:
+            raise _too_many(protocol)
         previous = packed
         yield split, packed
+
+
+def _scored(protocol: Protocol, data: Data, seed: int) -> Iterator[tuple[Split, Split | None]]:
+    """Each split as it is scored and, if that is with twins, what it is without them."""
+    # A split that twins leave empty is not run. Another takes over its counts, so one is held back.
+    waiting: Split | None = None
+    twins = dropped = 0
+    for split in _checked(protocol, data, seed):
+        cleared = without_twins(split, data)
+        if split.fixed:
+            yield replace(split, twins=cleared.twins), None if cleared is split else cleared
+        elif cleared.rankable:
+            if waiting is not None:
+                yield waiting, None
+            waiting = cleared
+        else:
+            twins += cleared.twins
+            dropped += cleared.dropped + len(cleared.test)
+    if waiting is not None:
+        yield replace(waiting, twins=waiting.twins + twins, dropped=waiting.dropped + dropped), None
+    elif twins or dropped:
+        raise Skip(
+            f"protocol '{protocol.name}' leaves nothing to rank: its held-out pairs or its "
+            "candidates are all known pairs under other names"
+        )
+
+
+def _checked(protocol: Protocol, data: Data, seed: int) -> Iterator[Split]:
+    names: set[str] = set()
+    for split in protocol.splits(data, seed):
+        if fault := _fault(split, data.shape, names):
+            raise MdbenchError(f"Split '{split.name}' of protocol '{protocol.name}' {fault}.")
+        names.add(split.name)
+        if len(names) > MAX_SPLITS:
+            raise _too_many(protocol)
+        yield split
     if not names:
         raise Skip(f"protocol '{protocol.name}' gives no split of this dataset")
 
 
-def _pack(split: Split, shape: tuple[int, int], previous: PackedSplit | None) -> PackedSplit:
-    def cells(pairs: Ints) -> Ints:
-        return np.sort(np.ravel_multi_index(tuple(pairs.T), shape).astype(np.int32))
+def _fault(split: Split, shape: tuple[int, int], names: set[str]) -> str:
+    if split.name in names:
+        return "has the name of an earlier one"
+    for what, mask in (("candidate", split.candidates), ("query", split.queries)):
+        if mask is not None and (mask.shape != shape or mask.dtype != bool):
+            return f"needs a boolean {what} mask of shape {shape}"
+    # A protocol that clears twins itself, before it samples, may be left with nothing.
+    emptied = not split.fixed and split.queries is not None and (split.twins or len(split.test))
+    if not split.rankable and not emptied:
+        return "has no held-out pair or no candidate"
+    cells = _cells(np.concatenate([split.train, split.test]), shape)
+    if (cells[1:] == cells[:-1]).any():
+        return "lists a pair twice, or both trains and tests on it"
+    if split.candidates.flat[cells].any():
+        return "has a training or held-out pair among its candidates"
+    if split.queries is not None:
+        asked = split.queries[split.test[:, 0], split.test[:, 1]]
+        if not asked.all() or (split.candidates & ~split.queries).any():
+            return "has a held-out pair or a candidate that is not among its queries"
+    return ""
 
+
+def _too_many(protocol: Protocol) -> InputError:
+    return InputError(
+        f"Protocol '{protocol.name}' is past the limit of {MAX_SPLITS:,} splits or "
+        f"{MAX_SPLIT_BYTES / 1e9:g} GB of them. Use fewer folds or repeats, or a sample."
+    )
+
+
+def _cells(pairs: Ints, shape: tuple[int, int]) -> Ints:
+    return np.sort(np.ravel_multi_index(tuple(pairs.T), shape).astype(np.int32))
+
+
+def _pack(split: Split, previous: PackedSplit | None) -> PackedSplit:
+    """Candidates that are the same as those of `previous` share its memory."""
+    rows, columns = split.candidates.shape
+    train, test = _cells(split.train, (rows, columns)), _cells(split.test, (rows, columns))
     bits = np.packbits(split.candidates)
     if previous and np.array_equal(bits, previous.candidate_bits):
         bits, bits_digest = previous.candidate_bits, previous.candidate_digest
     else:
         bits_digest = digest(bits)
+    queries = split.asked()
+    mirnas, diseases = np.any(queries, axis=1), np.any(queries, axis=0)
     return PackedSplit(
-        split.name,
-        shape,
-        cells(split.train),
-        cells(split.test),
-        bits,
-        bits_digest,
-        split.one_at_a_time,
-        split.negative_ratio,
-        split.dropped,
+        name=split.name,
+        shape=(rows, columns),
+        train_cells=train,
+        test_cells=test,
+        candidate_bits=bits,
+        candidate_digest=bits_digest,
+        asked_mirnas=np.asarray(mirnas),
+        asked_diseases=np.asarray(diseases),
+        view_digest=digest(train, mirnas, diseases, test if split.one_at_a_time else None),
+        one_at_a_time=split.one_at_a_time,
+        negative_ratio=split.negative_ratio,
+        dropped=split.dropped,
+        twins=split.twins,
     )
-
-
-def _fault(split: Split, packed: PackedSplit, names: set[str]) -> str:
-    if split.name in names:
-        return "has the name of an earlier one"
-    if split.candidates.shape != packed.shape or split.candidates.dtype != bool:
-        return f"needs a boolean candidate mask of shape {packed.shape}"
-    if not len(split.test) or not packed.candidate_bits.any():
-        return "has no held-out pair or no candidate"
-    cells = np.sort(np.concatenate([packed.train_cells, packed.test_cells]))
-    if (cells[1:] == cells[:-1]).any():
-        return "lists a pair twice, or both trains and tests on it"
-    if split.candidates.flat[cells].any():
-        return "has a training or held-out pair among its candidates"
-    return ""

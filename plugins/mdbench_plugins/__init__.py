@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 from typing import Any
 
-from mdbench import hookimpl
+from mdbench import NameRules, hookimpl
 
 
 def _catalogue(folder: str) -> list[Any]:
@@ -52,3 +52,10 @@ def mdbench_metrics() -> list[Any]:
 @hookimpl
 def mdbench_analyses() -> list[Any]:
     return _catalogue("analyses")
+
+
+@hookimpl
+def mdbench_name_rules() -> NameRules:
+    from mdbench_plugins.names.rules import Rules
+
+    return Rules()

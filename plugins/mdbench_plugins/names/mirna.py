@@ -51,6 +51,17 @@ def mirna_stem(name: str) -> str:
     return parse_mirna(name).stem
 
 
+def mirna_keys(names: Iterable[str]) -> list[str]:
+    """For each name, what it shares with the other names of its miRNA.
+
+    Loci share a key. The -3p and the -5p arm are two miRNAs, unless a name among `names` could
+    be either of them: each is then the same as that one, so all three share a key.
+    """
+    parsed = [parse_mirna(name) for name in names]
+    either_arm = {name.stem for name in parsed if name.arm in ("", "*")}
+    return [name.stem if name.stem in either_arm else name.stem + name.arm for name in parsed]
+
+
 def is_human_mirna(name: str) -> bool:
     spelling = mirna_spelling(name)
     return spelling.startswith("hsa-") and _NAME.fullmatch(spelling) is not None

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BeforeValidator, WithJsonSchema
 
-from mdbench import Data, Ints, Mask, Protocol, Skip, Split, derive_seed
+from mdbench import Data, Ints, Mask, Protocol, Skip, Split, derive_seed, without_twins
 
 _CHOICES = r"^(all|degree-matched|1:[1-9][0-9]{0,5})$"
 
@@ -36,10 +36,15 @@ class NegativeSampling(Protocol):
         """Every split, with all of its candidates."""
 
     def splits(self, data: Data, seed: int) -> Iterator[Split]:
-        for split in self.full_splits(data, np.random.default_rng(seed)):
+        for full in self.full_splits(data, np.random.default_rng(seed)):
+            if self.negatives == "all":
+                yield full
+                continue
+            # Twins go first, so that the ratio holds among the pairs that are scored.
+            split = replace(without_twins(full, data), queries=full.asked())
             # A stream of its own, so that the choice of negatives never changes the folds.
             rng = np.random.default_rng(derive_seed(seed, "negatives", split.name))
-            if self.negatives == "all":
+            if not split.rankable:
                 yield split
             elif self.negatives == "degree-matched":
                 yield _degree_matched(split, rng)
