@@ -2,25 +2,55 @@
 
 from collections.abc import Mapping
 
-from mdbench.core.arrays import Array, Mask
+from mdbench.core.arrays import Array, Floats, Mask
+from mdbench.core.dataset import Side
 from mdbench.core.recipe import Recipe
 from mdbench.core.similarity import AXES, Axis, Part
 from mdbench.errors import InputError
-from mdbench.runner.follows_pairs import baked_kernel
+from mdbench.runner.follows_pairs import follows_pairs
+
+
+def derived_side(recipe: Recipe, available: Mapping[str, Side]) -> tuple[str, ...]:
+    """Side data that derives from associations, if `recipe` might hold a copy of it.
+
+    A matrix made from an older, smaller database cannot be told by the pairs, but can by this.
+    """
+    ingredients = (each for axis in AXES for each in recipe.side(axis).ingredients())
+    if recipe.leaks or not any(each.similarity.is_supplied() for each in ingredients):
+        return ()
+    return tuple(name for name, side in sorted(available.items()) if not side.independent)
 
 
 def refuse_leaking_parts(
-    recipe: Recipe, fixed: Mapping[tuple[Axis, str], Part], known: Mask, side: Mapping[str, Array]
+    recipe: Recipe,
+    fixed: Mapping[tuple[Axis, str], Part],
+    known: Mask,
+    side: Mapping[str, Array],
+    derived: Mapping[str, Array],
 ) -> None:
     """Raise `InputError` if one of `fixed` follows `known`. `side` is the recipe's side data."""
-    for axis in AXES:
-        profiles = known if axis == "mirna" else known.T
+    for axis, profiles in zip(AXES, (known, known.T), strict=True):
+        of_partners = [part.values for (own, _), part in fixed.items() if own != axis]
+        of_partners = of_partners or list(squares(side, profiles.shape[1]).values())
         for ingredient in recipe.side(axis).ingredients():
-            part = fixed.get((axis, ingredient.label))
-            if part and (cause := baked_kernel(part.values, part.defined, profiles)):
+            if not (part := fixed.get((axis, ingredient.label))):
+                continue
+            cause = follows_pairs(
+                part.values, profiles, of_partners, squares(derived, len(profiles))
+            )
+            if cause:
                 files = "".join(f" ({file})" for file in ingredient.similarity.files())
                 raise InputError(
                     f"The {axis} similarity '{ingredient.label}'{files} would leak held-out "
                     f"pairs: {cause}. Supply only what owes nothing to the associations or, to "
                     "reproduce a paper, use a recipe with `all-pairs: true`."
                 )
+
+
+def squares(side: Mapping[str, Array], size: int) -> dict[str, Floats]:
+    """The side data that could be a similarity of `size` entities."""
+    return {
+        name: values
+        for name, values in side.items()
+        if values.shape == (size, size) and values.dtype.kind == "f"
+    }

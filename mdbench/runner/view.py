@@ -15,7 +15,7 @@ from mdbench.core.training import Context, Training, compute_part, side_names
 from mdbench.errors import Skip
 from mdbench.host.registry import Registry
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.supplied import refuse_leaking_parts
+from mdbench.runner.supplied import derived_side, refuse_leaking_parts
 from mdbench.suite.components import Builder, Entry
 from mdbench.suite.recipes import build_recipe
 
@@ -30,6 +30,8 @@ class Access:
     recipe_side: tuple[str, ...] = ()
     """Side data for the recipe's fixed parts. Under a leaking recipe, any that they ask for."""
     note: str = ""
+    derived: tuple[str, ...] = ()
+    """Those of `recipe_side` that no part is shown. Supplied parts are compared with them."""
 
 
 def ingredients_of(recipe: Recipe) -> list[Ingredient]:
@@ -62,11 +64,13 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
         raise Skip(f"similarity {left_out}")
     remaining = ", ".join(dict.fromkeys(each.label for each in ingredients_of(kept)))
     for_recipe = side_names(each.similarity for each in ingredients_of(kept))
+    derived = derived_side(kept, loaded.available)
     return Access(
         kept,
         tuple(loaded.visible(side | for_recipe)),
-        tuple(loaded.visible(for_recipe, recipe.leaks)),
+        (*loaded.visible(for_recipe, recipe.leaks), *derived),
         left_out and f"Runs on {remaining} alone: {left_out}.",
+        derived,
     )
 
 
@@ -87,6 +91,7 @@ def make_context(data: Data, side: Mapping[str, Array], access: Access) -> Conte
     fixed: dict[tuple[Axis, str], Part] = {}
     if recipe := access.recipe:
         recipe_side = {name: read_only(side[name]) for name in access.recipe_side}
+        derived = {name: recipe_side.pop(name) for name in access.derived}
         context = Context(data.mirnas, data.diseases, recipe_side)
         everything = Training(context, data.known)
         nothing = Training(context, np.zeros(data.shape, dtype=bool))
@@ -97,7 +102,7 @@ def make_context(data: Data, side: Mapping[str, Array], access: Access) -> Conte
                     part = compute_part(ingredient, everything if uses_pairs else nothing, axis)
                     fixed[axis, ingredient.label] = part
         if not recipe.leaks:
-            refuse_leaking_parts(recipe, fixed, data.known, recipe_side)
+            refuse_leaking_parts(recipe, fixed, data.known, recipe_side, derived)
     independent = {name: read_only(side[name]) for name in access.side}
     return Context(data.mirnas, data.diseases, independent, recipe, fixed)
 

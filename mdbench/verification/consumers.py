@@ -13,7 +13,7 @@ from mdbench.core.recipe import Ingredient
 from mdbench.core.similarity import AXES, Axis, Similarity
 from mdbench.core.training import Training, compute_part
 from mdbench.errors import InputError, Skip
-from mdbench.runner.follows_pairs import baked_kernel
+from mdbench.runner.follows_pairs import follows_pairs
 from mdbench.runner.view import training_view
 from mdbench.verification.audit import LEAKS
 from mdbench.verification.declarations import COLD_START, IGNORES_PAIRS, OPTIONAL, SHORTCUT
@@ -122,8 +122,8 @@ class SimilarityTrial(ConsumerTrial[Similarity]):
         if self.component.uses_pairs or not self.component.files():
             return
         output = self.run(whole)
-        for axis, values, defined in zip(self.axes, output[::2], output[1::2], strict=True):
-            cause = baked_kernel(values, defined, whole.profiles(axis))
+        for axis, values in zip(self.axes, output[::2], strict=True):
+            cause = follows_pairs(values, whole.profiles(axis))
             require(not cause, f"Its file would leak held-out pairs: {cause}")
         raise Skip(
             "It is a fixed matrix from a declared file. It holds no kernel of the pairs, but the "
