@@ -24,6 +24,7 @@ from .core.dataset import DatasetEntry as DatasetEntry
 from .core.dataset import NameNote as NameNote
 from .core.dataset import Side as Side
 from .core.dataset import check_size as check_size
+from .core.metric import Influence as Influence
 from .core.metric import Metric as Metric
 from .core.model import Model as Model
 from .core.model import ModelEntry as ModelEntry

@@ -5,7 +5,7 @@ import platform
 import click
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from perf import components, runs
+from perf import calibration, components, runs
 from perf.timing import DATASETS, print_table
 
 SECTIONS = {
@@ -14,6 +14,7 @@ SECTIONS = {
         *(components.pmfmda, components.models, components.similarities, components.protocols),
         *(components.loaders, components.harness),
         *(runs.loocv, runs.workers, runs.suites, runs.scale),
+        calibration.calibration,
     )
 }
 

@@ -1,11 +1,25 @@
 """Metrics: from the ranks of held-out pairs to one figure."""
 
 from abc import abstractmethod
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from mdbench.core.arrays import Floats
 from mdbench.core.component import Component
 from mdbench.core.ranks import Ranks, Standings
+
+
+class Influence(NamedTuple):
+    """A figure taken apart. Each array has a number for every held-out pair of `lists`."""
+
+    lists: Standings
+    credit: Floats
+    """The figure is `lists.mean(credit)`."""
+    slope: Floats
+    """The derivative of the credit by the logarithm of the count of candidates ahead."""
+    lift: Floats | float = 0.0
+    """What the pair's presence adds to the credits of its list, if they depend on each other."""
+    bounds: tuple[float, float] | None = None
+    """The least and the greatest possible figure, which an interval then stays within."""
 
 
 class Metric(Component):
@@ -19,10 +33,6 @@ class Metric(Component):
     def measure(self, ranks: Ranks) -> float:
         """The figure for one split. Raise `Skip` where it has no meaning."""
 
-    def linear_form(self, ranks: Ranks) -> tuple[Standings, Floats] | None:
-        """Standings, and a credit for each pair, such that `standings.mean(credit)` is the figure.
-
-        Optional. It makes the bootstrap over diseases one matrix product. Without it, `measure`
-        is called on each resample.
-        """
+    def influence(self, ranks: Ranks) -> Influence | None:
+        """How the figure depends on each pair. Without it there is no interval and no test."""
         return None

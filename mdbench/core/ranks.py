@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.core.rivals import ListKind
 from mdbench.errors import Skip
 
 _PER_PAIR = ("mirna", "disease", "score", "mirna_degree", "disease_degree")
@@ -33,6 +34,9 @@ class Counts(NamedTuple):
 class Standings:
     """Held-out pairs in ranked lists: list by list, and best first within each."""
 
+    kind: ListKind
+    """Whether there is one list, or one for each disease or miRNA."""
+    mirna: Ints
     disease: Ints
     list_number: Ints
     candidates: Counts
@@ -89,6 +93,8 @@ class Ranks:
     """True if the pairs were scored by different fits, so that only their ranks compare."""
     local: bool = False
     pair_level: bool = True
+    rivals: Ints | None = None
+    """Which miRNAs and diseases the candidates ahead belong to. Intervals need it."""
 
     @classmethod
     def concatenate(cls, blocks: Sequence[Ranks]) -> Ranks:
@@ -98,6 +104,8 @@ class Ranks:
             for name in (*_PER_PAIR, *_COUNTS)
         }
         joined.update({name: Counts(*joined[name]) for name in _COUNTS})
+        rivals = [block.rivals for block in blocks if block.rivals is not None]
+        joined["rivals"] = np.sum(rivals, axis=0, dtype=np.int64) if rivals else None
         return replace(blocks[0], **joined, pooled=True)
 
     def take(self, which: Ints | Mask) -> Ranks:
@@ -130,12 +138,13 @@ class Ranks:
         return {}
 
     def _stand(self, per: str) -> Standings:
+        kind: ListKind
         if per == "mirna":
-            owner, counts = self.mirna, self.in_mirna
+            kind, owner, counts = "mirna", self.mirna, self.in_mirna
         elif per == "disease" or self.local:
-            owner, counts = self.disease, self.in_disease
+            kind, owner, counts = "disease", self.disease, self.in_disease
         else:
-            owner, counts = np.zeros_like(self.disease), self.overall
+            kind, owner, counts = "overall", np.zeros_like(self.disease), self.overall
         above, tied, total = (np.asarray(count, dtype=np.int64) for count in counts)
         if not total.any():
             raise Skip("no held-out pair is left with a candidate to be ranked against")
@@ -153,6 +162,8 @@ class Ranks:
         list_number, list_start, list_size = _runs(opens_list)
         _, tie_start, tie_size = _runs(opens_tie)
         return Standings(
+            kind=kind,
+            mirna=self.mirna[order],
             disease=self.disease[order],
             list_number=list_number,
             candidates=candidates,

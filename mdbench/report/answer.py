@@ -4,19 +4,18 @@ import math
 from collections.abc import Iterator, Sequence
 
 from mdbench.report.comparison import Comparison
-from mdbench.report.leaks import gains, honest_twin
 from mdbench.report.marks import Row
-from mdbench.report.table import p_text
+from mdbench.report.table import difference, p_text
+from mdbench.results.uncertainty import LEVEL
 
-LEVEL = 0.05
 _MOST_NAMED = 4
 
 
 def answer(
-    comparison: Comparison, tests: list[Row], warm: list[Row], found: list[Comparison]
+    comparison: Comparison, tests: list[Row], warm: list[Row], leaks: list[Row]
 ) -> list[str]:
     """Who is best, whether that is significant, whether it beats degree, and what leaks add."""
-    return list(_Answer(comparison, tests).sentences(warm, found))
+    return list(_Answer(comparison, tests).sentences(warm, leaks))
 
 
 class _Answer:
@@ -25,7 +24,7 @@ class _Answer:
         self.tests = tests
         self.introduced: set[str] = set()
 
-    def sentences(self, warm: list[Row], found: list[Comparison]) -> Iterator[str]:
+    def sentences(self, warm: list[Row], leaks: list[Row]) -> Iterator[str]:
         headline, *others = self.comparison.metrics
         best, *rivals = self.comparison.ranked(headline)
         if rivals:
@@ -36,7 +35,7 @@ class _Answer:
             name = self.names([best.model])
             yield f"Only {name} competes here, with {headline} {best.mean:.4f}."
         if self.comparison.leaks:
-            yield self.leak_gain(headline, found)
+            yield self.leak_gain(headline, leaks)
         if rivals:
             yield from self.by_other_metrics(others)
             yield from self.without_cold_pairs(warm)
@@ -46,7 +45,9 @@ class _Answer:
         shown = models[:_MOST_NAMED]
         named = [m if m in self.introduced else self.comparison.marks.label(m) for m in shown]
         self.introduced.update(shown)
-        return _joined(named + [f"{len(models) - len(shown)} more"] * (len(models) > len(shown)))
+        if len(models) > len(shown):
+            named.append(f"{len(models) - len(shown)} more")
+        return _joined(named)
 
     def leaders(self, metric: str) -> tuple[str, ...]:
         ranked = self.comparison.ranked(metric)
@@ -59,16 +60,18 @@ class _Answer:
         """The models that the best is not significantly ahead of, closest first."""
         tests = self.family(metric, "best")
         rivals = (row.model for row in self.comparison.ranked(metric)[1:])
-        return [model for model in rivals if not _p(tests.get(model)) < LEVEL]
+        return [model for model in rivals if model not in tests or tests[model].p_holm >= LEVEL]
 
     def lead(self, best: Row, second: Row) -> str:
         if best.mean == second.mean:
             return "They are level, so none has a lead."
-        p = _p(self.family(best.metric, "best").get(second.model))
-        gap, name = _gap(best.mean - second.mean), self.names([second.model])
-        sentence = f"Its lead of {gap} over {name} {_significance(p)}."
-        others = [model for model in self.unbeaten(best.metric) if model != second.model]
-        if others and not math.isnan(p):
+        test = self.family(best.metric, "best").get(second.model)
+        lead = f"Its lead of {_gap(best.mean - second.mean)} over {self.names([second.model])}"
+        if test is None:
+            reason = best.untested or second.untested
+            return f"{lead} was not tested: {reason}." if reason else f"{lead} was not tested."
+        sentence = f"{lead} {_significance(test.p_holm)}."
+        if others := [model for model in self.unbeaten(best.metric) if model != second.model]:
             return f"{sentence} It has no significant lead over {self.names(others)}."
         return sentence
 
@@ -88,7 +91,10 @@ class _Answer:
         wins: dict[tuple[str, ...], list[str]] = {}
         for metric in metrics:
             best, *rivals = self.comparison.ranked(metric)
-            verdict = "significant" if rivals and not self.unbeaten(metric) else "no clear lead"
+            if not rivals or not self.family(metric, "best"):
+                verdict = "not tested"
+            else:
+                verdict = "no clear lead" if self.unbeaten(metric) else "significant"
             won = f"{metric} ({best.mean:.4f}, {verdict})"
             wins.setdefault(self.leaders(metric), []).append(won)
         if wins:
@@ -105,28 +111,25 @@ class _Answer:
                 f"{by_auc.warm_auc:.4f}; by ap: {self.names([by_ap.model])}, {by_ap.warm_ap:.4f}."
             )
 
-    def leak_gain(self, metric: str, found: list[Comparison]) -> str:
-        twin = honest_twin(self.comparison, found)
-        if twin is None or not (by_model := gains(self.comparison, twin, metric)):
-            return (
-                "These figures leak. Run the leak-free recipe beside this one to see by how much."
-            )
+    def leak_gain(self, metric: str, leaks: list[Row]) -> str:
+        rows = [row for row in leaks if row.metric == metric and not math.isnan(row.difference)]
+        if not rows:
+            return "These figures leak. By how much was not measured."
         # A model that uses no similarity would always make the least gain zero.
-        moved = sorted((gain, model) for model, gain in by_model.items() if gain)
+        moved = sorted((row for row in rows if row.difference), key=lambda row: row.difference)
         if not moved:
-            return f"Against {twin.similarity}, leaks changed no method's {metric}."
-        ends = dict.fromkeys([moved[0], moved[-1]])
-        span = " to ".join(f"{gain:+.4f} for {self.names([model])}" for gain, model in ends)
-        return f"What leaks add to {metric}, against {twin.similarity}: {span}."
+            return f"Leaks changed no method's {metric}."
+        ends = moved if len(moved) == 1 else [moved[0], moved[-1]]
+        span = " to ".join(map(self.gain, ends))
+        return f"What leaks add to {metric}, against the same recipe from training pairs: {span}."
 
-
-def _p(test: Row | None) -> float:
-    return math.nan if test is None else float(test.p_holm)
+    def gain(self, leak: Row) -> str:
+        shown = difference(leak)
+        gain = f"{shown.text} {shown.interval_text}".strip()
+        return f"{gain} for {self.names([leak.model])} ({leak.honest:.4f} to {leak.leaking:.4f})"
 
 
 def _significance(p: float) -> str:
-    if math.isnan(p):
-        return "could not be tested"
     shown = p_text(p) if p_text(p).startswith("<") else f"= {p_text(p)}"
     return f"is {'significant' if p < LEVEL else 'not significant'} (p {shown})"
 
@@ -136,4 +139,5 @@ def _gap(difference: float) -> str:
 
 
 def _joined(items: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last

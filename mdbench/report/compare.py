@@ -29,7 +29,8 @@ def compare(before: Run, after: Run, tolerance: float = 1e-6) -> pd.DataFrame:
     old, new = _figures(_opened(before)), _figures(_opened(after))
     records = []
     for key in new | old:
-        (was, old_marks), (now, new_marks) = (side.get(key, (None, [])) for side in (old, new))
+        was, old_marks = old.get(key, (None, []))
+        now, new_marks = new.get(key, (None, []))
         means = [float("nan") if row is None else row.mean for row in (was, now)]
         marks = ", ".join(dict.fromkeys(old_marks + new_marks))
         note = " ".join(dict.fromkeys(row.note for row in (was, now) if row and row.note))
@@ -56,7 +57,7 @@ def _figures(results: Results) -> dict[tuple[str, ...], tuple[Row, list[str]]]:
     return {
         (row.dataset, row.similarity, row.model, row.protocol, row.metric): (
             row,
-            flags_of(row, row.protocol in pooled),
+            flags_of(row, pooled=row.protocol in pooled),
         )
         for row in rows_of(results.table)
     }

@@ -31,7 +31,7 @@ class Comparison:
     marks: Marks = field(init=False)
 
     def __post_init__(self) -> None:
-        self.marks = Marks(self.figures.values(), self.pooled)
+        self.marks = Marks(self.figures.values(), pooled=self.pooled)
 
     @property
     def key(self) -> Key:
@@ -64,7 +64,7 @@ class Comparison:
 
 
 def comparisons(results: Results) -> list[Comparison]:
-    """All that hold a figure, grids included. Those that leak follow their leak-free twins."""
+    """All that hold a figure, grids included. Those that leak follow those that do not."""
     pooled = pooled_protocols(results)
     figures: dict[tuple[str, ...], dict[tuple[str, str], Row]] = {}
     for row in rows_of(results.table):
@@ -104,4 +104,4 @@ def marks_across_datasets(found: list[Comparison], similarity: str, protocol: st
     """For a figure that rests on several datasets: each mark that any of them carries."""
     parts = [c for c in found if (c.similarity, c.protocol, c.grid) == (similarity, protocol, "")]
     rows = (row for comparison in parts for row in comparison.figures.values())
-    return Marks(rows, any(comparison.pooled for comparison in parts))
+    return Marks(rows, pooled=any(comparison.pooled for comparison in parts))

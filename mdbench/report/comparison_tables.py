@@ -6,7 +6,8 @@ from typing import Any
 
 from mdbench.report.comparison import Comparison
 from mdbench.report.marks import Row
-from mdbench.report.table import Entry, Table, number, p_text, table_of
+from mdbench.report.table import Datum, Table, difference, number, p_text, reasons_text, table_of
+from mdbench.results.uncertainty import METHOD
 
 SHOWN_DISEASES = 25
 
@@ -15,41 +16,51 @@ def leaderboard(comparison: Comparison) -> Table:
     metrics = comparison.metrics
     best = {metric: comparison.ranked(metric)[0].mean for metric in metrics}
 
-    def entry(model: str, metric: str) -> Entry:
+    def datum(model: str, metric: str) -> Datum:
         if (row := comparison.figures.get((model, metric))) is None:
             return number(math.nan)
         text = f"{row.mean:.4f}" + ("" if math.isnan(row.std) else f" ± {row.std:.4f}")
         leads = row.mean == best[metric] and not comparison.grid
-        return Entry(text, row.mean, std=row.std, interval=(row.ci_low, row.ci_high), best=leads)
+        return Datum(text, row.mean, std=row.std, interval=(row.ci_low, row.ci_high), best=leads)
 
+    def without_twins(model: str, metric: str) -> Datum:
+        row = comparison.figures.get((model, metric))
+        return number(math.nan if row is None else row.without_twins)
+
+    figures = comparison.figures.values()
+    columns = [(metric, metric, datum) for metric in metrics]
+    if any(not math.isnan(row.without_twins) for row in figures):
+        beside = [(f"{metric}, no twins", metric, without_twins) for metric in metrics]
+        columns = [column for pair in zip(columns, beside, strict=True) for column in pair]
     rows = [
-        [_model(comparison, model), *(entry(model, metric) for metric in metrics)]
+        [_model(comparison, model), *(show(model, metric) for _, metric, show in columns)]
         for model in comparison.models
     ]
-    count = max(row.n for row in comparison.figures.values())
-    explanation = (
-        f"Mean ± SD over {count} splits, and 95% interval."
-        if count > 1
-        else "One figure each, and its 95% bootstrap interval over diseases."
-    )
+    count = max(row.n for row in figures)
+    explanation = f"Mean ± SD over {count} splits" if count > 1 else "One figure each"
+    explanation += ", and 95% interval." if any(row.interval for row in figures) else "."
+    explanation += reasons_text("No interval and no test", (row.untested for row in figures))
+    if any(row.interval not in ("", METHOD) for row in figures):
+        explanation += " Intervals are by an earlier method, and can be too narrow."
     if comparison.grid:
         kind, name = "grids", "Grid"
         explanation += " Every point was scored on the test folds: none is a tuned result."
     else:
         kind, name = "leaderboard", "Leaderboard"
         explanation += " The best is in bold."
-    return table_of(comparison, kind, name, ["model", *metrics], rows, explanation)
+    headings = ["model", *(heading for heading, _, _ in columns)]
+    return table_of(comparison, kind, name, headings, rows, explanation)
 
 
 def paired_tests(comparison: Comparison, tests: list[Row]) -> Table:
     rows = [
         [
             _model(comparison, test.model),
-            Entry(test.metric),
-            Entry(test.against),
+            Datum(test.metric),
+            Datum(test.against),
             _model(comparison, test.reference),
-            Entry(f"{test.difference:+.4f}", test.difference, interval=(test.ci_low, test.ci_high)),
-            Entry("" if math.isnan(test.p_holm) else p_text(test.p_holm), test.p_holm),
+            difference(test),
+            Datum("" if math.isnan(test.p_holm) else p_text(test.p_holm), test.p_holm),
         ]
         for test in tests
     ]
@@ -92,23 +103,24 @@ def degree_bands(comparison: Comparison, bands: list[Row]) -> Iterator[Table]:
         yield table_of(comparison, f"{side}-bands", name, headings, rows, explanation)
 
 
-def per_disease(comparison: Comparison, diseases: list[Row]) -> Iterator[Table]:
+def per_disease(comparison: Comparison, diseases: list[Row], measured_in: int) -> Iterator[Table]:
     """`diseases` holds the rows of the diseases to show, in their order."""
     found = {(row.disease, row.model): row for row in diseases}
     pairs = {row.disease: row.pairs for row in diseases}
     models = [model for model in comparison.models if any((d, model) in found for d in pairs)]
-    headings = ["disease", "held out", *map(comparison.marks.label, models)]
+    counted = "held out, summed over splits" if measured_in == 1 else "held out"
+    headings = ["disease", counted, *map(comparison.marks.label, models)]
     for metric in ("auc", "ap"):
         rows = [
             [
-                Entry(disease),
+                Datum(disease),
                 number(count, ",d"),
                 *(number(getattr(found.get((disease, m)), metric, math.nan)) for m in models),
             ]
             for disease, count in pairs.items()
         ]
         explanation = (
-            f"Up to {SHOWN_DISEASES} diseases, those with the most held-out pairs over all splits. "
+            f"Up to {SHOWN_DISEASES} diseases, those with the most held-out pairs. "
             "The file details/diseases.csv has them all."
         )
         name = f"Per-disease {metric}"
@@ -131,8 +143,8 @@ def run_times(comparison: Comparison, times: list[Row]) -> Table:
     return table_of(comparison, "times", "Run times", headings, rows, explanation)
 
 
-def _model(comparison: Comparison, model: str) -> Entry:
-    return Entry(model, marks=comparison.marks.of(model))
+def _model(comparison: Comparison, model: str) -> Datum:
+    return Datum(model, marks=comparison.marks.of(model))
 
 
 def _best_first(comparison: Comparison, rows: list[Row]) -> list[Row]:
@@ -140,14 +152,14 @@ def _best_first(comparison: Comparison, rows: list[Row]) -> list[Row]:
 
 
 def _by_model(
-    comparison: Comparison, rows: list[Row], across: str, entry: Callable[[Row], Entry]
-) -> tuple[list[Any], list[list[Entry]]]:
-    """The values of the column `across`, and a row per model with an entry for each."""
+    comparison: Comparison, rows: list[Row], across: str, datum: Callable[[Row], Datum]
+) -> tuple[list[Any], list[list[Datum]]]:
+    """The values of the column `across`, and a row per model with a datum for each."""
     columns = list(dict.fromkeys(getattr(row, across) for row in rows))
-    entries: dict[str, dict[object, Entry]] = {}
+    data: dict[str, dict[object, Datum]] = {}
     for row in _best_first(comparison, rows):
-        entries.setdefault(row.model, {})[getattr(row, across)] = entry(row)
+        data.setdefault(row.model, {})[getattr(row, across)] = datum(row)
     return columns, [
         [_model(comparison, model), *(own.get(column, number(math.nan)) for column in columns)]
-        for model, own in entries.items()
+        for model, own in data.items()
     ]

@@ -7,10 +7,10 @@ from functools import cache
 
 from mdbench.report.methods import methods_text
 from mdbench.report.outline import Outline
-from mdbench.report.table import Entry, Table
+from mdbench.report.table import Datum, Table
 
 _ROWS_PER_PAGE = 24
-_LONGEST_ENTRY = 200  # TeX cannot measure a box much wider than five metres.
+_LONGEST_TEXT = 200  # TeX cannot measure a box much wider than five metres.
 _SPECIAL = {
     **{character: f"\\{character}" for character in "&%#_{}"},
     # After \\, a bare [ or * would be read as its argument.
@@ -107,18 +107,18 @@ def _floats(table: Table) -> Iterator[str]:
         )
 
 
-def _lines(row: list[Entry]) -> Iterator[str]:
-    yield " & ".join(map(_entry, row)) + r" \\"
-    if any(intervals := [entry.interval_text for entry in row]):
+def _lines(row: list[Datum]) -> Iterator[str]:
+    yield " & ".join(map(_datum, row)) + r" \\"
+    if any(intervals := [datum.interval_text for datum in row]):
         small = (text and f"{{\\scriptsize{_signed(text)}}}" for text in intervals)
         yield " & ".join(small) + r" \\"
 
 
-def _entry(entry: Entry) -> str:
-    if entry.value is None:
-        return _clipped(entry.marked_text)
-    text = _signed(latex_text(entry.text))
-    return f"\\textbf{{{text}}}" if entry.best else text
+def _datum(datum: Datum) -> str:
+    if datum.value is None:
+        return _clipped(datum.marked_text)
+    text = _signed(latex_text(datum.text))
+    return f"\\textbf{{{text}}}" if datum.best else text
 
 
 def _signed(number: str) -> str:
@@ -127,5 +127,5 @@ def _signed(number: str) -> str:
 
 def _clipped(text: str) -> str:
     # The end is kept, for marks stand there.
-    half = _LONGEST_ENTRY // 2
-    return latex_text(text if len(text) <= _LONGEST_ENTRY else f"{text[:half]}…{text[-half:]}")
+    half = _LONGEST_TEXT // 2
+    return latex_text(text if len(text) <= _LONGEST_TEXT else f"{text[:half]}…{text[-half:]}")

@@ -1,50 +1,33 @@
-"""What a leaking recipe adds to each figure."""
-
-import math
+"""What a leaking recipe adds to each figure, against the same recipe built from training pairs."""
 
 from mdbench.report.comparison import Comparison
-from mdbench.report.marks import Marks
-from mdbench.report.table import Entry, Table, number
+from mdbench.report.marks import LEAKS, Marks, Row
+from mdbench.report.table import Datum, Table, difference, number, reasons_text
 
 
-def honest_twin(leaking: Comparison, found: list[Comparison]) -> Comparison | None:
-    """The same splits under `leak-free`, or else under the first recipe that does not leak."""
-    twins = [
-        other
-        for other in found
-        if (other.dataset, other.protocol, other.grid) == (leaking.dataset, leaking.protocol, "")
-        and not other.leaks
-    ]
-    return min(twins, key=lambda twin: twin.similarity != "leak-free", default=None)
-
-
-def gains(leaking: Comparison, twin: Comparison, metric: str) -> dict[str, float]:
-    """By model, the leaking figure minus the honest one."""
-    return {
-        row.model: row.mean - twin.figures[row.model, metric].mean
-        for row in leaking.ranked(metric)
-        if (row.model, metric) in twin.figures
-    }
-
-
-def leak_table(leaking: Comparison, twin: Comparison) -> Table:
-    by_metric = {metric: gains(leaking, twin, metric) for metric in leaking.metrics}
-    marks = Marks([*leaking.figures.values(), *twin.figures.values()], leaking.pooled)
+def leak_table(leaks: list[Row], found: list[Comparison]) -> Table:
+    """`leaks` holds the rows of one dataset, recipe and protocol."""
+    first = leaks[0]
+    recipes = first.similarity, first.honest_recipe
+    both = [c for c in found if c.key in [(first.dataset, r, first.protocol) for r in recipes]]
+    figures = (row for comparison in both for row in comparison.figures.values())
+    marks = Marks(figures, pooled=any(comparison.pooled for comparison in both))
+    metrics = list(dict.fromkeys(row.metric for row in leaks))
     rows = [
         [
-            Entry(model, marks=marks.of(model)),
-            *(number(gain.get(model, math.nan), "+.4f") for gain in by_metric.values()),
+            Datum(row.model, marks=marks.of(row.model)),
+            Datum(row.metric),
+            number(row.honest),
+            number(row.leaking),
+            difference(row),
         ]
-        for model in leaking.models
-        if any(model in gain for gain in by_metric.values())
+        for row in sorted(leaks, key=lambda row: (metrics.index(row.metric), -row.leaking))
     ]
-    scope = {
-        "dataset": leaking.dataset,
-        "protocol": leaking.protocol,
-        "similarity": f"{leaking.similarity} minus {twin.similarity}",
-    }
-    explanation = "Differences of means on the same splits."
-    headings = ["model", *by_metric]
-    return Table(
-        "leaks", "What leaks add", headings, rows, explanation, scope, marks.shared, marks.notes
-    )
+    headings = ["model", "metric", "from training pairs", "from all pairs", "leaks add"]
+    explanation = (
+        f"The recipe {first.similarity}, and the same recipe built from each split's training "
+        "pairs, on the same splits. The difference has its 95% interval."
+    ) + reasons_text("No interval", (row.reason for row in leaks))
+    scope = {"dataset": first.dataset, "protocol": first.protocol, "similarity": first.similarity}
+    shared = list(dict.fromkeys([LEAKS, *marks.shared]))
+    return Table("leaks", "What leaks add", headings, rows, explanation, scope, shared, marks.notes)

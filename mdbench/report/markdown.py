@@ -6,7 +6,7 @@ from mdbench.core.text import markdown_text
 from mdbench.report.marks import marked
 from mdbench.report.methods import methods_text
 from mdbench.report.outline import Block, Outline
-from mdbench.report.table import Entry, Table
+from mdbench.report.table import Datum, Table
 
 _DETAILS_SHOWN = ("cold-pairs",)
 
@@ -18,6 +18,7 @@ def markdown_report(report: Outline) -> bytes:
 def _paragraphs(report: Outline) -> Iterator[str]:
     yield f"# {markdown_text(report.title)}"
     yield markdown_text(report.description)
+    yield markdown_text(report.warning)
     yield f"{report.counts} [report.html](report.html) has the full report.".strip()
     yield "\n".join(f"- **{mark}**: {meaning}." for mark, meaning in report.meanings.items())
     if report.answers:
@@ -56,12 +57,12 @@ def _table(table: Table) -> str:
     lines = [
         [markdown_text(heading) for heading in table.headings],
         ["---:" if numeric else "---" for numeric in table.numeric],
-        *([_entry(entry) for entry in row] for row in table.rows),
+        *([_datum(datum) for datum in row] for row in table.rows),
     ]
     body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     return f"{body}\n\n{markdown_text(table.footnote)}".strip()
 
 
-def _entry(entry: Entry) -> str:
-    text = markdown_text(entry.marked_text)
-    return f"{f'**{text}**' if entry.best else text} {entry.interval_text}".strip()
+def _datum(datum: Datum) -> str:
+    text = markdown_text(datum.marked_text)
+    return f"{f'**{text}**' if datum.best else text} {datum.interval_text}".strip()

@@ -1,6 +1,7 @@
 """The caveats that go with a figure wherever it appears."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 Row = Any
@@ -8,6 +9,7 @@ Row = Any
 
 LEAKS = "leaks"
 SIMULATED = "simulated data"
+_SUPPLIED = "supplied similarity"
 _DEVELOPMENT = "development data"
 _EXTERNAL = "not run by us"
 _GRID_POINT = "grid point"
@@ -15,6 +17,7 @@ _WAYS = {"refit": "LOO by refits", "exact": "LOO by exact shortcut", "warm": "LO
 
 MEANINGS = {
     LEAKS: "similarities were built from all pairs, held-out ones too, which can flatter a method",
+    _SUPPLIED: "a similarity was supplied ready-made; mdbench cannot tell where it came from",
     SIMULATED: "generated data, which says nothing about real miRNAs",
     _DEVELOPMENT: "the model's design or defaults were chosen on this dataset",
     _EXTERNAL: "predictions made elsewhere; mdbench cannot tell what they were trained on",
@@ -25,10 +28,11 @@ MEANINGS = {
 }
 
 
-def flags_of(row: Row, pooled: bool = False) -> list[str]:
+def flags_of(row: Row, *, pooled: bool = False) -> list[str]:
     """The marks of a row of `Results.table`. `pooled` says that it comes from leave-one-out."""
     flags = {
         LEAKS: row.leaks,
+        _SUPPLIED: row.supplied,
         SIMULATED: row.simulated,
         _DEVELOPMENT: row.development,
         _EXTERNAL: row.external,
@@ -39,16 +43,33 @@ def flags_of(row: Row, pooled: bool = False) -> list[str]:
     return [mark for mark, raised in flags.items() if raised]
 
 
+def _notes_of(row: Row, scored_whole: set[str]) -> Iterator[str]:
+    if row.note:
+        yield row.note
+    if row.dropped:
+        yield f"{row.dropped:,} held-out pairs went unscored, summed over splits"
+    if row.twins:
+        twins = (
+            f"{row.twins:,} held-out pairs, summed over splits, are in training under another name"
+        )
+        if row.dataset in scored_whole:
+            yield f"{twins}. The split is fixed, so they count, except in figures marked 'no twins'"
+        else:
+            yield f"{twins}, and went unscored"
+
+
 class Marks:
     """The marks of models shown together. Those that they share are given once, in the title."""
 
-    def __init__(self, rows: Iterable[Row], pooled: bool = False) -> None:
+    def __init__(self, rows: Iterable[Row], *, pooled: bool) -> None:
+        rows = list(rows)
+        # By dataset, since marks across datasets mix those that differ in this.
+        scored_whole = {row.dataset for row in rows if not math.isnan(row.without_twins)}
         flags: dict[str, list[str]] = {}
         notes: dict[str, list[str]] = {}
         for row in rows:
-            flags.setdefault(row.model, []).extend(flags_of(row, pooled))
-            dropped = f"{row.dropped:,} held-out pairs went unscored" if row.dropped else ""
-            notes.setdefault(row.model, []).extend(filter(None, (row.note, dropped)))
+            flags.setdefault(row.model, []).extend(flags_of(row, pooled=pooled))
+            notes.setdefault(row.model, []).extend(_notes_of(row, scored_whole))
 
         # A reader must not miss these two, even where the floor is free of them.
         self.shared = [

@@ -1,5 +1,6 @@
 """The methods paragraph and its references."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from mdbench.report.comparison import Comparison
 from mdbench.report.marks import MEANINGS
 from mdbench.report.run_tables import cell_counts, settings_text, value_text
 from mdbench.results.results import Results
+from mdbench.results.settings import is_supplied, varying
+from mdbench.results.uncertainty import METHOD
 
 _ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([^\s,{}\\%#~]+)\s*,)", re.MULTILINE)
 _KINDS = {
@@ -19,11 +22,19 @@ _KINDS = {
     "metrics": "metric",
 }
 _STATISTICS = {
+    METHOD: "Student's t, with a variance that is clustered by miRNA and by disease and counts "
+    "held-out pairs and candidates, each once however many splits share it",
+    # Results of format 1 have these two.
     "corrected-t": "for splits whose training sets overlap, Student's t with the variance "
     "correction of Nadeau and Bengio",
-    "t": "for splits that hold out different entities, Student's t",
     "bootstrap": "where there is one figure only, a bootstrap over diseases",
 }
+EARLIER_METHODS = (
+    "An earlier mdbench measured these results. Its intervals can be too narrow, and its p-values "
+    "too small: Friedman's is a chi-squared approximation, and tests against the best do not allow "
+    "for its selection. It did not look for held-out pairs that training has under another name. "
+    "Its top-k figures and ap-all mean nothing where negatives were sampled. Run the suite again."
+)
 
 
 @dataclass(frozen=True)
@@ -69,31 +80,48 @@ def methods(results: Results, found: list[Comparison]) -> list[Piece]:
         ("The similarity recipes were", "similarities"),
         ("The metrics were", "metrics"),
     ):
-        if listed := list(_listed(results, kind))[1:]:
-            pieces += [f" {opening} ", *listed, "."]
+        for index, described in enumerate(_described(results, kind)):
+            pieces += ["; " if index else f" {opening} ", *described]
+        if manifest.get("resolved", {}).get(kind):
+            pieces.append(".")
     return pieces + [f" {sentence}" for sentence in _caveats(results, found)]
 
 
-def _listed(results: Results, kind: str) -> Iterator[Piece]:
-    """The components of one kind, each behind a semicolon."""
+def _described(results: Results, kind: str) -> Iterator[Iterator[Piece]]:
+    """A description of each component of one kind."""
     manifest = results.manifest
     entries = manifest.get("resolved", {}).get(kind, {})
     known = manifest.get("components", {}).get(_KINDS[kind], {})
-    for label, entry in (_by_grid(results, entries) if kind == "models" else entries).items():
-        yield "; "
-        if kind == "similarities":
-            yield from _recipe(label, entry, known)
-            continue
-        details = []
-        if kind == "datasets" and (data := manifest.get("data", {}).get(label)):
-            details.append(
-                f"{data['mirnas']:,} miRNAs, {data['diseases']:,} diseases and "
-                f"{data['associations']:,} known pairs"
-            )
-        if kind in ("protocols", "metrics"):
-            summary = known.get(entry["name"], {}).get("summary", "").split(". ")[0].rstrip(".")
-            details.append(summary[:1].lower() + summary[1:] if summary[1:2].islower() else summary)
-        yield from _component(label, entry, known, details)
+    if kind == "models":
+        yield from _models(results, entries, known)
+    elif kind == "similarities":
+        # A recipe that ran only to measure what leaks add has no row.
+        for label in results.table["similarity"].unique():
+            if label in entries:
+                yield _recipe(label, entries[label], known)
+    else:
+        for label, entry in entries.items():
+            if kind == "datasets":
+                detail = _size(manifest.get("data", {}).get(label))
+            else:
+                detail = _summary(known.get(entry["name"], {}))
+            yield _component(label, entry, known, [detail])
+
+
+def _size(data: dict[str, Any] | None) -> str:
+    if data is None:
+        return ""
+    return (
+        f"{data['mirnas']:,} miRNAs, {data['diseases']:,} diseases and "
+        f"{data['associations']:,} known pairs"
+    )
+
+
+def _summary(component: dict[str, Any]) -> str:
+    """The first sentence of a component's summary, as a clause."""
+    sentence: str = component.get("summary", "").split(". ")[0].rstrip(".")
+    opens_with_acronym = not sentence[1:2].islower()
+    return sentence if opens_with_acronym else sentence[0].lower() + sentence[1:]
 
 
 def _component(
@@ -103,24 +131,25 @@ def _component(
     settings = {
         key: value
         for key, value in entry.items()
-        if key not in ("name", "label") and value not in (None, [], {})
+        if key not in ("name", "label", "origin", "vouched-by") and value not in (None, [], {})
     }
-    described = "; ".join(filter(None, (name * (name != label), *details, settings_text(settings))))
+    other_name = "" if name == label else name
+    described = "; ".join(filter(None, (other_name, *details, settings_text(settings))))
     yield f"{label} ({described})" if described else label
     if keys := tuple(_entries(known.get(name, {}))):
         yield Cite(keys)
 
 
 def _recipe(label: str, recipe: dict[str, Any], known: dict[str, Any]) -> Iterator[Piece]:
-    source = "all pairs" if recipe["all-pairs"] else "the training pairs of each split"
-    yield f"{label}, built from {source} (for miRNAs, "
-    yield from _fusion(recipe["mirna"], known)
+    pairs = "all pairs" if recipe["all-pairs"] else "the training pairs of each split"
+    yield f"{label} (for miRNAs, "
+    yield from _fusion(recipe["mirna"], known, pairs)
     yield "; for diseases, "
-    yield from _fusion(recipe["disease"], known)
+    yield from _fusion(recipe["disease"], known, pairs)
     yield ")"
 
 
-def _fusion(fusion: dict[str, Any], known: dict[str, Any]) -> Iterator[Piece]:
+def _fusion(fusion: dict[str, Any], known: dict[str, Any], pairs: str) -> Iterator[Piece]:
     fills = fusion["fusion"] == "fill"
     if not fills:
         weights = fusion.get("weights")
@@ -129,40 +158,79 @@ def _fusion(fusion: dict[str, Any], known: dict[str, Any]) -> Iterator[Piece]:
         if index:
             yield ", with gaps filled by " if fills else " and "
         if "name" in part:
-            yield from _component(part["label"], part, known)
+            yield from _component(part["label"], part, known, [_origin(part, pairs)])
         else:
-            yield from ("(", *_fusion(part, known), ")")
+            yield from ("(", *_fusion(part, known, pairs), ")")
 
 
-def _by_grid(results: Results, models: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
-    """`models` with the points of each grid as one entry, which lists the values that vary."""
+def _origin(part: dict[str, Any], pairs: str) -> str:
+    """Where a similarity came from. `pairs` names those that the recipe may build on."""
+    if is_supplied(part):
+        voucher = part.get("vouched-by")
+        if voucher == "the user" or (part.get("independent") and not voucher):
+            voucher = "the suite's author"
+        if voucher:
+            return f"supplied, and independent of the associations on the word of {voucher}"
+        return "supplied, with nobody's word that it is independent of the associations"
+    if "origin" not in part:  # A manifest of format 1 does not say which parts use pairs.
+        return f"any pairs that it uses being {pairs}"
+    return f"built from {pairs}" if part["origin"] == "pairs" else "from side data, with no pairs"
+
+
+def _models(
+    results: Results, entries: dict[str, dict[str, Any]], known: dict[str, Any]
+) -> Iterator[Iterator[Piece]]:
+    """A description of each model, in which the points of a grid count as one."""
     grids = dict(zip(results.table["model"], results.table["grid"], strict=True))
     points: dict[str, list[dict[str, Any]]] = {}
-    for label, entry in models.items():
+    for label, entry in entries.items():
         grid = grids.get(label)
         points.setdefault(f"a grid of {grid}" if grid else label, []).append(entry)
+    for label, own in points.items():
+        tied = varying(own)
+        unsettled = {name for names in tied for name in names} | _tuned(own[0])
+        unsettled = {name.replace("_", "-") for name in unsettled} - {"name"}
+        fixed = {k: v for k, v in own[0].items() if k.replace("_", "-") not in unsettled}
+        yield _component(label, fixed, known, [_grid_text(own, tied)])
 
-    def merged(entries: list[dict[str, Any]], name: str) -> object:
-        values = dict.fromkeys(value_text(entry.get(name)) for entry in entries)
-        return entries[0][name] if len(values) == 1 else " or ".join(values)
 
-    return {
-        label: {name: merged(entries, name) for name in entries[0]}
-        for label, entries in points.items()
+def _tuned(entry: dict[str, Any]) -> set[str]:
+    """The parameters that tuning sets, so that their values in `entry` were not used."""
+    keys = entry.get("tune", {}).get("over", {})
+    return {name.strip() for key in keys for name in key.split(",")}
+
+
+def _grid_text(points: list[dict[str, Any]], tied: list[list[str]]) -> str:
+    columns = {
+        " = ".join(names): [value_text(point.get(names[0])) for point in points] for names in tied
     }
+    choices = {name: list(dict.fromkeys(values)) for name, values in columns.items()}
+    if not tied or math.prod(map(len, choices.values())) == len(points):
+        return settings_text({name: " or ".join(values) for name, values in choices.items()})
+    # Not every combination was run.
+    rows = zip(*columns.values(), strict=True)
+    return ", or ".join(settings_text(dict(zip(columns, row, strict=True))) for row in rows)
 
 
 def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:
     ways = [text for way, text in _STATISTICS.items() if (results.table["interval"] == way).any()]
     if ways:
         yield f"Intervals (95%) and paired tests use: {'; '.join(ways)}."
+    earlier = results.measured_in == 1
     if not results.tests.empty:
+        selection = "" if earlier else ", which allows for the selection of the best"
         yield (
             "Each method was tested against the best and against degree, with Holm's correction "
-            "within each comparison and metric."
+            f"within each comparison and metric{selection}."
         )
+    for reason in results.table["untested"].unique():
+        if reason:
+            yield f"There is no interval and no test where {reason}."
     if not results.ranks.empty:
-        yield "Ranks across datasets were compared by the Friedman and Nemenyi tests at 5%."
+        how = "" if earlier else ", by permutation of the ranks"
+        yield f"Ranks across datasets were compared by the Friedman and Nemenyi tests at 5%{how}."
+    if earlier:
+        yield EARLIER_METHODS
     carriers: dict[str, dict[str, None]] = {}
     for comparison in found:
         for mark in comparison.marks.shared:

@@ -8,18 +8,16 @@ from mdbench.report import comparison_tables as tables
 from mdbench.report.answer import answer
 from mdbench.report.comparison import KEY, Comparison, comparisons, grouped, marks_across_datasets
 from mdbench.report.figures import comparison_stem, ranks_stem
-from mdbench.report.leaks import honest_twin, leak_table
+from mdbench.report.leaks import leak_table
 from mdbench.report.marks import MEANINGS, marked
-from mdbench.report.methods import Piece, bibliography, methods
+from mdbench.report.methods import EARLIER_METHODS, Piece, bibliography, methods
 from mdbench.report.run_tables import cell_counts, mean_ranks, problems, provenance
 from mdbench.report.table import Table
 from mdbench.results.results import Results
 
-_CURVES = (
-    "Mean curves over splits, hits in each disease's top k, and AUC by the count of training pairs."
-)
+_CURVES = "Mean curves over splits, and the breakdowns that apply to this protocol."
 _GRID = "Means on the test folds. The best cell is not a tuned result."
-_RANKS = "Mean ranks across datasets. A bar joins methods that the Nemenyi test cannot tell apart."
+_RANKS = "Mean ranks across datasets. A bar joins methods that the tests cannot tell apart."
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,7 @@ class Block:
 class Outline:
     title: str
     description: str
+    warning: str
     counts: str
     failed: bool
     answers: list[Block]
@@ -61,16 +60,16 @@ def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
     contests = [comparison for comparison in found if not comparison.grid]
     sections = {
         "Leaderboards": _leaderboards(results, contests),
-        "What leaks add": _leaks(contests),
+        "What leaks add": _leaks(results, contests),
         "Across datasets": _ranks(results, found),
         "Grids": _grids(results, found),
         "Failed and skipped": iter([Block(tables=[problems(results)])]),
     }
-    kept = {
-        name: blocks
-        for name, drafts in sections.items()
-        if (blocks := [block for draft in drafts if (block := _pruned(draft, figures)).tables])
-    }
+    kept: dict[str, list[Block]] = {}
+    for name, drafts in sections.items():
+        for draft in drafts:
+            if (block := _pruned(draft, figures)).tables:
+                kept.setdefault(name, []).append(block)
     used = {
         mark
         for comparison in found
@@ -80,6 +79,7 @@ def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
     report = Outline(
         title=f"mdbench report: {results.manifest['suite']}",
         description=results.manifest.get("description", ""),
+        warning=EARLIER_METHODS if results.measured_in == 1 else "",
         counts="" if results.table.empty else cell_counts(results),
         failed=results.failed,
         answers=list(_answers(results, contests)),
@@ -112,10 +112,10 @@ def _pruned(block: Block, figures: Mapping[str, bytes]) -> Block:
 
 
 def _answers(results: Results, contests: list[Comparison]) -> Iterator[Block]:
-    tests, warm = grouped(results.tests), grouped(results.warm)
+    tests, warm, leaks = map(grouped, (results.tests, results.warm, results.leaks))
     for comparison in sorted(contests, key=lambda comparison: comparison.leaks):
         key, marks = comparison.key, comparison.marks
-        sentences = answer(comparison, tests.get(key, []), warm.get(key, []), contests)
+        sentences = answer(comparison, tests.get(key, []), warm.get(key, []), leaks.get(key, []))
         yield Block(comparison.title, marks.shared, sentences, marks.notes)
 
 
@@ -142,17 +142,16 @@ def _leaderboards(results: Results, contests: list[Comparison]) -> Iterator[Bloc
                 tables.without_cold_pairs(comparison, warm.get(key, [])),
                 tables.hits_at_k(comparison, hits.get(key, [])),
                 *tables.degree_bands(comparison, bands.get(key, [])),
-                *tables.per_disease(comparison, diseases.get(key, [])),
+                *tables.per_disease(comparison, diseases.get(key, []), results.measured_in),
                 tables.run_times(comparison, times.get(key, [])),
             ],
         )
 
 
-def _leaks(contests: list[Comparison]) -> Iterator[Block]:
-    for comparison in contests:
-        if comparison.leaks and (twin := honest_twin(comparison, contests)):
-            table = leak_table(comparison, twin)
-            yield Block(" · ".join(table.scope.values()), table.marks, tables=[table])
+def _leaks(results: Results, contests: list[Comparison]) -> Iterator[Block]:
+    for leaks in grouped(results.leaks).values():
+        table = leak_table(leaks, contests)
+        yield Block(" · ".join(table.scope.values()), table.marks, tables=[table])
 
 
 def _ranks(results: Results, found: list[Comparison]) -> Iterator[Block]:

@@ -1,13 +1,15 @@
 """The tables that span a whole run."""
 
 import json
+import math
 from collections.abc import Iterator
 from typing import Any
 
 from mdbench.report.comparison import grouped
 from mdbench.report.marks import Marks, Row
-from mdbench.report.table import Entry, Table, number
+from mdbench.report.table import Datum, Table, number
 from mdbench.results.results import Results
+from mdbench.results.uncertainty import LEVEL
 
 
 def mean_ranks(ranks: list[Row], marks: Marks) -> Table:
@@ -18,14 +20,13 @@ def mean_ranks(ranks: list[Row], marks: Marks) -> Table:
     in_order = sorted(ranks, key=lambda row: (row.metric != first.metric, row.mean_rank))
     rows = [
         [
-            Entry(model, marks=marks.of(model)),
-            *(number(found.get((model, metric), float("nan")), ".2f") for metric in tested),
+            Datum(model, marks=marks.of(model)),
+            *(number(found.get((model, metric), math.nan), ".2f") for metric in tested),
         ]
         for model in dict.fromkeys(row.model for row in in_order)
     ]
     explanation = "1 is best. " + " ".join(
-        f"By {metric}: {row.datasets} datasets, critical difference "
-        f"{row.critical_difference:.2f}{friedman_text(row)}."
+        f"By {metric}: {row.datasets} datasets, {rank_test_text(row)}."
         for metric, row in tested.items()
     )
     scope = {"protocol": first.protocol, "similarity": first.similarity}
@@ -35,8 +36,16 @@ def mean_ranks(ranks: list[Row], marks: Marks) -> Table:
     )
 
 
-def friedman_text(row: Row) -> str:
-    return f", Friedman p = {row.friedman_p:.2g}" if row.friedman_p >= 0 else ""
+def critical_difference(row: Row) -> float:
+    """Infinite where no gap is significant. Nemenyi's test applies only after Friedman's."""
+    parts_some = row.friedman_p < LEVEL and not math.isnan(row.critical_difference)
+    return float(row.critical_difference) if parts_some else math.inf
+
+
+def rank_test_text(row: Row) -> str:
+    gap = critical_difference(row)
+    verdict = "no gap is significant" if math.isinf(gap) else f"critical difference {gap:.2f}"
+    return f"Friedman p = {row.friedman_p:.3g}, {verdict}"
 
 
 def problems(results: Results) -> Table:
@@ -49,12 +58,12 @@ def problems(results: Results) -> Table:
     for (*place, reason, model), rows in grouped(stopped, columns).items():
         metrics = "all" if len(rows) == metric_count else ", ".join(row.metric for row in rows)
         models.setdefault((*place, metrics, reason), []).append(model)
-    entries = [
-        [Entry(text) for text in (*place, ", ".join(names), metrics, reason)]
+    data = [
+        [Datum(text) for text in (*place, ", ".join(names), metrics, reason)]
         for (*place, metrics, reason), names in models.items()
     ]
     headings = [*columns[:4], "models", "metrics", "reason"]
-    return Table("problems", "Failed and skipped", headings, entries)
+    return Table("problems", "Failed and skipped", headings, data)
 
 
 def cell_counts(results: Results) -> str:
@@ -71,17 +80,17 @@ def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
     counts = ["mirnas", "diseases", "associations"]
     rows = [
         [
-            Entry(label),
+            Datum(label),
             *(number(data[count], ",d") for count in counts),
-            Entry(data.get("description", "")),
-            Entry(data["sha256"][:16]),
+            Datum(data.get("description", "")),
+            Datum(data["sha256"][:16]),
         ]
         for label, data in datasets.items()
     ]
     headings = ["dataset", "miRNAs", "diseases", "pairs", "description", "SHA-256"]
     yield Table("", "Data", headings, rows, "manifest.json has every checksum in full.")
     rows = [
-        [Entry(kind), Entry(label), Entry(settings_text(entry))]
+        [Datum(kind), Datum(label), Datum(settings_text(entry))]
         for kind, entries in manifest.get("resolved", {}).items()
         for label, entry in entries.items()
     ]
@@ -90,7 +99,7 @@ def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
         ("versions", "Versions", ["package", "version"]),
         ("broken_plugins", "Plugins that did not load", ["plugin", "error"]),
     ):
-        rows = [[Entry(item), Entry(str(text))] for item, text in manifest.get(key, {}).items()]
+        rows = [[Datum(item), Datum(str(text))] for item, text in manifest.get(key, {}).items()]
         yield Table("", name, headings, rows)
 
 

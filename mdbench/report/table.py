@@ -10,10 +10,12 @@ import pandas as pd
 
 from mdbench.core.text import csv_bytes
 from mdbench.report.comparison import Comparison
-from mdbench.report.marks import marked
+from mdbench.report.marks import Row, marked
 
 
-class Entry(NamedTuple):
+class Datum(NamedTuple):
+    """What stands in one row and column."""
+
     text: str
     value: float | None = None
     """What a number is sorted by. None for text."""
@@ -32,8 +34,19 @@ class Entry(NamedTuple):
         return marked(self.text, self.marks)
 
 
-def number(value: float, form: str = ".4f") -> Entry:
-    return Entry("" if math.isnan(value) else format(value, form), value)
+def number(value: float, form: str = ".4f") -> Datum:
+    return Datum("" if math.isnan(value) else format(value, form), value)
+
+
+def difference(row: Row) -> Datum:
+    """The paired difference of a row of `Results.tests` or `Results.leaks`."""
+    return number(row.difference, "+.4f")._replace(interval=(row.ci_low, row.ci_high))
+
+
+def reasons_text(opening: str, reasons: Iterable[str]) -> str:
+    """A sentence to append, which gives each reason once, or "" if there is none."""
+    distinct = [reason.rstrip(".") for reason in dict.fromkeys(reasons) if reason]
+    return f" {opening}: {'; '.join(distinct)}." if distinct else ""
 
 
 def p_text(p: float) -> str:
@@ -46,7 +59,7 @@ class Table:
     """Tables of one kind share a file."""
     name: str
     headings: list[str]
-    rows: list[list[Entry]]
+    rows: list[list[Datum]]
     explanation: str = ""
     scope: dict[str, str] = field(default_factory=dict)
     """The labels that hold for every row."""
@@ -64,7 +77,7 @@ class Table:
 
     @property
     def numeric(self) -> list[bool]:
-        return [entry.value is not None for entry in self.rows[0]]
+        return [datum.value is not None for datum in self.rows[0]]
 
     @property
     def numeric_headings(self) -> list[str]:
@@ -76,7 +89,7 @@ def table_of(
     kind: str,
     name: str,
     headings: list[str],
-    rows: list[list[Entry]],
+    rows: list[list[Datum]],
     explanation: str,
 ) -> Table:
     """A table that carries the labels and marks of `comparison`."""
@@ -96,25 +109,25 @@ def tables_csv(tables: Iterable[Table]) -> bytes:
     return csv_bytes(frame[[*frame.columns.drop(last), *last]])
 
 
-def _record(table: Table, row: list[Entry]) -> dict[str, object]:
-    marks = [*table.marks, *(mark for entry in row for mark in entry.marks)]
+def _record(table: Table, row: list[Datum]) -> dict[str, object]:
+    marks = [*table.marks, *(mark for datum in row for mark in datum.marks)]
     record: dict[str, object] = {
         **table.scope,
         "marks": "; ".join(dict.fromkeys(marks)),
         "notes": " ".join(table.notes),
     }
-    for heading, entry in zip(table.headings, row, strict=True):
-        for column, value in _columns(heading, entry):
+    for heading, datum in zip(table.headings, row, strict=True):
+        for column, value in _columns(heading, datum):
             while column in record:  # A user may label a model "dataset".
                 column += "_"
             record[column] = value
     return record
 
 
-def _columns(heading: str, entry: Entry) -> Iterator[tuple[str, object]]:
-    yield heading, entry.text if entry.value is None else entry.value
-    if not math.isnan(entry.std):
-        yield f"{heading} std", entry.std
-    if entry.interval_text:
-        yield f"{heading} ci_low", entry.interval[0]
-        yield f"{heading} ci_high", entry.interval[1]
+def _columns(heading: str, datum: Datum) -> Iterator[tuple[str, object]]:
+    yield heading, datum.text if datum.value is None else datum.value
+    if not math.isnan(datum.std):
+        yield f"{heading} std", datum.std
+    if datum.interval_text:
+        yield f"{heading} ci_low", datum.interval[0]
+        yield f"{heading} ci_high", datum.interval[1]

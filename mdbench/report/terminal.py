@@ -13,7 +13,7 @@ from mdbench.report.comparison import comparisons, grouped
 from mdbench.report.comparison_tables import leaderboard
 from mdbench.report.marks import marked
 from mdbench.report.run_tables import cell_counts, problems
-from mdbench.report.table import Entry, Table, number
+from mdbench.report.table import Datum, Table, number
 from mdbench.results.results import Results
 
 _FIGURE_WIDTH = len("0.0000 ±0.0000  ")
@@ -37,7 +37,7 @@ def print_results(results: Results, console: Console | None = None) -> None:
             console.print(_plain(note))
         console.print()
     for row in problems(results).rows:
-        status, *place, models, metrics, reason = (entry.text for entry in row)
+        status, *place, models, metrics, reason = (datum.text for datum in row)
         what = models if metrics == "all" else f"{metrics} of {models}"
         heading = _plain(status, "bold red" if status == "failed" else "yellow")
         console.print(heading, _plain(f"{what} on {' · '.join(place)}: {reason}"))
@@ -98,5 +98,5 @@ def _tables(board: Table, signs: dict[str, str], width: int) -> Iterator[rich.ta
         yield table
 
 
-def _figure(entry: Entry) -> Text:
-    return _plain(entry.text.replace("± ", "±"), "bold" if entry.best else "")
+def _figure(datum: Datum) -> Text:
+    return _plain(datum.text.replace("± ", "±"), "bold" if datum.best else "")

@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
-from mdbench.core.arrays import Floats
+from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.ranks import Ranks, Standings
 from mdbench.errors import Skip
 
@@ -29,11 +30,14 @@ def diseases(splits: Sequence[Ranks], names: Sequence[str]) -> Columns:
         degree = np.zeros(len(names))
         degree[ranks.disease] = ranks.disease_degree
         figures = (1, degree[lists.disease], lists.candidates.share_below(), lists.precision())
-        weights = [None, *(lists.weight * figure for figure in figures)]
-        return np.array([np.bincount(lists.disease, weight, len(names)) for weight in weights])
+        weighted = [lists.weight * figure for figure in figures]
+        return np.array([np.bincount(lists.disease, each, len(names)) for each in weighted])
 
-    pairs, appearances, *totals = np.sum(_each(splits, sums), axis=0)
-    present = np.flatnonzero(pairs)
+    appearances, *totals = np.sum(_each(splits, sums), axis=0)
+    present = np.flatnonzero(appearances)
+    mirna = np.concatenate([ranks.mirna for ranks in splits])
+    disease = np.concatenate([ranks.disease for ranks in splits])
+    pairs = np.bincount(disease[_first_times(mirna, disease)], minlength=len(names))
     degree, auc, ap = (total[present] / appearances[present] for total in totals)
     return {
         "disease": [names[index] for index in present.tolist()],
@@ -47,25 +51,38 @@ def diseases(splits: Sequence[Ranks], names: Sequence[str]) -> Columns:
 def bands(splits: Sequence[Ranks]) -> Columns:
     ranks = Ranks.concatenate(splits)
     overall = (ranks.in_disease if ranks.local else ranks.overall).share_below()
+    first_times = _first_times(ranks.mirna, ranks.disease)
     rows = []
     for side, degree, counts in (
         ("disease", ranks.disease_degree, ranks.in_disease),
         ("mirna", ranks.mirna_degree, ranks.in_mirna),
     ):
         band = np.digitize(degree, list(BANDS.values())) - 1
-        pairs = np.bincount(band, minlength=len(BANDS))
-        means = []
-        for auc in (overall, counts.share_below()):
-            ranked = ~np.isnan(auc)
-            totals = np.bincount(band[ranked], auc[ranked], len(BANDS))
-            with np.errstate(invalid="ignore"):
-                means.append((totals / np.bincount(band[ranked], minlength=len(BANDS))).round(6))
-        rows += [(side, *row) for row in zip(BANDS, pairs, *means, strict=True) if row[1]]
+        pairs = np.bincount(band[first_times], minlength=len(BANDS))
+        auc, local_auc = _band_means(band, overall), _band_means(band, counts.share_below())
+        for index, name in enumerate(BANDS):
+            if (band == index).any():
+                rows.append((side, name, pairs[index], auc[index], local_auc[index]))
     names = ("side", "band", "pairs", "auc", "local_auc")
     return dict(zip(names, zip(*rows, strict=True), strict=True))
 
 
+def _band_means(band: Ints, auc: Floats) -> Floats:
+    ranked = ~np.isnan(auc)
+    totals = np.bincount(band[ranked], auc[ranked], len(BANDS))
+    with np.errstate(invalid="ignore"):
+        return np.asarray(totals / np.bincount(band[ranked], minlength=len(BANDS))).round(6)
+
+
+def _first_times(mirna: Ints, disease: Ints) -> Mask:
+    """True where a pair first stands. Repeats hold a pair out again, and it must count once."""
+    return np.logical_not(pd.Index(mirna * (disease.max() + 1) + disease).duplicated())
+
+
 def hits(splits: Sequence[Ranks]) -> Columns:
+    if splits[0].negative_ratio:
+        raise Skip("the top k of a sample of negatives is not the top k")
+
     def figures(ranks: Ranks) -> Floats:
         lists = ranks.standings("disease")
         chance = lists.chance_in_top(CUT_OFFS[:, None])
@@ -100,7 +117,7 @@ def curves(splits: Sequence[Ranks]) -> Columns:
     drawn = {"roc": (np.append(0, FALSE_POSITIVE_RATES), true_positive_rates)}
     if not splits[0].local:
         drawn["pr"] = RECALL_PERCENTS / 100, mean(lambda ranks: _precisions(ranks, 1))
-        if splits[0].pair_level:
+        if splits[0].pair_level and not splits[0].negative_ratio:
             weighted = mean(lambda ranks: _precisions(ranks, ranks.known_pairs / len(ranks.score)))
             drawn["pr-all"] = RECALL_PERCENTS / 100, weighted
     return {

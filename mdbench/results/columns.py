@@ -18,10 +18,11 @@ _PAIRING = " ".join(PAIRING)
 COLUMNS = {
     "table": _columns(
         f"{_PAIRING} metric mean std n status reason ci_low ci_high interval "
-        "leaks simulated development external grid way dropped note",
-        float64="mean std ci_low ci_high",
-        int64="n dropped",
-        bool="leaks simulated development external",
+        "leaks simulated development external grid way dropped note "
+        "untested supplied twins without_twins",
+        float64="mean std ci_low ci_high without_twins",
+        int64="n dropped twins",
+        bool="leaks simulated development external supplied",
     ),
     "splits": _columns(
         f"{_PAIRING} metric split value pairs tuned", float64="value", int64="pairs"
@@ -29,6 +30,10 @@ COLUMNS = {
     "tests": _columns(
         f"{_PAIRING} metric against reference difference ci_low ci_high p p_holm test",
         float64="difference ci_low ci_high p p_holm",
+    ),
+    "leaks": _columns(
+        f"{_PAIRING} metric honest_recipe leaking honest difference ci_low ci_high p test reason",
+        float64="leaking honest difference ci_low ci_high p",
     ),
     "ranks": _columns(
         "similarity protocol metric model mean_rank datasets critical_difference friedman_p",

@@ -11,11 +11,15 @@ import pandas as pd
 
 from mdbench.core.text import csv_bytes
 from mdbench.errors import InputError
-from mdbench.results.columns import COLUMNS, from_columns
+from mdbench.results.columns import COLUMNS, PAIRING, from_columns
+from mdbench.results.migration import migrated
 
 STORED = "results.json.gz"
-FORMAT = 1
+FORMAT = 2
+_SHOWN = [*PAIRING, "metric", "mean", "std", "n", "status"]
+_FLAGS = ["leaks", "supplied", "simulated", "development", "external"]
 MAX_STORED_BYTES = 500_000_000
+_DAMAGE = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,9 +33,10 @@ class Results:
 
     table: pd.DataFrame
     """results.csv, a row per pairing and metric: pairing, `metric`, `mean`, `std`, `n` (figures),
-    `status` (ok, skipped, failed), `reason`, `ci_low`, `ci_high` (95%), `interval` (corrected-t,
-    bootstrap or ""), the flags `leaks`, `simulated`, `development` and `external`, `grid` (the
-    grid of which the model is a point), `way` (refit, exact, warm), `dropped` and `note`."""
+    `status` (ok, skipped, failed), `reason`, `ci_low`, `ci_high` (95%), `interval` (its method,
+    or ""), the flags `leaks`, `simulated`, `development` and `external`, `grid` (the grid of which
+    the model is a point), `way` (refit, exact, warm), `dropped`, `note`, `untested` (why there is
+    no interval), the flag `supplied`, `twins` (a count) and `without_twins` (a mean)."""
     splits: pd.DataFrame
     """Pairing, `metric`, `split` ("pooled" for leave-one-out), `value`, `pairs` (held out) and
     `tuned` (the parameters chosen on inner folds, as JSON)."""
@@ -40,18 +45,24 @@ class Results:
     (best or degree), `reference` (that model's label), `difference` (model minus reference),
     `ci_low`, `ci_high`, `p`, `p_holm` and `test` (as `interval`). A reference has no row against
     itself, and grid points have none at all."""
+    leaks: pd.DataFrame
+    """What leaks add: pairing, `metric`, `honest_recipe` (the same recipe, built from training
+    pairs), the means `leaking` and `honest`, their `difference`, `ci_low`, `ci_high`, `p`, `test`,
+    and the `reason` for any that is absent."""
     ranks: pd.DataFrame
     """Ranks across two or more datasets, 1 being best: `similarity`, `protocol`, `metric`, `model`,
-    `mean_rank`, `datasets` (a count), `critical_difference` (Nemenyi, 5%) and `friedman_p`."""
+    `mean_rank`, `datasets` (a count), `critical_difference` (Nemenyi, 5%; NaN where no gap is
+    significant) and `friedman_p`."""
     diseases: pd.DataFrame
-    """Pairing, `disease`, `pairs` (held out, over all splits), and the means over splits of
+    """Pairing, `disease`, `pairs` (different ones held out), and the means over splits of
     `degree` (training pairs), `auc` and `ap`, within the disease. Grid points have no rows here,
     nor in `bands`, `hits`, `warm` or `curves`."""
     bands: pd.DataFrame
     """Pairing, `side` (disease or mirna), `band` (of training degree: 0, 1-4, 5-19, 20-99, 100+),
     `pairs`, `auc` (against all candidates) and `local_auc` (within the own disease or miRNA)."""
     hits: pd.DataFrame
-    """Pairing, `k`, and for the top k of a disease, as means: `hits`, `precision`, `recall`."""
+    """Pairing, `k`, and for the top k of a disease, as means: `hits`, `precision`, `recall`.
+    There is no row where the negatives are a sample."""
     warm: pd.DataFrame
     """Pairing, `cold_share` (of held-out pairs whose miRNA or disease has no training pair), and
     `auc` and `ap` beside `warm_auc` and `warm_ap`, which leave cold pairs and candidates out."""
@@ -65,9 +76,22 @@ class Results:
     """Pairing, `records` (splits, or leave-one-out blocks), `seconds`, `seconds_per_record`."""
     manifest: dict[str, Any]
     """The resolved suite, versions, data checksums and seeds."""
+    measured_in: int = FORMAT
+    """The format in which the run first stored these. Format 1 had other intervals and tests."""
 
     def __repr__(self) -> str:
-        return repr(self.table.iloc[:, :9])
+        return repr(self._overview())
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows the results."""
+        return self._overview().to_html(
+            index=False, na_rep="", float_format="{:.4f}".format, escape=True, max_rows=200
+        )
+
+    def _overview(self) -> pd.DataFrame:
+        """The main columns, and each caveat that some row has."""
+        caveats = [*_FLAGS, "grid", "reason"]
+        return self.table[_SHOWN + [name for name in caveats if any(self.table[name])]]
 
     @property
     def failed(self) -> bool:
@@ -79,6 +103,7 @@ class Results:
         tables: dict[str, pd.DataFrame] = {name: getattr(self, name) for name in COLUMNS}
         stored = {
             "format": FORMAT,
+            "measured_in": self.measured_in,
             "manifest": self.manifest,
             "tables": {name: _json_columns(table) for name, table in tables.items()},
         }
@@ -108,9 +133,11 @@ class Results:
                     f"{path} has format {stored['format']}, and this mdbench reads {FORMAT}. "
                     "Upgrade mdbench."
                 )
+            stored = migrated(stored)
             tables = {name: from_columns(name, stored["tables"][name]) for name in COLUMNS}
-            return cls(**tables, manifest=dict(stored["manifest"]))
-        except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
+            manifest, measured_in = dict(stored["manifest"]), int(stored["measured_in"])
+            return cls(**tables, manifest=manifest, measured_in=measured_in)
+        except _DAMAGE as error:
             raise InputError(
                 f"{path} is damaged ({error}). Run the suite again to rewrite it."
             ) from error

@@ -1,43 +1,52 @@
-"""Confidence intervals and paired tests: over splits, or over diseases where there is one split."""
+"""Intervals and paired tests for the expectation of a figure over datasets.
+
+Pairs that share a miRNA or a disease share errors, and a model keeps its errors from split to
+split. So the variance is clustered by miRNA and by disease at once, and repeats add no certainty
+that the data do not hold. `python -m perf calibration` measures how well that works.
+"""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from mdbench.core.arrays import Floats, Ints, derive_seed
+from mdbench.core.arrays import Floats
 from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
-from mdbench.errors import Skip
+from mdbench.errors import MdbenchError, Skip
+from mdbench.results.influence import Pulls, pulls_of
 
-RESAMPLES = 2000
-# For a metric without a linear form, which is measured again on every resample.
-MEASURED_RESAMPLES = 400
-MIN_DISEASES = 5
+METHOD = "clustered-t"
+LEVEL = 0.05
+MIN_ENTITIES = 5
 
 
 class Inference(NamedTuple):
     """A 95% interval, the two-sided p-value of "it is zero", and how both were found."""
 
-    low: float = math.nan
-    high: float = math.nan
+    ci_low: float = math.nan
+    ci_high: float = math.nan
     p: float = math.nan
-    method: str = ""
+    test: str = ""
+
+
+class _Variance(NamedTuple):
+    size: float
+    freedom: float
 
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """The figures of one metric for one pairing."""
+    """The figures of one metric for one pairing, or the differences between two pairings."""
 
     values: Mapping[str, float]
     """By split."""
-    overlap: float = 0.0
-    """Held-out pairs per training pair."""
-    resampled: Floats | None = None
-    """A single figure under each resample of the diseases."""
+    pulls: Pulls | None = None
+    untested: str = ""
+    """Why there are no pulls, and so no interval and no test."""
+    bounds: tuple[float, float] | None = None
 
     @property
     def mean(self) -> float:
@@ -49,92 +58,107 @@ class Estimate:
         return float(np.std(list(self.values.values()), ddof=1)) if several else math.nan
 
     def minus(self, other: "Estimate") -> "Estimate":
-        """The paired differences. Every model meets the same splits and the same resamples."""
+        """The paired differences."""
         shared = [split for split in self.values if split in other.values]
         values = {split: self.values[split] - other.values[split] for split in shared}
-        if self.resampled is None or other.resampled is None:
-            return Estimate(values, self.overlap)
-        return Estimate(values, self.overlap, self.resampled - other.resampled)
+        if self.pulls is None or other.pulls is None:
+            return Estimate(values, untested=self.untested or other.untested)
+        if self.values.keys() != other.values.keys():
+            return Estimate(values, untested="the two figures come from different splits")
+        return Estimate(values, self.pulls.minus(other.pulls))
 
     def inference(self) -> Inference:
-        if len(self.values) > 1:
-            return self._corrected_t()
-        return Inference() if self.resampled is None else _percentiles(self.resampled)
-
-    def _corrected_t(self) -> Inference:
-        """Nadeau and Bengio's test: splits share training pairs, so 1/n becomes 1/n + overlap."""
         from scipy.special import stdtr, stdtrit
 
-        count, mean = len(self.values), self.mean
-        error = self.std * math.sqrt(1 / count + self.overlap)
-        reach = error * float(stdtrit(count - 1, 0.975))
-        p = 2 * float(stdtr(count - 1, -abs(mean) / error)) if error else float(mean == 0)
-        return Inference(mean - reach, mean + reach, p, "corrected-t")
+        if self.pulls is None:
+            return Inference()
+        mean, (variance, freedom) = self.mean, self._variance(self.pulls)
+        quantile = float(stdtrit(freedom, 1 - LEVEL / 2))
+        if variance:
+            p = 2 * float(stdtr(freedom, -abs(mean) / math.sqrt(variance)))
+        else:
+            p = float(mean == 0)
+        if self.bounds and self.bounds[0] <= mean <= self.bounds[1]:
+            low, high = _within(self.bounds, mean, variance, quantile, self.pulls.pairs)
+            return Inference(low, high, p, METHOD)
+        reach = quantile * math.sqrt(variance)
+        return Inference(mean - reach, mean + reach, p, METHOD)
+
+    def _variance(self, pulls: Pulls) -> _Variance:
+        sides = map(_clustered, pulls.sides, pulls.weights, pulls.crowding)
+        coarse, fine = sorted(sides, key=lambda side: side.freedom)
+        # Each side holds the noise of single pairs, which must count only once.
+        twice = float(np.square(pulls.held_out).sum())
+        parts = [coarse, fine._replace(size=max(fine.size - twice, 0))]
+        if (splits := len(self.values)) > 1:
+            # Whole fits can be better or worse, which only the spread over splits shows.
+            unexplained = self.std**2 / splits - sum(part.size for part in parts)
+            parts.append(_Variance(max(unexplained, 0), splits - 1))
+        total = sum(part.size for part in parts)
+        if not total:
+            return _Variance(0, coarse.freedom)
+        # Satterthwaite's rule would trust a part with little freedom whenever it came out small.
+        return _Variance(total, total / sum(part.size / part.freedom for part in parts))
 
 
-def _percentiles(resampled: Floats) -> Inference:
-    figures = resampled[np.isfinite(resampled)]
-    if not len(figures):
-        return Inference()
-    low, high = np.quantile(figures, [0.025, 0.975])
-    tail = min(int((figures <= 0).sum()), int((figures >= 0).sum()))
-    p = min(1.0, 2 * (tail + 1) / (len(figures) + 1))
-    return Inference(float(low), float(high), p, "bootstrap")
+def _clustered(pulls: Floats, weights: Floats, crowding: Floats) -> _Variance:
+    """The variance between the groups of one side."""
+    # As in a jackknife: a large group draws the figure towards itself, which hides its pull.
+    leverage = np.maximum(weights.clip(max=0.999), crowding.clip(max=0.5))
+    squares = np.square(pulls / (1 - leverage))
+    size = float(squares.sum())
+    # Few groups count if a few have most of the pairs, or most of the variance.
+    freedom = 1 / np.square(weights).sum() - 1
+    if size:
+        freedom = min(freedom, 2 / np.square(squares / size).sum())
+    return _Variance(size, max(float(freedom), 1))
 
 
-def overlap(splits: Mapping[str, Ranks]) -> float:
-    ranks = next(iter(splits.values()))
-    held_out = sum(len(split.score) for split in splits.values()) / len(splits)
-    # Pairs from an outside test set are not among the known ones, and may outnumber them.
-    return held_out / max(ranks.known_pairs - held_out, 1 if ranks.pair_level else held_out)
+def _within(
+    bounds: tuple[float, float], mean: float, variance: float, quantile: float, pairs: int
+) -> tuple[float, float]:
+    """An interval on the logit scale: near a bound, a figure varies less than its expectation."""
+    from scipy.special import expit, logit
+
+    lowest, span = bounds[0], bounds[1] - bounds[0]
+    # Half a pair of doubt, so that a perfect figure is not certain.
+    doubt = 0.5 / pairs
+    share = min(max((mean - lowest) / span, doubt), 1 - doubt)
+    reach = quantile * math.sqrt(variance / span**2 + doubt**2) / (share * (1 - share))
+    low, high = lowest + span * expit(logit(share) + np.array([-reach, reach]))
+    return min(float(low), mean), max(float(high), mean)
 
 
-def bootstrap(metric: Metric, ranks: Ranks, seed: int) -> Floats | None:
-    """`metric` under resamples of the diseases, or None if there are too few to resample."""
-    form = metric.linear_form(ranks)
-    if form is None:
-        return _measured_again(metric, ranks, seed)
-    lists, credit = form
-    diseases, member = np.unique(lists.disease, return_inverse=True)
-    if len(diseases) < MIN_DISEASES:
-        return None
-    draws = _draws(len(diseases), seed)
-    # einsum, unlike BLAS, adds in the same order whatever the number of threads.
-    earned = np.einsum("rd,d->r", draws, np.bincount(member, credit * lists.weight))
-    possible = np.einsum("rd,d->r", draws, np.bincount(member, lists.weight))
-    return np.asarray(earned / possible)
-
-
-def _measured_again(metric: Metric, ranks: Ranks, seed: int) -> Floats | None:
-    diseases, sizes = np.unique(ranks.disease, return_counts=True)
-    if len(diseases) < MIN_DISEASES:
-        return None
-    pairs_of = np.split(np.argsort(ranks.disease, kind="stable"), np.cumsum(sizes)[:-1])
-    numbers = np.arange(len(diseases))
-
-    def measure(times_drawn: Ints) -> float:
-        drawn = np.repeat(numbers, times_drawn)
-        resample = ranks.take(np.concatenate([pairs_of[disease] for disease in drawn]))
+def figures_of(metric: Metric, splits: Mapping[str, Ranks]) -> dict[str, float]:
+    """The figures of the splits for which `metric` has a meaning."""
+    values, skipped = {}, Skip("the protocol made no split")
+    for name, ranks in splits.items():
         try:
-            # A disease drawn twice counts as two diseases.
-            return metric.measure(replace(resample, disease=np.repeat(numbers, sizes[drawn])))
-        except Skip:
-            return math.nan
-
-    return np.array([measure(row) for row in _draws(len(diseases), seed)[:MEASURED_RESAMPLES]])
-
-
-@lru_cache(maxsize=8)
-def _draws(diseases: int, seed: int) -> Ints:
-    """How often each resample draws each disease."""
-    rng = np.random.default_rng(derive_seed(seed, "bootstrap"))
-    drawn = rng.integers(diseases, size=(RESAMPLES, diseases))
-    return np.stack([np.bincount(row, minlength=diseases).astype(np.int16) for row in drawn])
+            values[name] = float(metric.measure(ranks))
+        except Skip as skip:
+            skipped = skip
+    if not values:
+        raise skipped
+    if not all(map(math.isfinite, values.values())):
+        raise MdbenchError("it returned NaN or infinity. Raise Skip where it has no meaning.")
+    return values
 
 
-def holm(p_values: Floats) -> Floats:
-    """Holm's step-down adjustment of one family of tests."""
-    order = np.argsort(p_values, kind="stable")
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(adjusted, 1)
+def estimate_of(metric: Metric, splits: Mapping[str, Ranks]) -> Estimate:
+    values = figures_of(metric, splits)
+    parts = []
+    for name, value in values.items():
+        ranks = splits[name]
+        part = metric.influence(ranks)
+        # A subclass may have changed `measure`, and left the `influence` that it inherits.
+        if part is None or not math.isclose(part.lists.mean(part.credit), value, abs_tol=1e-9):
+            return Estimate(values, untested="the metric has no `influence` that gives its figure")
+        if ranks.rivals is None:
+            return Estimate(values, untested="the ranks do not say whose candidates stood ahead")
+        parts.append((ranks, part))
+    pulls = pulls_of(parts)
+    for count, noun in zip(pulls.entities, ("miRNAs", "diseases"), strict=True):
+        if count < MIN_ENTITIES:
+            reason = f"fewer than {MIN_ENTITIES} {noun} have a held-out pair"
+            return Estimate(values, untested=reason)
+    return Estimate(values, pulls, bounds=parts[0][1].bounds)

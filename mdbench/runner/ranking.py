@@ -4,6 +4,8 @@ import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.ranks import Counts, Ranks
+from mdbench.core.rivals import VIEWS
+from mdbench.runner.tallies import rivals_in_rows, rivals_overall
 
 
 def rank_pairs(
@@ -20,6 +22,15 @@ def rank_pairs(
     ]
     overall = _count_in_list(scores[candidates], held)
     cold = _count_in_list(np.concatenate(cold_scores), held)
+    in_disease = _count_in_rows(scores.T, candidates.T, disease, held)
+    in_mirna = _count_in_rows(scores, candidates, mirna, held)
+    rivals = {
+        ("disease", "mirna"): rivals_in_rows(scores.T, candidates.T, disease, held, in_disease),
+        ("mirna", "disease"): rivals_in_rows(scores, candidates, mirna, held, in_mirna),
+    }
+    rivals["overall", "mirna"], rivals["overall", "disease"] = rivals_overall(
+        scores, candidates, held, overall
+    )
     return Ranks(
         mirna=mirna,
         disease=disease,
@@ -27,11 +38,12 @@ def rank_pairs(
         mirna_degree=mirna_degrees[mirna],
         disease_degree=disease_degrees[disease],
         overall=overall,
-        in_disease=_count_in_rows(scores.T, candidates.T, disease, held),
-        in_mirna=_count_in_rows(scores, candidates, mirna, held),
+        in_disease=in_disease,
+        in_mirna=in_mirna,
         warm=Counts(*(every - part for every, part in zip(overall, cold, strict=True))),
         known_pairs=known_pairs,
         training_density=float(mirna_degrees.sum() / known.size),
+        rivals=np.array([rivals[view] for view in VIEWS]),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mdbench.core.arrays import Array
+from mdbench.core.arrays import Array, Ints
 from mdbench.core.ranks import Counts, Ranks
 
 _COLUMNS = ("mirna", "disease", "mirna_degree", "disease_degree")
@@ -16,16 +16,27 @@ _SCALARS = ("known_pairs", "training_density", "negative_ratio", "pooled")
 def ranks_to_arrays(ranks: Ranks) -> dict[str, Array]:
     columns = [getattr(ranks, name) for name in _COLUMNS]
     columns += [column for name in _LISTS for column in getattr(ranks, name)]
-    scalars = {name: getattr(ranks, name) for name in _SCALARS}
+    counts = np.array(columns)
+    # Most columns need half the bytes of the few that count the whole matrix.
+    wide = counts.max(axis=1, initial=0) > np.iinfo(np.uint16).max
+    scalars = {name: getattr(ranks, name) for name in _SCALARS} | {"wide": wide.tolist()}
     return {
         "scalars": np.frombuffer(json.dumps(scalars).encode(), np.uint8),
-        "counts": np.array(columns, dtype=np.int32),
+        "counts": counts[~wide].astype(np.uint16),
+        "wide_counts": counts[wide].astype(np.uint32),
         "score": ranks.score,
+        **({} if ranks.rivals is None else {"rivals": _narrow(ranks.rivals)}),
     }
 
 
 def ranks_from_arrays(arrays: Mapping[str, Array]) -> Ranks:
-    columns = iter(arrays["counts"].astype(np.int64))
-    fields = json.loads(arrays["scalars"].tobytes()) | {name: next(columns) for name in _COLUMNS}
+    fields = json.loads(arrays["scalars"].tobytes())
+    narrow, wide = (iter(arrays[name].astype(np.int64)) for name in ("counts", "wide_counts"))
+    columns = (next(wide if is_wide else narrow) for is_wide in fields.pop("wide"))
+    fields |= {name: next(columns) for name in _COLUMNS}
     fields |= {name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS}
-    return Ranks(score=arrays["score"], **fields)
+    return Ranks(score=arrays["score"], rivals=arrays.get("rivals"), **fields)
+
+
+def _narrow(counts: Ints) -> Array:
+    return counts.astype(np.min_scalar_type(counts.max()))

@@ -52,8 +52,8 @@ def ndcg(k):
 def test_agrees_with_scikit_learn(metric, reference, per, case):
     figure = metric.measure(case.ranks())
     assert figure == pytest.approx(case.mean(reference, per), abs=1e-12)
-    lists, credit = metric.linear_form(case.ranks())
-    assert lists.mean(credit) == pytest.approx(figure, abs=1e-12)
+    influence = metric.influence(case.ranks())
+    assert influence.lists.mean(influence.credit) == pytest.approx(figure, abs=1e-12)
 
 
 @given(tied_cases)

@@ -20,9 +20,12 @@ METRICS = {
 }
 AWKWARD = ["<script>alert(1)</script>", "=1+1", "a_b & 50%", "a|b", "$x$", "../x", "[red]_β 中"]
 CITATION = "@article{made2020, author={A. Author}, title={Made up}, journal={None}, year={2020}}"
-GIP, FAMILY = ({"name": name, "label": name} for name in ("gip", "family"))
+GIP = {"name": "gip", "label": "gip", "origin": "pairs"}
+FAMILY = {"name": "family", "label": "family", "origin": "side"}
+MATRIX = {"name": "matrix", "label": "ours", "origin": "supplied", "independent": True}
 MEAN = {"fusion": "weights", "weights": [1, 2], "parts": [FAMILY, GIP]}
 RECIPE = {"mirna": {"fusion": "fill", "parts": [MEAN, GIP]}, "disease": MEAN}
+RECIPES = {"own": {**RECIPE, "disease": {"fusion": "fill", "parts": [MATRIX]}}}
 
 
 @cache
@@ -61,7 +64,8 @@ def results_of(cells, metrics=METRICS, diseases=(), **extra):
         "resolved": {
             "datasets": resolved(datasets),
             "similarities": {
-                cell.similarity: {**RECIPE, "all-pairs": cell.leaks} for cell in cells
+                cell.similarity: {**RECIPES.get(cell.similarity, RECIPE), "all-pairs": cell.leaks}
+                for cell in cells
             },
             "models": {
                 cell.model: {"name": cell.grid or cell.model, **cell.point} for cell in cells
@@ -95,9 +99,12 @@ def every_mark():
                 for l1 in (0.01, 0.1, 1)
                 for point in [{"rank": rank, "l1": l1}]
             ),
-            cell("strong", 2.5, similarity="published", development=True),
-            cell("weak", 1.5, similarity="published", seed=1),
+            cell("strong", 2.5, similarity="published", development=True, honest_recipe="like"),
+            cell("weak", 1.5, similarity="published", seed=1, honest_recipe="like"),
             cell("degree", 1.0, similarity="published", seed=3),
+            cell("strong", 1.8, similarity="like", listed=False),
+            cell("weak", 0.4, similarity="like", seed=1, listed=False),
+            cell("weak", 0.9, similarity="own", seed=1, twins=31),
             cell("strong", 1.5, "toy", simulated=True, note="kernels only"),
             cell("weak", 0.7, "toy", seed=1, simulated=True, note="kernels only"),
             cell("degree", 1.0, "toy", seed=3, simulated=True),

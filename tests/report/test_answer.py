@@ -48,18 +48,21 @@ def test_a_grid_point_never_wins():
     assert "mf" not in str([table.rows for table in report.tables["leaderboard"]])
 
 
-def test_leaks_come_last_and_are_measured_against_leak_free():
+def test_leaks_come_last_and_are_measured_against_the_like_recipe():
     results = results_of(
         [
-            cell(model, skill, similarity=similarity)
-            for similarity, boost in (("published", 1), ("gip", -0.5), ("leak-free", 0))
-            for model, skill in (("good", 1.5 + boost), ("degree", 0.5))
+            cell("good", 2.5, similarity="published", honest_recipe="like"),
+            cell("good", 1, similarity="like"),
+            cell("good", 2),
         ]
     )
-    gain = mean(results, "good", "published") - mean(results, "good")
-    assert f"against leak-free: {gain:+.4f} for good." in said(results, card=-1)
+    before, after = mean(results, "good", "like"), mean(results, "good", "published")
+    leak = results.leaks.iloc[0]
+    gain = f"{after - before:+.4f} [{leak.ci_low:.4f}, {leak.ci_high:.4f}]"
+    assert f"{gain} for good ({before:.4f} to {after:.4f})." in said(results, card=-1)
 
 
-def test_leaks_with_nothing_to_compare():
-    results = results_of([cell("good", 2, similarity="published")])
-    assert "These figures leak" in said(results)
+def test_an_unlike_recipe_says_nothing_of_what_leaks_add():
+    results = results_of([cell("good", 2, similarity="published"), cell("good", 1)])
+    assert "These figures leak. By how much was not measured." in said(results, card=-1)
+    assert "What leaks add" not in outline(results, {}).sections

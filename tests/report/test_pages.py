@@ -1,6 +1,7 @@
 import csv
 import html
 import io
+import json
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from rich.console import Console
 from mdbench.core.metric import Metric
 from mdbench.report.render import draw_figures, render_pages
 from mdbench.report.terminal import print_results
+from mdbench_plugins.metrics.auc import Auc
 from tests.report.made_up import AWKWARD, CITATION, METRICS, awkward, cell, every_mark, results_of
 
 MARKS = [
@@ -21,6 +23,8 @@ MARKS = [
     "development data",
     "not run by us",
     "grid point",
+    "supplied similarity",
+    "under another name",
     "kernels only",
     "loo by warm starts",
     "loo by refits",
@@ -79,9 +83,58 @@ def test_the_methods_paragraph_and_its_references(marked_report):
     paragraph = (marked_report / "methods.tex").read_text()
     for fact in ("seed 7", "120 miRNAs", "folds = 5", "rank = 5 or 10", r"strong~\cite{made2020}"):
         assert fact in paragraph
-    assert "published, built from all pairs" in paragraph
-    assert "of family and gip), with gaps filled by gip; for diseases" in paragraph
+    published = paragraph.partition("published (for miRNAs")[2].partition("; own")[0]
+    assert "family (from side data, with no pairs) and gip (built from all pairs)" in published
+    assert "training pairs" not in published and "like (" not in paragraph
+    assert "with gaps filled by gip (built from the training pairs of each split)" in paragraph
+    assert "supplied, and independent of the associations on the word of the suite's" in paragraph
     assert (marked_report / "references.bib").read_text().strip() == CITATION
+
+
+def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():
+    results = results_of([cell("a", 1, similarity="own")])
+    side = {"fusion": "fill", "parts": [{"name": "matrix", "label": "matrix"}]}
+    results.manifest["resolved"]["similarities"]["own"] |= {"mirna": side, "disease": side}
+    paragraph = render_pages(results, {})["methods.tex"].decode()
+    assert "matrix (supplied, with nobody's word" in paragraph and "built from" not in paragraph
+
+
+def test_tied_parameters_are_described_and_drawn_as_tied():
+    points = {f"m[a={a}, c={c}]": {"a": a, "c": c} for a in (1, 2) for c in (3, 4)}
+    cells = [cell(label, 1, grid="m", point=point) for label, point in points.items()]
+    models = {label: {"name": "m", **p, "b": p["a"], "d": 9} for label, p in points.items()}
+    results = results_of(cells, resolved={"models": models})
+    assert (
+        "(m; a = b = 1 or 2, c = 3 or 4; d = 9)" in render_pages(results, {})["report.md"].decode()
+    )
+    assert json.loads(results.grid["point"][0]) == {"a": 1, "b": 1, "c": 3}
+    [drawn] = (svg for path, svg in draw_figures(results).items() if path.endswith(".svg"))
+    assert b"a = b = 2" in drawn
+
+
+def test_a_fixed_split_shows_its_twins_and_the_figure_without_them():
+    fewer = cell("a", 0.5)
+    results = results_of([cell("a", 2, twins=1234, without_twins=fewer.records)])
+    expected = results_of([fewer]).table["mean"]
+    assert list(results.table["without_twins"]) == pytest.approx(list(expected))
+    pages = render_pages(results, {})
+    texts = [
+        pages[name].decode() for name in ("report.html", "report.md", "tables/leaderboard.tex")
+    ]
+    for text in (*texts, printed(results)):
+        assert f"{expected[0]:.4f}" in text and "1,234" in text and "unscored" not in text
+
+
+def test_a_report_says_why_there_is_no_test():
+    results = results_of([cell("a", 2), cell("degree", 1)], {"auc": Auc(min_degree=50)})
+    page = render_pages(results, {})["report.md"].decode()
+    assert "was not tested: fewer than 5 diseases" in page and "significant" not in page
+
+
+def test_a_sweep_of_few_datasets_parts_no_methods():
+    cells = [cell(m, skill, data) for data in "wxyz" for m, skill in (("a", 2), ("degree", 1))]
+    page = render_pages(results_of(cells), {})["report.md"].decode()
+    assert "Friedman p = 0.125, no gap is significant" in page
 
 
 def test_names_stay_text(awkward_report):

@@ -2,7 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mdbench.core.rivals import GROUPS, VIEWS
 from mdbench.runner.ranking import rank_pairs
+from mdbench.runner.stored_ranks import ranks_from_arrays, ranks_to_arrays
 
 
 @given(st.integers(0, 2**32), st.integers(1, 9), st.integers(1, 9), st.integers(1, 12))
@@ -16,6 +18,7 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
     candidates &= ~known
     ranks = rank_pairs(scores.copy(), test, candidates, known, 1)
     rows, columns = np.indices(shape)
+    tallies = np.zeros((len(VIEWS), GROUPS))
     for index, (mirna, disease) in enumerate(test):
         lists = {
             "overall": candidates,
@@ -29,3 +32,20 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
             assert [count[index] for count in getattr(ranks, name)] == expected
         assert ranks.mirna_degree[index] == known[mirna].sum()
         assert ranks.disease_degree[index] == known[:, disease].sum()
+        ahead = np.sign(scores - scores[mirna, disease]) + 1
+        for view, (kind, side) in enumerate(VIEWS):
+            among = lists["overall" if kind == "overall" else f"in_{kind}"]
+            owners = rows if side == "mirna" else columns
+            tallies[view] += np.bincount(owners[among], ahead[among], GROUPS)
+    assert (ranks.rivals[:, :-1].sum(axis=1) == tallies).all()
+
+
+def test_a_large_matrix_shows_the_disease_that_floods_the_top_and_is_stored_exactly():
+    rng = np.random.default_rng(0)
+    scores, role = rng.normal(size=(400, 300)), rng.random((400, 300))
+    scores[:, 7] += 3
+    ranks = rank_pairs(scores + (role < 0.01), np.argwhere(role < 0.01), role > 0.05, role < 0, 1)
+    assert ranks.rivals[VIEWS.index(("overall", "disease")), :5].sum(axis=0).argmax() == 7
+    restored = ranks_from_arrays(ranks_to_arrays(ranks))
+    for name, value in vars(ranks).items():
+        assert np.array_equal(getattr(restored, name), value)

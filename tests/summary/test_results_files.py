@@ -1,5 +1,6 @@
 import gzip
 import io
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -17,6 +18,7 @@ def results():
     return summary(
         *(cell(model, 1, dataset=dataset) for model in ("NA", "007") for dataset in ("a", "é")),
         cell("=1+1", 2, splits=1, grid="g", point={"rank": 2}, leaks=True),
+        replace(cell("NA", 2, dataset="a", honest_recipe="leak-free"), similarity="all"),
         Cell("a", "gip", "b", "kfold", "failed", 'two\nlines, "quoted"'),
     )
 
@@ -50,7 +52,7 @@ def test_results_csv_has_the_promised_columns_and_no_formula(results):
         (gzip.compress(b'{"format": 1}' * 9)[:-12], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
         (gzip.compress(b'{"format": 1, "tables": {}}'), "damaged"),
-        (gzip.compress(b'{"format": 2}'), "Upgrade mdbench"),
+        (gzip.compress(b'{"format": 3}'), "Upgrade mdbench"),
         (gzip.compress(b" " * 2000), "unpacks to over 1,000 bytes"),
     ],
     ids=["missing", "not-gzip", "cut-short", "a-list", "no-tables", "newer", "too-large"],

@@ -1,5 +1,7 @@
 """Results that a release stored must open in every later one. Never rewrite these folders."""
 
+import gzip
+import json
 import shutil
 from pathlib import Path
 
@@ -19,3 +21,19 @@ def test_stored_results_open_whole_and_can_be_redrawn(tmp_path, stored):
     pd.testing.assert_frame_equal(results.table[columns], written, check_dtype=False, atol=1e-6)
     assert len(results.splits) == written.n.sum()
     assert "ncpmda" in (tmp_path / "run/report.html").read_text()
+
+
+def test_format_1_keeps_every_value_and_is_described_as_what_it_is(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "run")
+    before = json.loads(gzip.decompress((folder / "results.json.gz").read_bytes()))
+    saved = mdbench.redraw(folder).files()["results.json.gz"]
+    after = json.loads(gzip.decompress(saved))
+    assert after["format"] == 2 and after["manifest"] == before["manifest"]
+    for name, columns in before["tables"].items():
+        assert {column: after["tables"][name][column] for column in columns} == columns
+
+    (folder / "results.json.gz").write_bytes(saved)
+    assert mdbench.redraw(folder).leaks.empty
+    for name in ("report.html", "report.md", "methods.tex"):
+        text = (folder / name).read_text()
+        assert "An earlier mdbench" in text and "Nadeau" in text and "clustered" not in text

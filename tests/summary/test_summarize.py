@@ -7,11 +7,14 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from mdbench import Metric, Ranks, Skip
+from mdbench.results.columns import COLUMNS
 from mdbench.results.summarize import summarize
 from mdbench.runner.record import Cell
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.metrics.average_precision import AveragePrecision, DiseaseAp
-from mdbench_plugins.metrics.top_k import Hits, Recall
+from mdbench_plugins.metrics.mrr import Mrr
+from mdbench_plugins.metrics.ndcg import Ndcg
+from mdbench_plugins.metrics.top_k import Hits, Precision, Recall
 from tests.summary.cells import METRICS, cases, cell, summary
 
 
@@ -24,7 +27,7 @@ def test_mean_and_std_are_over_splits():
         5,
         "ok",
         "refit",
-        "corrected-t",
+        "clustered-t",
     )
     assert list(results.splits.query("metric == 'auc'")["value"]) == pytest.approx(figures)
     assert not results.failed
@@ -65,7 +68,7 @@ def test_splits_that_a_metric_skips_are_not_counted():
     assert list(summary(cell("a", 1), metrics={"picky": Picky()}).table["n"]) == [4]
 
 
-def test_leave_one_out_blocks_give_one_figure_with_a_bootstrap_interval():
+def test_leave_one_out_blocks_give_one_figure_with_an_interval():
     blocks = cell("a", 2, ranks={"pooled": True})
     results = summary(blocks, cell("degree", 0, ranks={"pooled": True}))
     row = results.table.iloc[0]
@@ -74,7 +77,7 @@ def test_leave_one_out_blocks_give_one_figure_with_a_bootstrap_interval():
     assert row["n"] == 1 and np.isnan(row["std"])
     assert row["ci_low"] < row["mean"] < row["ci_high"]
     assert set(results.splits["split"]) == {"pooled"}
-    assert set(results.tests["test"]) == {row["interval"]} == {"bootstrap"}
+    assert set(results.tests["test"]) == {row["interval"]} == {"clustered-t"}
 
 
 @pytest.mark.parametrize("splits", [1, 5])
@@ -123,7 +126,7 @@ def test_each_disease_is_named_and_averaged_over_splits():
     row = summarize([cell("a", 2)], METRICS, {}, {"toy": names}).diseases.iloc[0]
     first = [case.lists("disease")[0] for case in cases(2)]
     assert row["disease"] == "disease a"
-    assert row["pairs"] == sum(labels.sum() for labels, _ in first)
+    assert row["pairs"] == np.any([case.test[:, 0] for case in cases(2)], axis=0).sum()
     assert row["auc"] == pytest.approx(np.mean([roc_auc_score(*one) for one in first]), abs=1e-4)
 
 
@@ -142,3 +145,38 @@ def test_local_ranks_have_no_overall_breakdowns():
     assert results.warm.empty and set(results.curves["curve"]) == {"roc"}
     area = np.trapezoid(results.curves["y"], results.curves["x"])
     assert area == pytest.approx(results.table["mean"][0], abs=0.005)
+
+
+def test_repeats_do_not_multiply_the_held_out_pairs():
+    once = cell("a", 2, splits=1)
+    again = replace(once, records=dict.fromkeys("abc", once.records["fold-0"]))
+    for name in ("diseases", "bands"):
+        pd.testing.assert_frame_equal(getattr(summary(again), name), getattr(summary(once), name))
+
+
+def test_sampled_negatives_have_no_figure_of_the_top_places():
+    metrics = METRICS | {m.name: m for m in (Hits(), Precision(), Recall(), Ndcg(), Mrr())}
+    results = summary(cell("a", 2, ranks={"negative_ratio": 1.0}), metrics=metrics)
+    assert list(results.table.query("status == 'ok'")["metric"]) == ["auc", "ap", "disease-auc"]
+    assert results.table.query("status != 'ok'")["reason"].str.contains("a sample").all()
+    assert results.hits.empty and set(results.curves["curve"]) == {"roc", "pr"}
+
+
+def test_leaks_are_measured_against_the_honest_recipe_which_may_appear_nowhere_else():
+    leaking = replace(cell("a", 4), similarity="published", leaks=True, honest_recipe="like")
+    like = replace(cell("a", 2), similarity="like", listed=False)
+    results = summary(cell("a", 3), like, replace(like, model="b"), leaking)
+    for name in COLUMNS.keys() - {"leaks"}:
+        assert "like" not in set(getattr(results, name)["similarity"])
+    row = results.leaks.set_index("metric").loc["auc"]
+    low, high = (np.mean([case.mean(roc_auc_score) for case in cases(n)]) for n in (2, 4))
+    assert (row.honest, row.leaking, row.difference) == pytest.approx((low, high, high - low))
+    assert 0 < row.ci_low < row.difference < row.ci_high
+
+    broken = summary(replace(like, status="failed", reason="no memory"), leaking).leaks
+    assert broken["difference"].isna().all() and set(broken["reason"]) == {"failed: no memory"}
+
+
+def test_a_notebook_shows_a_table_in_which_labels_stay_text():
+    page = summary(cell("<b>a</b>", 2, leaks=True))._repr_html_()
+    assert "&lt;b&gt;a" in page and "<b>" not in page and "<th>leaks</th>" in page

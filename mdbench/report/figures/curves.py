@@ -72,7 +72,8 @@ def _panels(
     roc = _Panel("ROC", "False positive rate", "True positive rate")
     # The curve drawn is the one whose area the suite reports first.
     weighted = next((m for m in comparison.metrics if m in ("ap", "ap-all")), "ap") == "ap-all"
-    precision = _Panel("Precision and recall", "Recall", "Precision" + ", ap-all scale" * weighted)
+    scale = "Precision, ap-all scale" if weighted else "Precision"
+    precision = _Panel("Precision and recall", "Recall", scale)
     wanted = {"roc": roc, "pr-all" if weighted else "pr": precision}
     for row in curves:
         if (panel := wanted.get(row.curve)) and not math.isnan(row.y):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from mdbench.report.comparison import Comparison
 from mdbench.report.figures import canvas, comparison_stem
 from mdbench.report.marks import Row
 from mdbench.report.run_tables import settings_text, value_text
+from mdbench.results.settings import varying
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +29,7 @@ _LABEL_CHARACTERS = 40
 
 def draw_grid(comparison: Comparison, points: list[Row]) -> dict[str, bytes]:
     """A map for each of the first metrics. A grid with too many rows is left to its table."""
-    settings = {row.model: json.loads(row.point) for row in points}
+    settings = _tied({row.model: json.loads(row.point) for row in points})
     names = list(dict.fromkeys(name for point in settings.values() for name in point))
     values = {name: {value_text(point.get(name)) for point in settings.values()} for name in names}
     # The columns are the last parameter that fits there. The rows combine the others.
@@ -74,6 +75,15 @@ def draw_grid(comparison: Comparison, points: list[Row]) -> dict[str, bytes]:
 
     height = heading.height + size[1] + (0.9 if across else 0.45)
     return draw(comparison_stem(comparison), paint, (width, height), layout=False)
+
+
+def _tied(points: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """`points` with the parameters that move together as one, named "a = b"."""
+    joined = {name: " = ".join(names) for names in varying([*points.values()]) for name in names}
+    return {
+        model: {joined.get(name, name): value for name, value in point.items()}
+        for model, point in points.items()
+    }
 
 
 def _paint_map(axes: Axes, means: Floats) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from mdbench.drawing import Style, draw, wrap
 from mdbench.report.figures import canvas, ranks_stem
 from mdbench.report.marks import Marks, Row
-from mdbench.report.run_tables import friedman_text
+from mdbench.report.run_tables import critical_difference, rank_test_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,11 +22,11 @@ _BAR_GAP = 0.07
 _LABEL_CHARACTERS = 24
 
 
-def cliques(ranks: Sequence[float], critical_difference: float) -> list[tuple[int, int]]:
+def cliques(ranks: Sequence[float], significant_gap: float) -> list[tuple[int, int]]:
     """First and last index of each longest run of sorted `ranks` that the test cannot part."""
     runs: list[tuple[int, int]] = []
     for first, rank in enumerate(ranks):
-        last = sum(other - rank < critical_difference for other in ranks) - 1
+        last = sum(other - rank < significant_gap for other in ranks) - 1
         if last > first and (not runs or last > runs[-1][1]):
             runs.append((first, last))
     return runs
@@ -39,7 +39,7 @@ def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> d
     count = len(rows)
     if count < 2:
         return {}
-    bars = cliques([row.mean_rank for row in rows], first.critical_difference)
+    bars = cliques([row.mean_rank for row in rows], critical_difference(first))
     labels = [canvas.method_label(row.model, marks, _LABEL_CHARACTERS) for row in rows]
     # The better half is labelled on the left, and the outermost of each half comes first.
     half, top = math.ceil(count / 2), 0.15 + _BAR_GAP * len(bars)
@@ -60,19 +60,20 @@ def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> d
         axes.spines["top"].set(visible=True, bounds=(1, count))
         axes.set_title(
             f"Mean rank by {wrap(first.metric, 24, lines=1)} on {first.datasets} datasets; "
-            f"critical difference {first.critical_difference:.2f}{friedman_text(first)}",
+            f"{rank_test_text(first)}",
             y=1,
             pad=22,
         )
         for index, (row, label) in enumerate(zip(rows, labels, strict=True)):
             right, y = index >= half, places[index]
-            style, outward = styles[row.model], 1 if right else -1
-            (line,) = axes.plot([row.mean_rank] * 2 + [edges[right]], [0, y, y], clip_on=False)
+            style = styles[row.model]
+            edge, outward = (edges[1], 1) if right else (edges[0], -1)
+            (line,) = axes.plot([row.mean_rank, row.mean_rank, edge], [0, y, y], clip_on=False)
             line.set(color=style.colour, dashes=style.dashes, marker=style.marker, markevery=[2])
             for text, points in ((f"{row.mean_rank:.2f}", 6), (label, 33)):
                 axes.annotate(
                     text,
-                    (edges[right], y),
+                    (edge, y),
                     (outward * points, 0),
                     textcoords="offset points",
                     ha="left" if right else "right",

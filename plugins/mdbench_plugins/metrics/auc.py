@@ -16,6 +16,9 @@ class Auc(Listwise):
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
         return lists.candidates.share_below()
 
+    def slope(self, lists: Standings, ranks: Ranks) -> Floats:
+        return self.credit(lists, ranks) - 1
+
 
 class DiseaseAuc(Auc):
     """AUC within each disease, averaged over the diseases with a held-out pair."""

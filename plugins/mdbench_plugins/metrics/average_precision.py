@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mdbench import Floats, Ranks, Skip, Standings
-from mdbench_plugins.metrics.listwise import Listwise
+from mdbench_plugins.metrics.listwise import Listwise, require_all_candidates
 
 
 class AveragePrecision(Listwise):
@@ -19,17 +19,17 @@ class AveragePrecision(Listwise):
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
         return lists.precision(self.positive_weight(ranks))
 
-    def linear_form(self, ranks: Ranks) -> tuple[Standings, Floats]:
-        # A pair also lifts the precision of every pair from its own score down. A bootstrap that
-        # ignored this would be too narrow. The lifts are centred, so the figure does not move.
-        lists, credit = super().linear_form(ranks)
-        held_out = lists.held_out
+    def slope(self, lists: Standings, ranks: Ranks) -> Floats:
         precision = lists.precision(self.positive_weight(ranks))
-        slope = precision * (1 - precision) / (held_out.above + held_out.tied)
-        before = np.concatenate(([0.0], np.cumsum(slope)))
+        return precision * (precision - 1)
+
+    def lift(self, lists: Standings, ranks: Ranks) -> Floats:
+        """A pair raises the precision of every pair from its own score down."""
+        held_out = lists.held_out
+        gain = -self.slope(lists, ranks) / (held_out.above + held_out.tied)
+        before = np.concatenate(([0.0], np.cumsum(gain)))
         start = np.searchsorted(lists.list_number, lists.list_number)
-        lift = before[start + held_out.total] - before[start + held_out.above]
-        return lists, credit + lift - lists.list_sums(lift) / held_out.total
+        return np.asarray(before[start + held_out.total] - before[start + held_out.above])
 
 
 class ApAll(AveragePrecision):
@@ -43,6 +43,7 @@ class ApAll(AveragePrecision):
     """Fixed: the weight belongs to the whole split."""
 
     def positive_weight(self, ranks: Ranks) -> float:
+        require_all_candidates(ranks)
         if not ranks.pair_level:
             raise Skip("ap-all applies only where held-out pairs are a random share of all pairs")
         if ranks.local:

@@ -1,11 +1,13 @@
 """What the built-in metrics share: each is a weighted mean of a credit per held-out pair."""
 
+import math
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from mdbench import Floats, Metric, Ranks, Standings
+from mdbench import Counts, Floats, Influence, Metric, Ranks, Skip, Standings
 
 Per = Literal["split", "disease", "mirna"]
 
@@ -61,9 +63,24 @@ class Listwise(Metric):
         lists = self._lists(ranks)
         return lists.mean(self.credit(lists, ranks))
 
-    def linear_form(self, ranks: Ranks) -> tuple[Standings, Floats]:
+    def influence(self, ranks: Ranks) -> Influence:
         lists = self._lists(ranks)
-        return lists, self.credit(lists, ranks)
+        credit, slope = self.credit(lists, ranks), self.slope(lists, ranks)
+        return Influence(lists, credit, slope, self.lift(lists, ranks), self.bounds)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return 0, 1
+
+    def slope(self, lists: Standings, ranks: Ranks) -> Floats:
+        """From twice and half the candidates ahead: a small step would not cross a cut-off."""
+        above, tied, total = lists.candidates
+        behind = replace(lists, candidates=Counts(2 * above, 2 * tied, total))
+        ahead = replace(lists, candidates=Counts(above // 2, tied // 2, total))
+        return (self.credit(behind, ranks) - self.credit(ahead, ranks)) / math.log(4)
+
+    def lift(self, lists: Standings, ranks: Ranks) -> Floats | float:
+        return 0.0
 
     def _lists(self, ranks: Ranks) -> Standings:
         if self.warm:
@@ -77,11 +94,25 @@ class Listwise(Metric):
         return ranks.standings(self.per)
 
 
-class TopK(Listwise):
-    """A figure of the first `k` places of a list."""
+def require_all_candidates(ranks: Ranks) -> None:
+    if ranks.negative_ratio:
+        raise Skip("it needs all candidates, and the negatives are a sample")
+
+
+class TopOfList(Listwise):
+    """A figure of the places that held-out pairs take, as against their shares of the list."""
 
     per: Per = "disease"
     """Average over a list per disease or per miRNA, or rank in one list for the whole split."""
+
+    def _lists(self, ranks: Ranks) -> Standings:
+        require_all_candidates(ranks)
+        return super()._lists(ranks)
+
+
+class TopK(TopOfList):
+    """A figure of the first `k` places of a list."""
+
     k: int = Field(default=10, ge=1, le=100_000_000)
     """How many places count."""
 

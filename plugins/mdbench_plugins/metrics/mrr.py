@@ -1,15 +1,13 @@
 """Mean reciprocal rank."""
 
 from mdbench import Floats, Ranks, Standings
-from mdbench_plugins.metrics.listwise import Listwise, Per
+from mdbench_plugins.metrics.listwise import TopOfList
 
 
-class Mrr(Listwise):
+class Mrr(TopOfList):
     """Mean of 1 / rank, each held-out pair being ranked against the candidates alone."""
 
     name = "mrr"
-    per: Per = "disease"
-    """Average over a list per disease or per miRNA, or rank in one list for the whole split."""
 
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
         from scipy.special import digamma

@@ -52,6 +52,10 @@ class Mcc(Thresholded):
 
     name = "mcc"
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return -1, 1
+
     def figure(self, found: Floats, positives: Floats, called: Floats, queried: Floats) -> Floats:
         spread: Floats = np.sqrt(positives * called * (queried - positives) * (queried - called))
         return (found * queried - positives * called) / spread

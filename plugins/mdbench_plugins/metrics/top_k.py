@@ -9,17 +9,21 @@ class Hits(TopK):
 
     name = "hits"
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return 0, self.k
+
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
         return lists.chance_in_top(self.k) * lists.held_out.total
 
 
-class Precision(Hits):
+class Precision(TopK):
     """The share of the top k places that held-out pairs take."""
 
     name = "precision"
 
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
-        return super().credit(lists, ranks) / self.k
+        return lists.chance_in_top(self.k) * lists.held_out.total / self.k
 
 
 class Recall(TopK):

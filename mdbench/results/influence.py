@@ -1,0 +1,113 @@
+"""How far each miRNA and each disease moves a figure, through its held-out pairs and candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdbench.core.arrays import Floats, Ints
+from mdbench.core.metric import Influence
+from mdbench.core.ranks import Ranks
+from mdbench.core.rivals import GROUPS, LEVELS, VIEWS, Side, group_of, level_of
+
+SIDES: tuple[Side, Side] = ("mirna", "disease")
+
+
+@dataclass(frozen=True, eq=False)
+class Pulls:
+    """The first-order change in a mean over splits if a group of entities counted double."""
+
+    sides: Floats
+    """A row for each of `SIDES`, and a column for each group."""
+    held_out: Floats
+    """The part that held-out pairs exert, by miRNA group and disease group. Both sides have it."""
+    weights: Floats
+    """As `sides`: the group's share of the held-out pairs' weight."""
+    crowding: Floats
+    """As `sides`: the group's share of the candidates that stand in the way of held-out pairs."""
+    entities: tuple[int, int]
+    """How many miRNAs and diseases have a held-out pair."""
+    pairs: int
+    """How many different pairs were held out."""
+
+    def minus(self, other: "Pulls") -> "Pulls":
+        return replace(
+            self,
+            sides=self.sides - other.sides,
+            held_out=self.held_out - other.held_out,
+            crowding=np.maximum(self.crowding, other.crowding),
+        )
+
+
+def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
+    """A pair that several splits hold out, or rank against, counts once, with its mean pull."""
+    sizes = [len(part.credit) for _, part in splits]
+    split = np.repeat(np.arange(len(splits)), sizes)
+    lists = [part.lists for _, part in splits]
+    mirna = np.concatenate([each.mirna for each in lists])
+    disease = np.concatenate([each.disease for each in lists])
+    weight = np.concatenate([each.weight / each.weight.sum() for each in lists]) / len(splits)
+    credit = np.concatenate([part.credit for _, part in splits])
+    slope = np.concatenate([part.slope for _, part in splits])
+    lift = np.concatenate([_lift(ranks, part) for ranks, part in splits])
+    levels = np.concatenate(
+        [level_of(each.candidates.above, each.candidates.tied) for each in lists]
+    )
+
+    # Against the mean of all splits, since a split may hold a single disease.
+    surplus = weight * (credit - (weight * credit).sum())
+    place = group_of(mirna) * GROUPS + group_of(disease)
+    own, lifted, weights = (
+        _table(place, values, GROUPS, GROUPS) for values in (surplus, weight * lift, weight)
+    )
+    slopes = _table(split * LEVELS + levels, weight * slope, len(splits), LEVELS)
+    lifts = np.bincount(split, weight * lift)
+    rivals = np.array([ranks.rivals for ranks, _ in splits], dtype=float)
+
+    sides, crowding = np.array(_by_side(own)), np.zeros((len(SIDES), GROUPS))
+    for row, side in enumerate(SIDES):
+        # Where the side owns the lists, its candidates and lifts are already in its credits.
+        if side == lists[0].kind:
+            continue
+        view = VIEWS.index((lists[0].kind, side))
+        ahead, of_all = _shares(rivals[:, view])
+        # einsum, unlike BLAS, adds in the same order whatever the number of threads.
+        cost = np.einsum("sl,slg->g", slopes, ahead)
+        fair_share = np.einsum("s,sg->g", slopes.sum(axis=1) + lifts, of_all)
+        sides[row] += _by_side(lifted)[row] + cost - fair_share
+        crowding[row] = np.abs(cost) / (np.abs(cost).sum() or 1)
+    return Pulls(
+        sides=sides,
+        held_out=own + lifted,
+        weights=np.array(_by_side(weights)),
+        crowding=crowding,
+        entities=(_distinct(mirna), _distinct(disease)),
+        pairs=_distinct(mirna * (disease.max() + 1) + disease),
+    )
+
+
+def _lift(ranks: Ranks, part: Influence) -> Floats:
+    lift = np.zeros(len(part.credit)) + part.lift
+    # A sample of negatives grows with the held-out pairs, so their number alone lifts nothing.
+    return lift - part.lists.mean(lift) if ranks.negative_ratio else lift
+
+
+def _shares(tallies: Floats) -> tuple[Floats, Floats]:
+    """For each split, the groups' shares of the candidates ahead at each level, and of all."""
+    totals = tallies.sum(axis=2, keepdims=True)
+    shares = tallies / np.maximum(totals, 1)
+    return np.where(totals > 0, shares, shares[:, -1:])[:, :-1], shares[:, -1]
+
+
+def _by_side(table: Floats) -> tuple[Floats, Floats]:
+    return table.sum(axis=1), table.sum(axis=0)
+
+
+def _distinct(numbers: Ints) -> int:
+    seen = np.zeros(numbers.max() + 1, dtype=bool)
+    seen[numbers] = True
+    return int(np.count_nonzero(seen))
+
+
+def _table(place: Ints, values: Floats, rows: int, columns: int) -> Floats:
+    return np.asarray(np.bincount(place, values, rows * columns), float).reshape(rows, columns)

@@ -1,0 +1,55 @@
+"""What the tables take from the manifest's account of recipes and grids."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+Settings = Mapping[str, Any]
+
+
+def parts_of(recipe: Settings) -> Iterator[Settings]:
+    """The similarities of a recipe of the manifest, however deeply they are fused."""
+    waiting = [recipe[side] for side in ("mirna", "disease") if side in recipe]
+    while waiting:
+        part = waiting.pop(0)
+        if "name" in part:
+            yield part
+        else:
+            waiting += part["parts"]
+
+
+def is_supplied(part: Settings) -> bool:
+    if "origin" in part:
+        return bool(part["origin"] == "supplied")
+    return bool(part["name"] == "matrix")  # A manifest of format 1.
+
+
+def supplied_recipes(manifest: Settings) -> set[str]:
+    recipes = manifest.get("resolved", {}).get("similarities", {})
+    return {label for label, recipe in recipes.items() if any(map(is_supplied, parts_of(recipe)))}
+
+
+def varying(points: Sequence[Settings]) -> list[list[str]]:
+    """The parameters that differ between the points of a grid. Tied ones share a list."""
+    tied: dict[str, list[str]] = {}
+    for name in dict.fromkeys(name for point in points for name in point):
+        values = [point.get(name) for point in points]
+        if any(value != values[0] for value in values):
+            tied.setdefault(repr(values), []).append(name)
+    return list(tied.values())
+
+
+def whole_points(points: Mapping[str, Settings], manifest: Settings) -> dict[str, Settings]:
+    """The points of one grid, by model, with the parameters that are tied to those they name."""
+    models = manifest.get("resolved", {}).get("models", {})
+    entries = {model: models.get(model, {}) for model in points}
+    named = {name.replace("-", "_") for point in points.values() for name in point}
+    unnamed = [
+        name
+        for names in varying(list(entries.values()))
+        for name in names
+        if len(names) > 1 and name.replace("-", "_") not in named
+    ]
+    return {
+        model: {**point, **{name: entries[model].get(name) for name in unnamed}}
+        for model, point in points.items()
+    }

@@ -1,0 +1,150 @@
+"""How often intervals and paired tests err, on simulated datasets where the truth is known."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mdbench import Data, Metric, Protocol, Ranks, Split, derive_seed, mask_of
+from mdbench.results.comparisons import Contest, paired_tests
+from mdbench.results.uncertainty import LEVEL, Estimate, estimate_of
+from mdbench.runner.ranking import rank_pairs
+from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
+from mdbench_plugins.metrics.average_precision import AveragePrecision
+from mdbench_plugins.protocols.holdout import Holdout
+from mdbench_plugins.protocols.kfold import KFold
+from mdbench_plugins.protocols.loocv import LeaveOneOut
+from mdbench_plugins.protocols.new_both import NewBoth
+from mdbench_plugins.protocols.new_disease import NewDisease
+from mdbench_plugins.protocols.new_mirna import NewMirna
+from mdbench_plugins.protocols.temporal import Temporal
+from perf.calibration_worlds import ERRORS, Scorer, World, draw_model
+from perf.timing import Row
+
+RUNS = 1000
+METRICS = (Auc(), AveragePrecision(), DiseaseAuc())
+# The better model's known pairs score this many SDs of its errors higher.
+LEAD = 1.0
+_USUAL = World()
+
+
+@dataclass(frozen=True)
+class Case:
+    protocol: Protocol
+    world: World = _USUAL
+    errors: Sequence[str] = ERRORS
+    """The runs take these kinds of error in turn."""
+
+
+class Rates(NamedTuple):
+    """Shares of the runs in which a test was offered."""
+
+    false_positives: float
+    coverage: float
+    power: float
+    offered: float
+
+
+_FIVE = World(mirnas=120, diseases=5, density=0.2)
+CASES = {
+    "kfold, 1 x 5": Case(KFold()),
+    "kfold, 10 x 5": Case(KFold(repeats=10)),
+    **{f"kfold, errors by {error}": Case(KFold(), errors=[error]) for error in (*ERRORS, "fit")},
+    "kfold, 5 diseases": Case(KFold(), _FIVE),
+    "kfold, 1:1 negatives": Case(KFold(negatives="1:1")),
+    "holdout": Case(Holdout()),
+    "holdout, 5 repeats": Case(Holdout(repeats=5)),
+    "holdout, 5 diseases": Case(Holdout(fraction=0.5), _FIVE),
+    "holdout, about 12 pairs": Case(Holdout(), World(40, 20, density=0.08)),
+    "holdout, 300 x 150, very skewed": Case(Holdout(), World(300, 150, density=0.04, skew=1.2)),
+    "loocv": Case(LeaveOneOut(), World(40, 20)),
+    "loocv, local": Case(LeaveOneOut(scope="local"), World(40, 20)),
+    "new-disease, 1 x 5": Case(NewDisease()),
+    "new-disease, 3 x 5, 10 diseases": Case(NewDisease(repeats=3), World(100, 10)),
+    "new-disease, 5 named": Case(NewDisease(diseases=("d0", "d1", "d2", "d3", "d4")), World(120)),
+    "new-mirna, 1 x 5": Case(NewMirna()),
+    "new-both, 1 x 5": Case(NewBoth(), World(100, 50)),
+    "one fixed split (temporal)": Case(Temporal(pmid=60)),
+}
+
+
+def calibration(_: Sequence[str]) -> Iterator[Row]:
+    """False positives / coverage / power, in percent"""
+    yield ["case", *(metric.name for metric in METRICS)]
+    for name, case in CASES.items():
+        yield [name, *map(_text, simulate(case, RUNS))]
+    yield ["best of 16 equal models", *(f"{100 * rate:.1f}" for rate in best_of(16, RUNS))]
+
+
+def _text(rates: Rates) -> str:
+    text = (
+        f"{100 * rates.false_positives:.1f} / {100 * rates.coverage:.1f} / {100 * rates.power:.0f}"
+    )
+    return text if rates.offered >= 0.995 else f"{text} ({rates.offered:.0%} tested)"
+
+
+def simulate(case: Case, runs: int, metrics: Sequence[Metric] = METRICS) -> list[Rates]:
+    """For each metric. Every run draws a dataset, two equal models and a better one."""
+    rows = []
+    for run in range(runs):
+        error = case.errors[run % len(case.errors)]
+        models = _estimates(case, run, error, [0, 0, LEAD], metrics)
+        for number, (one, equal, better) in enumerate(zip(*models, strict=True)):
+            interval, gain = one.inference(), better.minus(equal)
+            row = {"metric": number, "error": error, "mean": one.mean, "offered": not one.untested}
+            row |= {"low": interval.ci_low, "high": interval.ci_high}
+            row["false_positives"] = one.minus(equal).inference().p < LEVEL
+            row["power"] = gain.mean > 0 and gain.inference().p < LEVEL
+            rows.append(row)
+    return [_rates(own) for _, own in pd.DataFrame(rows).groupby("metric")]
+
+
+def _rates(runs: pd.DataFrame) -> Rates:
+    # The expectation over datasets, which is known as closely as the runs are many.
+    truth = runs.groupby("error")["mean"].transform("mean")
+    tested = runs.assign(coverage=truth.between(runs["low"], runs["high"]))[runs["offered"]]
+    shares = tested[["false_positives", "coverage", "power"]].mean()
+    return Rates(*shares, offered=float(runs["offered"].mean()))
+
+
+def best_of(models: int, runs: int) -> list[float]:
+    """For each metric, how often the best of equal models is said to beat any other."""
+    case = Case(Holdout(fraction=0.5))
+    erred = np.zeros(len(METRICS))
+    for run in range(runs):
+        estimates = _estimates(case, run, ERRORS[run % len(ERRORS)], [0] * models, METRICS)
+        for number, own in enumerate(zip(*estimates, strict=True)):
+            contest = {Contest("", "", "", ""): {str(n): each for n, each in enumerate(own)}}
+            erred[number] += any(row["p_holm"] < LEVEL for row in paired_tests(contest, []))
+    return list(erred / runs)
+
+
+def _estimates(
+    case: Case, run: int, error: str, leads: Sequence[float], metrics: Sequence[Metric]
+) -> list[list[Estimate]]:
+    """On one fresh dataset: for a model with each of `leads`, an estimate of each metric."""
+    rng = np.random.default_rng(derive_seed(run, "calibration"))
+    data, shared = case.world.draw(rng)
+    splits = list(case.protocol.splits(data, run))
+    estimates = []
+    for lead in leads:
+        fit = draw_model(data, shared, error, rng, lead)
+        ranks = {split.name: _ranks(fit, data, split, case.protocol) for split in splits}
+        if splits[0].one_at_a_time:
+            ranks = {"pooled": Ranks.concatenate(list(ranks.values()))}
+        estimates.append([estimate_of(metric, ranks) for metric in metrics])
+    return estimates
+
+
+def _ranks(fit: Scorer, data: Data, split: Split, protocol: Protocol) -> Ranks:
+    known = mask_of(split.train, data.shape)
+    tests = np.split(split.test, len(split.test)) if split.one_at_a_time else [split.test]
+    each = [rank_pairs(fit(), test, split.candidates, known, len(data.pairs)) for test in tests]
+    return replace(
+        Ranks.concatenate(each) if split.one_at_a_time else each[0],
+        negative_ratio=split.negative_ratio,
+        local=protocol.local,
+        pair_level=protocol.pair_level,
+    )
