@@ -43,7 +43,6 @@ from .core.text import csv_bytes as csv_bytes
 from .core.text import file_name as file_name
 from .core.text import markdown_text as markdown_text
 from .core.training import Training as Training
-from .core.twins import with_twins as with_twins
 from .core.twins import without_twins as without_twins
 from .errors import InputError as InputError
 from .errors import MdbenchError as MdbenchError
@@ -52,6 +51,7 @@ from .errors import suggest as suggest
 from .host.hookspecs import hookimpl as hookimpl
 from .prediction.candidates import predict as predict
 from .prediction.candidates import rank_candidates as rank_candidates
+from .prediction.names import find_entity as find_entity
 from .prediction.names import find_name as find_name
 from .prediction.result import Prediction as Prediction
 from .report.compare import compare as compare

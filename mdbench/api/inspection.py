@@ -1,6 +1,6 @@
 """Counts, density, degrees and name coverage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,8 @@ import pandas as pd
 
 from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, NameNote
+from mdbench.core.similarity import AXES
+from mdbench.core.twins import have_twins
 from mdbench.errors import InputError, MdbenchError, suggest
 from mdbench.host.registry import Registry
 from mdbench.runner.loading import LoadedDataset
@@ -26,7 +28,7 @@ class Inspection:
     degrees: pd.DataFrame
     """The known pairs of each name: axis, name, degree."""
     notes: pd.DataFrame
-    """What loading merged, renamed, dropped or left unmatched: axis, action, name, detail."""
+    """What loading did to each name, or found of it: axis, action, name, detail."""
 
 
 def inspect(
@@ -42,7 +44,8 @@ def inspect(
     registry = Registry(plugins)
     entry = _entry(source, registry, coverage, options)
     loaded = LoadedDataset(Builder(registry, Path.cwd()).build("dataset", entry))
-    data, notes = loaded.data, pd.DataFrame(loaded.data.notes, columns=NameNote._fields)
+    data = loaded.data
+    notes = [*data.notes, *_twin_notes(data)]
     degrees = _degrees(data)
     summary = {
         "mirnas": len(data.mirnas),
@@ -55,12 +58,12 @@ def inspect(
         },
         "mirna_like_names": sum(map(is_mirna, data.mirnas)),
         "evidence": sorted(data.evidence.keys() - {"pair"}),
-        "notes": _counted(data.notes),
+        "notes": _counted(notes),
         "side_data": {
             name: _coverage(loaded, name) if coverage else None for name in sorted(loaded.available)
         },
     }
-    return Inspection(summary, degrees, notes)
+    return Inspection(summary, degrees, pd.DataFrame(notes, columns=NameNote._fields))
 
 
 def _entry(
@@ -74,11 +77,8 @@ def _entry(
     if isinstance(source, str) and source.casefold() in map(str.casefold, names):
         return {"name": source, **options}
     if isinstance(source, str) and not Path(source).expanduser().exists():
-        remedy = (
-            "Check the path."
-            if Path(source).suffix.strip(".0123456789")
-            else suggest(source, names)
-        )
+        is_path = bool(Path(source).suffix.strip(".0123456789"))  # hmdd3.2 has no file suffix.
+        remedy = "Check the path." if is_path else suggest(source, names)
         raise InputError(f"{source}: there is no such file or dataset. {remedy}")
     return {"name": FILE_DATASET, "path": source, "side": side, **options}
 
@@ -88,7 +88,7 @@ def _degrees(data: Data) -> pd.DataFrame:
         {
             "axis": np.repeat(["mirna", "disease"], data.shape),
             "name": [*data.mirnas, *data.diseases],
-            "degree": np.concatenate([data.known.sum(axis=1), data.known.sum(axis=0)]),
+            "degree": np.concatenate([data.degrees("mirna"), data.degrees("disease")]),
         }
     )
 
@@ -106,12 +106,23 @@ def _spread(side: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def _twin_notes(data: Data) -> Iterator[NameNote]:
+    for axis in AXES:
+        names = data.names(axis)
+        for index, first in enumerate(data.groups(axis).tolist()):
+            if first != index:
+                yield NameNote(axis, "grouped", names[index], names[first])
+    if twins := np.count_nonzero(have_twins(data.pairs, data.mirna_groups, data.disease_groups)):
+        yield NameNote("pair", "grouped", f"{twins:,} pairs are also listed under another name")
+
+
 def _counted(notes: Iterable[NameNote]) -> list[str]:
     """Notes on pairs are counts already. Those on names are counted here."""
     lines, counts = [], dict[str, int]()
     for note in notes:
         if note.axis == "pair":
-            lines.append(f"{note.action}: {note.name}" + (note.detail and f" ({note.detail})"))
+            detail = f" ({note.detail})" if note.detail else ""
+            lines.append(f"{note.action}: {note.name}{detail}")
         else:
             kind = f"{note.axis.replace('mirna', 'miRNA')} names {note.action}"
             counts[kind] = counts.get(kind, 0) + 1
@@ -123,7 +134,8 @@ def _coverage(loaded: LoadedDataset, name: str) -> dict[str, Any]:
         values = loaded.side(name)
     except MdbenchError as reason:
         return {"unavailable": str(reason)}
-    if len(values) not in loaded.data.shape:
+    axes = loaded.available[name].axes_of(values, loaded.data)
+    if axes is not None and axes[0] is None:
         return {"unavailable": "it has no row for each name"}
     return {"covered": int(_covered(values).sum()), "of": len(values)}
 

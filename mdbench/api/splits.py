@@ -6,13 +6,17 @@ import pandas as pd
 
 from mdbench.core.text import file_name
 from mdbench.errors import InputError, Skip
-from mdbench.exchange.split_folder import split_files
+from mdbench.exchange.index import Index
+from mdbench.exchange.old_scores import refuse_to_strand
+from mdbench.exchange.split_folder import SplitFolder
+from mdbench.exchange.writing import split_files, split_index
 from mdbench.results.output import OutputFolder
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.splits import splits_of
+from mdbench.runner.splits import packed_splits
 from mdbench.suite.read import SuiteSource, read_suite
 
 MAX_EXPORT_BYTES = 2_000_000_000
+BYTES_PER_CELL, BYTES_PER_PAIR = 2, 10
 
 
 def export_splits(
@@ -20,30 +24,43 @@ def export_splits(
 ) -> pd.DataFrame:
     """Write each protocol's splits of each dataset to `out`/DATASET/PROTOCOL.
 
-    The result has a row for each folder, or for why there is none.
+    The result has a row for each folder, or for why there is none. Splits that differ from
+    those in a folder are refused while it holds files of yours, which may be scores.
     """
     resolved = read_suite(file, suite)
     files: dict[str, bytes] = {}
     rows = []
     size = 0
     for dataset, component in resolved.datasets.items():
-        data = LoadedDataset(component).data
+        loaded = LoadedDataset(component)
         for label, protocol in resolved.protocols.items():
+            form = protocol.dataset_to_split(component)
+            data = loaded.data if form is component else LoadedDataset(form).data
             try:
-                splits = splits_of(protocol, data, resolved.seed)
+                splits = packed_splits(protocol, data, resolved.seed)
             except Skip as reason:
                 rows.append((dataset, label, 0, "", str(reason)))
                 continue
-            masks = len({id(split.candidates) for split in splits})
-            size += 2 * masks * data.known.size + 10 * sum(len(each.train) for each in splits)
+            masks = len({split.candidate_digest for split in splits})
+            pairs = sum(len(split.train_cells) for split in splits)
+            size += BYTES_PER_CELL * masks * data.known.size + BYTES_PER_PAIR * pairs
             if size > MAX_EXPORT_BYTES:
                 raise InputError(
                     f"The splits of suite '{resolved.name}' are past the limit of "
                     f"{MAX_EXPORT_BYTES / 1e9:g} GB. Export fewer protocols, folds or repeats."
                 )
             folder = f"{file_name(dataset)}/{file_name(label)}"
-            written = split_files(data, protocol, resolved.seed, splits)
+            index = split_index(data, protocol, resolved.seed, splits)
+            written = split_files(data, index, splits)
+            refuse_to_strand(Path(out, folder), _index_in(Path(out, folder)), index, written)
             files |= {f"{folder}/{name}": content for name, content in written.items()}
             rows.append((dataset, label, len(splits), str(Path(out, folder)), ""))
     OutputFolder(out).write(files, owner=f"splits {resolved.name}")
     return pd.DataFrame(rows, columns=["dataset", "protocol", "splits", "folder", "skipped"])
+
+
+def _index_in(folder: Path) -> Index | None:
+    try:
+        return SplitFolder(folder).index
+    except InputError:
+        return None

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from mdbench.core.arrays import Array, Ints, Mask, mask_of, read_only
 from mdbench.core.component import ENTRY_SERIALIZER, Component, entry_validator
+from mdbench.core.similarity import AXES, Axis
 from mdbench.core.sources import Source
 from mdbench.errors import InputError
 
@@ -31,7 +32,7 @@ class NameNote(NamedTuple):
     """One thing that loading did to a name."""
 
     axis: Literal["mirna", "disease", "pair"]
-    action: Literal["merged", "renamed", "dropped", "unmatched"]
+    action: Literal["merged", "renamed", "grouped", "dropped", "unmatched"]
     name: str
     detail: str = ""
 
@@ -89,6 +90,28 @@ class Data:
     def known(self) -> Mask:
         return read_only(mask_of(self.pairs, self.shape))
 
+    def names(self, axis: Axis) -> tuple[str, ...]:
+        return self.mirnas if axis == "mirna" else self.diseases
+
+    def groups(self, axis: Axis) -> Ints:
+        return self.mirna_groups if axis == "mirna" else self.disease_groups
+
+    def degrees(self, axis: Axis) -> Ints:
+        """How many known pairs each entity has."""
+        ends = self.pairs[:, AXES.index(axis)]
+        return np.bincount(ends, minlength=len(self.names(axis)))
+
+    def former_names(self, axis: Axis) -> dict[str, int]:
+        """The names that loading replaced, each with the entity that it became."""
+        current = {name: index for index, name in enumerate(self.names(axis))}
+        former: dict[str, int] = {}
+        for note in reversed(self.notes):  # A name may have been replaced twice.
+            if note.axis == axis and note.action in ("merged", "renamed"):
+                index = former.get(note.detail, current.get(note.detail))
+                if index is not None and note.name not in current:
+                    former[note.name] = index
+        return former
+
 
 @dataclass(frozen=True)
 class Side:
@@ -102,6 +125,18 @@ class Side:
     """True only if it owes nothing to the associations. Other side data is kept from models."""
     files: Sequence[Path | Source] = ()
     """Every file that `read` opens. If any are given, the result is cached on their content."""
+    axes: tuple[Axis | None, ...] | None = None
+    """What each dimension runs over, with None for any other thing: `("mirna", None)` is a row of
+    features for each miRNA. Without it, that is told from the shape."""
+
+    def axes_of(self, values: Array, data: Data) -> tuple[Axis | None, ...] | None:
+        """`axes`, or what the shape of `values` tells. None if it cannot."""
+        if self.axes is not None:
+            return self.axes
+        if len(data.mirnas) == len(data.diseases) and len(data.mirnas) in values.shape:
+            return None
+        by_length = dict(zip(data.shape, AXES, strict=True))
+        return tuple(by_length.get(length) for length in values.shape)
 
 
 class Dataset(Component):
@@ -119,9 +154,16 @@ class Dataset(Component):
         """What else is known of the miRNAs and diseases, by name."""
         return {}
 
-    def earlier_forms(self) -> Sequence["Dataset"]:
-        """This dataset under names that it once loaded with. Exported splits may be on those."""
-        return ()
+    def unmerged(self) -> Self:
+        """This dataset without the merging of names that it does only by default.
+
+        As an outside test set, it is matched to another dataset in this form.
+        """
+        return self
+
+    def earlier_forms(self) -> Sequence[Self]:
+        """How the same entry of a suite may once have loaded. Exported splits can be on those."""
+        return (self.unmerged(),)
 
 
 DatasetEntry = Annotated[Dataset, entry_validator(Dataset), ENTRY_SERIALIZER]

@@ -14,6 +14,14 @@ def with_twins(pairs: Mask, mirna_groups: Ints, disease_groups: Ints) -> Mask:
     return _on_groups(_on_groups(pairs, mirna_groups).T, disease_groups).T
 
 
+def have_twins(pairs: Ints, mirna_groups: Ints, disease_groups: Ints) -> Mask:
+    """True at those of `pairs` that have a twin among them."""
+    grouped = np.column_stack([mirna_groups[pairs[:, 0]], disease_groups[pairs[:, 1]]])
+    _, which, counts = np.unique(grouped, axis=0, return_inverse=True, return_counts=True)
+    repeated: Mask = counts[which.ravel()] > 1
+    return repeated
+
+
 def scorable(
     train: Mask,
     test: Ints,
@@ -41,7 +49,7 @@ def without_twins(split: Split, data: Data) -> Split:
     )
     if split.one_at_a_time:
         # The rest of a block is training too. A pair that is not left out stays in training.
-        test = test[~_repeated(test, *groups)]
+        test = test[~have_twins(test, *groups)]
         unscored = mask_of(split.test, data.shape) & ~mask_of(test, data.shape)
         train = np.concatenate([train, np.argwhere(unscored)])
     if len(test) == len(split.test) and np.array_equal(candidates, split.candidates):
@@ -62,17 +70,11 @@ def without_twins(split: Split, data: Data) -> Split:
 
 def _on_groups(mask: Mask, groups: Ints) -> Mask:
     """`mask`, with each row true wherever a row of its group is."""
-    spread = mask.copy(order="K")
     labels, sizes = np.unique(groups, return_counts=True)
+    if len(labels) == len(groups):
+        return mask
+    spread = mask.copy(order="K")
     for label in labels[sizes > 1]:
         members = np.flatnonzero(groups == label)
         spread[members] = mask[members].any(axis=0)
     return spread
-
-
-def _repeated(pairs: Ints, mirna_groups: Ints, disease_groups: Ints) -> Mask:
-    """True at those of `pairs` that have a twin among them."""
-    grouped = np.column_stack([mirna_groups[pairs[:, 0]], disease_groups[pairs[:, 1]]])
-    _, which, counts = np.unique(grouped, axis=0, return_inverse=True, return_counts=True)
-    repeated: Mask = counts[which.ravel()] > 1
-    return repeated

@@ -14,7 +14,7 @@ from mdbench.errors import InputError, suggest
 from mdbench.host.registry import Registry
 from mdbench.prediction.fitting import fit
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.names import NOUNS, matches
+from mdbench.prediction.names import NOUNS, entities
 from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
 from mdbench.prediction.ranking import Ranking
@@ -138,11 +138,11 @@ def _check_out(out: Path, dataset: Dataset) -> None:
 def _with_new(dataset: Dataset, typed: list[str], analyses: Sequence[type[Analysis]]) -> Dataset:
     if not typed:
         return dataset
-    names = LoadedDataset(dataset).data.diseases
+    data = LoadedDataset(dataset).data
     for name in typed:
-        if found := matches(name, names, "disease"):
+        if found := entities(name, data, "disease"):
             raise InputError(
-                f"{dataset.default_label} has '{names[found[0]]}' already. Ask for it with "
+                f"{dataset.default_label} has '{data.diseases[found[0]]}' already. Ask for it with "
                 "--disease, and add --hide-disease to treat it as new."
             )
     by_name = {

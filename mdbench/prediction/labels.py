@@ -1,7 +1,8 @@
-"""Which pairs are trained on and which are hidden, with repeated names counted as one."""
+"""Which pairs are trained on and which are hidden, under every name that they have."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -9,67 +10,103 @@ from mdbench.core.analysis import Evidence
 from mdbench.core.arrays import Ints, Mask, mask_of
 from mdbench.core.dataset import Data
 from mdbench.core.similarity import AXES, Axis
+from mdbench.core.twins import with_twins
 from mdbench.errors import InputError
-from mdbench.prediction.names import find_name, representatives
+from mdbench.host.names import name_rules
+from mdbench.prediction.names import find_entity
 
 
 class Labels:
     """A dataset less the pairs of some diseases and miRNAs.
 
-    A name that stands twice is one entity: it is asked about, hidden and listed under the index
-    that has most pairs. The model still trains on the matrix as the dataset gives it.
+    A pair is known, or hidden, under all the synonyms and loci of its two names. The model still
+    trains on the matrix as the dataset gives it.
     """
 
     def __init__(
         self, data: Data, place: str, hide_mirnas: Sequence[str], hide_diseases: Sequence[str]
     ) -> None:
-        self.place = place
-        self.names: dict[Axis, tuple[str, ...]] = {"mirna": data.mirnas, "disease": data.diseases}
-        self.standing_for: dict[Axis, Ints] = {
-            "mirna": representatives(data.mirnas, data.known.sum(axis=1)),
-            "disease": representatives(data.diseases, data.known.sum(axis=0)),
+        self.place, self._data = place, data
+        spellings = [name_rules().key(name, "mirna") for name in data.mirnas]
+        self.listed_as: dict[Axis, Ints] = {
+            "mirna": _with_most_pairs(spellings, data.degrees("mirna")),
+            "disease": _with_most_pairs(data.disease_groups.tolist(), data.degrees("disease")),
         }
+        """Lists show a disease once, whatever its synonyms, and a miRNA once a locus and arm."""
         self.withheld: dict[Axis, list[int]] = {
             "mirna": self.find(hide_mirnas, "mirna"),
             "disease": self.find(hide_diseases, "disease"),
         }
-        pairs = np.column_stack(
-            [self.standing_for[axis][data.pairs[:, side]] for side, axis in enumerate(AXES)]
-        )
-        hide = np.isin(pairs[:, 0], self.withheld["mirna"])
-        hide |= np.isin(pairs[:, 1], self.withheld["disease"])
+        hide = self._hides("mirna")[data.pairs[:, 0]] | self._hides("disease")[data.pairs[:, 1]]
         if hide.all():
             raise InputError(f"That hides every pair of {place}. Hide fewer names.")
         self.training_pairs = data.pairs[~hide]
-        self.trained = mask_of(pairs[~hide], data.shape)
-        self.hidden = mask_of(pairs[hide], data.shape)
+        groups = data.mirna_groups, data.disease_groups
+        self.trained = with_twins(mask_of(self.training_pairs, data.shape), *groups)
+        hidden = mask_of(data.pairs[hide], data.shape)
+        self.hidden = with_twins(hidden, self.listed_as["mirna"], self.listed_as["disease"])
+        self.unlisted = with_twins(hidden, *groups) & ~self.hidden
+        """A hidden pair at another locus is not new, nor is it a second pair to be found."""
 
     def find(self, typed: Sequence[str], axis: Axis) -> list[int]:
-        found = (find_name(name, self.names[axis], axis, self.place) for name in typed)
-        return list(dict.fromkeys(int(self.standing_for[axis][index]) for index in found))
+        """The entity for each name. One with no pair gives way to a synonym that has some."""
+        degrees = self._data.degrees(axis)
+        fullest = _with_most_pairs(self._data.groups(axis).tolist(), degrees)
+        found = (find_entity(name, self._data, axis, self.place) for name in typed)
+        chosen = (fullest[i] if degrees[fullest[i]] and not degrees[i] else i for i in found)
+        return list(dict.fromkeys(map(int, chosen)))
+
+    def _hides(self, axis: Axis) -> Mask:
+        """True at the withheld entities, and at their synonyms and loci."""
+        groups = self._data.groups(axis)
+        return np.isin(groups, groups[self.withheld[axis]])
+
+    def hidden_names(self, axis: Axis) -> list[str]:
+        names = (self.name(axis, index) for index in np.flatnonzero(self._hides(axis)).tolist())
+        return list(dict.fromkeys(names))
 
     def name(self, axis: Axis, index: int) -> str:
-        return self.names[axis][index].strip()
+        return self._data.names(axis)[index].strip()
 
     def distinct(self, axis: Axis) -> Ints:
-        """Every entity once, in the order of the names, which is how ties are broken."""
-        indices = np.unique(self.standing_for[axis]).tolist()
-        return np.array(sorted(indices, key=self.names[axis].__getitem__))
+        """Every entity that lists show, in the order of the names, which is how ties are broken."""
+        indices = np.unique(self.listed_as[axis]).tolist()
+        return np.array(sorted(indices, key=self._data.names(axis).__getitem__))
 
     def gather(self, evidence: Evidence) -> Evidence:
-        """`evidence`, with all that it says of a repeated name under one index."""
-        mirnas, diseases = (self.standing_for[axis] for axis in AXES)
+        """`evidence`, with what it says under one name of an entity said under each."""
+        mirnas, diseases = (_listed_together(self.listed_as[axis]) for axis in AXES)
         reports: dict[tuple[int, int], list[int]] = {}
         for (mirna, disease), pmids in evidence.reports.items():
-            reports.setdefault((int(mirnas[mirna]), int(diseases[disease])), []).extend(pmids)
+            for pair in product(mirnas[mirna], diseases[disease]):
+                reports.setdefault(pair, []).extend(pmids)
+        repeats: set[tuple[int, int]] = set()
+        for mirna, disease in evidence.repeats:
+            repeats.update(product(mirnas[mirna], diseases[disease]))
 
-        def covered(standing_for: Ints, mask: Mask) -> Mask:
-            return np.isin(np.arange(len(mask)), standing_for[mask])
+        def covered(axis: Axis, mask: Mask) -> Mask:
+            return np.isin(self.listed_as[axis], self.listed_as[axis][mask])
 
         return replace(
             evidence,
             reports=reports,
-            repeats={(int(mirnas[i]), int(diseases[j])) for i, j in evidence.repeats},
-            mirnas=covered(mirnas, evidence.mirnas),
-            diseases=covered(diseases, evidence.diseases),
+            repeats=repeats,
+            mirnas=covered("mirna", evidence.mirnas),
+            diseases=covered("disease", evidence.diseases),
         )
+
+
+def _with_most_pairs(keys: Sequence[Hashable], degrees: Ints) -> Ints:
+    """For each entity, the one with most pairs among those with its key."""
+    chosen: dict[Hashable, int] = {}
+    for index in np.argsort(-degrees, kind="stable").tolist():
+        chosen.setdefault(keys[index], index)
+    return np.array([chosen[key] for key in keys])
+
+
+def _listed_together(listed_as: Ints) -> list[list[int]]:
+    """For each entity, all that are listed as it is."""
+    members: dict[int, list[int]] = {}
+    for index, shown in enumerate(listed_as.tolist()):
+        members.setdefault(shown, []).append(index)
+    return [members[shown] for shown in listed_as.tolist()]

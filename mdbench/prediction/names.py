@@ -4,72 +4,69 @@ import difflib
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from mdbench.core.arrays import Ints
+from mdbench.core.dataset import Data
 from mdbench.core.similarity import Axis
 from mdbench.errors import InputError
-from mdbench.tables import name_key
+from mdbench.host.names import name_rules
 
 MAX_NAME = 500
 NOUNS: dict[Axis, str] = {"mirna": "miRNA", "disease": "disease"}
-_TUMOUR = re.compile(r"\b(?:cancer|tumou?r)s?\b", re.IGNORECASE)
-
-
-def spelling(name: str) -> str:
-    """What two copies of a name share. A dataset may list one twice, with a space or a mark."""
-    return name_key(name).removesuffix(" [repeat]")
-
-
-def representatives(names: Sequence[str], degrees: Ints) -> Ints:
-    """For each entity, the one with most pairs among those that are spelt as it is."""
-    chosen: dict[str, int] = {}
-    for index in np.argsort(-degrees, kind="stable").tolist():
-        chosen.setdefault(spelling(names[index]), index)
-    return np.array([chosen[spelling(name)] for name in names])
 
 
 def matches(typed: str, names: Sequence[str], axis: Axis) -> list[int]:
-    """Indices of the names spelt as `typed` is, or else of those with the same words."""
+    """Indices of those of `names` that `typed` can stand for."""
     if not 0 < len(typed.strip()) <= MAX_NAME:
         raise InputError(f"Give each {NOUNS[axis]} a name of 1 to {MAX_NAME} characters.")
-    plain, words = spelling(typed), _words(typed, axis)
-    exact = [index for index, name in enumerate(names) if spelling(name) == plain]
-    return exact or [index for index, name in enumerate(names) if _words(name, axis) == words != ""]
+    return name_rules().matches(typed, names, axis)
 
 
 def find_name(typed: str, names: Sequence[str], axis: Axis, place: str) -> int:
     """The index that `typed` stands for. A miss names `place` and offers the nearest names."""
     found = matches(typed, names, axis)
-    if len({spelling(names[index]) for index in found}) == 1:
-        return found[0]
+    if len({name_rules().key(names[index], axis) for index in found}) != 1:
+        raise _miss(typed, names, found, axis, place)
+    return found[0]
+
+
+def entities(typed: str, data: Data, axis: Axis) -> list[int]:
+    """The entities that `typed` can stand for, by their names or by those that loading replaced."""
+    own, former = data.names(axis), data.former_names(axis)
+    owners = [*range(len(own)), *former.values()]
+    found = matches(typed, [*own, *former], axis)
+    return list(dict.fromkeys(owners[index] for index in found))
+
+
+def find_entity(typed: str, data: Data, axis: Axis, place: str) -> int:
+    """`find_name` for a dataset. Of several names for one entity, the one with most pairs wins."""
+    found = entities(typed, data, axis)
+    if len(set(data.groups(axis)[found])) != 1:
+        raise _miss(typed, data.names(axis), found, axis, place)
+    return found[int(data.degrees(axis)[found].argmax())]
+
+
+def _miss(
+    typed: str, names: Sequence[str], found: Sequence[int], axis: Axis, place: str
+) -> InputError:
     nearest = [names[index] for index in found] or _nearest(typed, names, axis)
     offers = " or ".join(f"'{name}'" for name in nearest)
     remedy = f"Did you mean {offers}?" if nearest else f"Its names look like '{names[0]}'."
-    raise InputError(f"{place} has no {NOUNS[axis]} '{typed}'. {remedy}")
-
-
-def _words(name: str, axis: Axis) -> str:
-    words = re.findall(r"[^\W_]+|[*+]", name.casefold())
-    if axis == "disease":
-        return " ".join(sorted(words))
-    # Order tells miRNAs apart (mir-1-2 is not mir-2-1), but people leave the species out.
-    return " ".join(words).removeprefix("hsa ")
+    return InputError(f"{place} has no {NOUNS[axis]} '{typed}'. {remedy}")
 
 
 def _nearest(typed: str, names: Sequence[str], axis: Axis, count: int = 3) -> list[str]:
     """Likely meanings, counting a shared rare word ("breast") above a common one ("cancer")."""
 
-    def plain(name: str) -> str:
-        return _words(_TUMOUR.sub("neoplasms", name), axis)
+    def words(name: str) -> list[str]:
+        return re.findall(r"\w+", name_rules().key(name, axis))
 
-    wanted = plain(typed)
-    words = {name.strip(): plain(name) for name in names}
+    wanted = words(typed)
+    words_of = {name.strip(): words(name) for name in names}
     likeness = {
-        name: difflib.SequenceMatcher(None, wanted, text).ratio() for name, text in words.items()
+        name: difflib.SequenceMatcher(None, " ".join(wanted), " ".join(own)).ratio()
+        for name, own in words_of.items()
     }
-    for word in set(wanted.split()):
-        sharing = [name for name, text in words.items() if word in text.split()]
+    for word in set(wanted):
+        sharing = [name for name, own in words_of.items() if word in own]
         for name in sharing:
             likeness[name] += 0.6 / len(sharing) ** 0.25
     best = sorted(likeness, key=lambda name: -likeness[name])[:count]

@@ -9,14 +9,8 @@ import numpy as np
 
 from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, Dataset, DatasetEntry, Side
+from mdbench.errors import InputError
 from mdbench.runner.loading import LoadedDataset
-
-DISEASE_AXES = {
-    "semantic": (0, 1),
-    "disease-similarity": (0, 1),
-    "mesh": (0,),
-    "cohort-expression": (1,),
-}
 
 
 class WithNewDiseases(Dataset):
@@ -32,7 +26,9 @@ class WithNewDiseases(Dataset):
 
     def load(self) -> Data:
         data = LoadedDataset(self.dataset).data
-        return replace(data, diseases=(*data.diseases, *self.diseases))
+        diseases = (*data.diseases, *self.diseases)
+        groups = np.concatenate([data.disease_groups, range(len(data.diseases), len(diseases))])
+        return replace(data, diseases=diseases, disease_groups=groups)
 
     def side_data(self) -> Mapping[str, Side]:
         base = LoadedDataset(self.dataset)
@@ -43,9 +39,18 @@ class WithNewDiseases(Dataset):
         return {**own, **self.by_name}
 
     def _padded(self, base: LoadedDataset, name: str, _: Data) -> Array:
-        values, axes = base.side(name), DISEASE_AXES.get(name)
-        if not axes:
+        values = base.side(name)
+        axes = base.available[name].axes_of(values, base.data)
+        if axes is None:
+            raise InputError(
+                f"{self.dataset.default_label} has as many miRNAs as diseases, so whether its side "
+                f"data '{name}' needs room for a new disease cannot be told. Give its `Side` "
+                "`axes`, such as ('disease', 'disease')."
+            )
+        if "disease" not in axes:
             return values
-        room = [(0, len(self.diseases) * (axis in axes)) for axis in range(values.ndim)]
+        room = [(0, len(self.diseases) if axis == "disease" else 0) for axis in axes]
+        if values.dtype.kind in "iub":  # Only floating point can say "unknown".
+            values = values.astype(float)
         unknown: Any = "" if values.dtype.kind == "U" else np.nan
         return np.pad(values, room, constant_values=unknown)

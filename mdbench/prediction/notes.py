@@ -18,7 +18,7 @@ def dataset_notes(dataset: Dataset, labels: Labels, recipe: Recipe, seed: int) -
     )
     if dataset.simulated:
         yield "The data are simulated, so these candidates mean nothing in biology."
-    if hidden := [labels.name(axis, each) for axis in AXES for each in labels.withheld[axis]]:
+    if hidden := [name for axis in AXES for name in labels.hidden_names(axis)]:
         yield f"Hidden before training: all pairs of {'; '.join(hidden)}."
     if recipe.leaks:
         yield (

@@ -33,6 +33,7 @@ class Ranking:
         partners = labels.distinct(self._other)
         own = np.full_like(partners, index)
         pairs = np.column_stack((partners, own) if axis == "disease" else (own, partners))
+        pairs = pairs[~labels.unlisted[tuple(pairs.T)]]
         self._pairs = pairs if include_known else pairs[~labels.trained[tuple(pairs.T)]]
         self._rows = self._describe(scores)
         self._ranked = self._rows.iloc[_best_first(self._rows["score"].to_numpy())].copy()
@@ -44,9 +45,7 @@ class Ranking:
 
     def withheld(self) -> pd.DataFrame:
         """Where the partners whose labels were hidden came, whether in the top or not."""
-        names = [
-            self._labels.name(self._other, each) for each in self._labels.withheld[self._other]
-        ]
+        names = self._labels.hidden_names(self._other)
         rows = self._ranked[self._ranked[self._other].isin(names)]
         return rows[["query", "mirna", "disease", "status", "rank"]].assign(of=len(self._ranked))
 
@@ -123,8 +122,10 @@ def _judge(pair: tuple[int, int], trained: bool, evidence: Sequence[Evidence]) -
             pmids.update(source.reports[pair])
         elif pair in source.reports or pair in source.repeats:
             verdicts.append(TRAINED_ON)
+        elif not counts:
+            verdicts.append(NOT_COUNTED)
         else:
-            verdicts.append(UNCONFIRMED if covered else NOT_COVERED if counts else NOT_COUNTED)
+            verdicts.append(UNCONFIRMED if covered else NOT_COVERED)
         if covered:
             overall = UNCONFIRMED
     if CONFIRMED in verdicts:

@@ -12,6 +12,7 @@ from mdbench.core.dataset import Data
 from mdbench.core.protocol import Protocol, Split
 from mdbench.core.twins import without_twins
 from mdbench.errors import InputError, MdbenchError, Skip
+from mdbench.host.names import name_rules
 
 MAX_SPLITS = 5_000
 MAX_SPLIT_BYTES = 1_000_000_000
@@ -64,8 +65,9 @@ class PackedSplit:
 
 
 def splits_of(protocol: Protocol, data: Data, suite_seed: int) -> list[Split]:
-    """The splits that a run with this seed uses."""
-    return [split for split, _ in _within_limits(protocol, data, suite_seed)]
+    """The splits that a run with this seed uses, of data that need not have been loaded."""
+    grouped = name_rules().grouped(data)
+    return [split for split, _ in _within_limits(protocol, grouped, suite_seed)]
 
 
 def packed_splits(protocol: Protocol, data: Data, suite_seed: int) -> list[PackedSplit]:

@@ -16,6 +16,7 @@ from mdbench import InputError
 from mdbench.cli.inspect import command
 from mdbench.tables import read_names
 from mdbench_plugins.datasets.file import File
+from mdbench_plugins.similarities.matrix import SuppliedMatrix
 
 MIRNAS = ["hsa-mir-21", "hsa-let-7a", "miR-155-5p", "hsa-mir-34a", "hsa-mir-17"]
 DISEASES = ["Breast Neoplasms", "Carcinoma, Hepatocellular", "NA", "Ménière Disease"]
@@ -238,7 +239,7 @@ def test_a_database_download_is_filtered_by_column():
 @pytest.mark.real_data
 def test_standard_names_and_side_data_are_opt_in():
     assert named(load(DOWNLOAD, where=HUMAN, names="stems")) == {("hsa-mir-21", "Breast Neoplasms")}
-    assert set(File(path="f.csv").side_data()) == {"mirna-names", "disease-names"}
+    assert set(File(path="f.csv").side_data()) == {"mirna-names", "disease-names", "listed-mirnas"}
     assert "semantic" in File(path="f.csv", side=True).side_data()
 
 
@@ -291,3 +292,25 @@ def test_inspect_takes_dataset_names():
     assert found.summary["side_data"]["semantic"]["covered"] > 0
     with pytest.raises(InputError, match="Did you mean 'simulated'"):
         mdbench.inspect("simulatd")
+
+
+SPELLINGS = "hsa-mir-21,Gout\nmir-9-1,Gout\nmiR-21,Flu\nmir-9-2,Flu\nmiR-21,Gout\n"
+
+
+def test_spellings_are_one_mirna_and_loci_stay_apart(tmp_path):
+    (tmp_path / "p.csv").write_text(SPELLINGS)
+    for _ in ("parsed", "cached"):
+        data = mdbench.load(File(path=tmp_path / "p.csv"))
+        assert data.mirnas == ("miR-21", "mir-9-1", "mir-9-2")
+        assert (len(data.pairs), data.mirna_groups.tolist()) == (4, [0, 1, 1])
+    assert "miRNA names grouped: 1" in mdbench.inspect(tmp_path / "p.csv").summary["notes"]
+
+
+@pytest.mark.parametrize(("size", "rows"), [(4, [2, 1, 3]), (3, [0, 1, 2])])
+def test_a_matrix_in_order_may_have_a_row_for_each_spelling(tmp_path, size, rows):
+    (tmp_path / "p.csv").write_text(SPELLINGS)
+    values = np.add.outer(np.arange(size), np.arange(size)) / 10
+    np.save(tmp_path / "s.npy", values)
+    matrix = SuppliedMatrix(path=tmp_path / "s.npy", in_order=True)
+    view = mdbench.training_view(File(path=tmp_path / "p.csv"), matrix)
+    assert matrix.compute(view, "mirna").values == pytest.approx(values[np.ix_(rows, rows)])

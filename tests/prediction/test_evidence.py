@@ -66,7 +66,7 @@ def test_evidence_agrees_with_the_raw_mircancer_table():
     lines = source("mircancer/mircancer-june2020.txt").fetch().read_text("cp1252").splitlines()
     listed = {line.split("\t")[0].lower() for line in lines if "\tbreast cancer\t" in line}
     table = mdbench.predict("hmdd2", "degree", "Breast Neoplasms", top=500, sources="mircancer")
-    assert len(table) == 495 - 202
+    assert len(table) == 495 - 202 - 5  # Five more are known pairs under a former name.
     in_file = table[table["mirna"].isin(listed)]
     assert len(in_file) > 50 and set(in_file["evidence"]) == {"confirmed"}
     assert {"unconfirmed", "not covered"} <= set(table["evidence"])

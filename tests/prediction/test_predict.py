@@ -99,8 +99,8 @@ class Warm(Backwards):
     ("options", "message"),
     [
         (
-            {"disease": "lung cancer"},
-            "tiny has no disease 'lung cancer'. Did you mean 'Neoplasms, L",
+            {"disease": "lung cancr"},
+            "tiny has no disease 'lung cancr'. Did you mean 'Neoplasms, L",
         ),
         ({"mirna": "m22"}, "no miRNA 'm22'. Did you mean 'm2'"),
         ({"disease": "x" * 10**6}, "1 to 500 characters"),
@@ -128,8 +128,8 @@ def test_disease_names_match_in_any_order(words, gap):
 def test_order_and_ambiguity_still_matter():
     names = ["hsa-mir-1-2", "hsa-mir-2-1", "hsa-mir-2-1*"]
     assert [find_name(name, names, "mirna", "") for name in ("miR-2-1", "mir-2-1*")] == [1, 2]
-    with pytest.raises(InputError, match="'a-b c' or 'c a-b'"):
-        find_name("b a c", ["a-b c", "c a-b"], "disease", "here")
+    with pytest.raises(InputError, match="'miR-7-3p' or 'miR-7-5p'"):
+        find_name("mir-7", ["miR-7-3p", "miR-7-5p"], "mirna", "here")
 
 
 @pytest.fixture

@@ -6,20 +6,25 @@ from click.testing import CliRunner
 import mdbench
 from mdbench import InputError, Skip
 from mdbench.cli.splits import command
-from mdbench.runner.splits import splits_of
+from mdbench.runner.splits import packed_splits, splits_of
 from mdbench_plugins.models.predictions import Predictions
 from mdbench_plugins.protocols.imported import Imported
 from mdbench_plugins.protocols.kfold import KFold
 from mdbench_plugins.protocols.loocv import LeaveOneOut
 from mdbench_plugins.protocols.new_disease import NewDisease
 from mdbench_plugins.protocols.temporal import Temporal
-from tests.protocols.toys import Toy, candidates, cells, toy
+from tests.protocols.toys import Toy, Twinned, candidates, cells, toy
 
 DATA = toy()
 
 
-def export(folder, protocol):
-    suite = {"datasets": [Toy()], "models": ["degree"], "protocols": [protocol], "seed": 4}
+def export(folder, protocol, dataset=None):
+    suite = {
+        "datasets": [dataset or Toy()],
+        "models": ["degree"],
+        "protocols": [protocol],
+        "seed": 4,
+    }
     mdbench.export_splits(suite, out=folder)
     return folder / "toy" / protocol.name
 
@@ -45,6 +50,25 @@ def test_splits_read_back_exactly(tmp_path, protocol):
     assert list(map(content, read)) == list(map(content, made))
     for flag in ("new_disease", "new_mirna", "pair_level", "local"):
         assert getattr(imported, flag) == getattr(protocol, flag)
+
+
+@pytest.mark.parametrize(
+    "protocol",
+    [
+        KFold(),
+        LeaveOneOut(sample=41),
+        NewDisease(negatives="1:1"),
+        NewDisease(diseases=["Glioma"]),
+        Temporal(pmid=800, negatives="degree-matched"),
+    ],
+)
+def test_our_own_export_has_no_twins_and_shares_the_originals_fits(tmp_path, protocol):
+    data, imported = mdbench.load(Twinned()), Imported(path=export(tmp_path, protocol, Twinned()))
+    read, made = (
+        [(s.view_digest, s.digest, s.twins, s.without_twins) for s in packed_splits(each, data, 4)]
+        for each in (imported, protocol)
+    )
+    assert read == made
 
 
 def test_the_files_are_plain(tmp_path):
@@ -113,7 +137,7 @@ def test_predictions_are_found_by_their_training_pairs(tmp_path, form):
         assert model.score(mdbench.training_view(Toy(), model, split.train)) == pytest.approx(
             expected
         )
-    assert len(model.files()) == 3
+    assert sum(path.name == "scores.csv" for path in model.files()) == 2
 
 
 def test_predictions_must_cover_the_split(tmp_path):
@@ -146,3 +170,23 @@ def test_predictions_score_as_the_model_that_made_them(tmp_path):
     mdbench.run(suite, out=tmp_path / "out", jobs=1)
     means = pd.read_csv(tmp_path / "out/results.csv").set_index("model")["mean"]
     assert means["predictions"] == pytest.approx(means["degree"], abs=0.005)
+
+
+@pytest.mark.parametrize("exported", ["all", "1:1"])
+def test_only_exported_pairs_need_scores_and_no_other_is_made_up(tmp_path, exported):
+    protocol = KFold(folds=2, negatives=exported)
+    folder, data = export(tmp_path, protocol, Twinned()), mdbench.load(Twinned())
+    for split in splits_of(protocol, data, 4):
+        rows = [(*pair, 2) for pair in split.test] + [(*pair, 1) for pair in candidates(split)]
+        np.savetxt(folder / split.name / "scores.csv", rows, fmt="%d", delimiter=",")
+    suite = {
+        "datasets": [Twinned()],
+        "models": [Predictions(splits=folder)],
+        "protocols": [Imported(path=folder), KFold(folds=2)],
+        "metrics": ["auc"],
+        "seed": 4,
+    }
+    table = mdbench.run(suite, cache=tmp_path / "cache", jobs=1).table
+    theirs = table[table["model"] == "predictions"].set_index("protocol")
+    assert theirs.loc["imported", "mean"] == 1
+    assert (theirs.loc["kfold", "status"] == "ok") == (exported == "all")

@@ -246,9 +246,9 @@ def test_temporal_takes_one_kind_of_time():
 @pytest.mark.real_data
 def test_hmdd2_folds_twins_and_unmatched_share():
     data = mdbench.load("hmdd2")
-    assert [len(split.test) for split in splits_of(KFold(), data, 0)] == [1086] * 5
+    assert [len(split.test) + split.twins for split in splits_of(KFold(), data, 0)] == [1086] * 5
     matched = splits_of(KFold(negatives="degree-matched"), data, 0)
-    assert sum(split.dropped for split in matched) == 761
+    assert sum(split.dropped for split in matched) == 754
     named = NewDisease(diseases=["stomach neoplasms", "Carcinoma, Hepatocellular"])
     stomach, liver = splits_of(named, data, 0)
     assert "Stomach Neoplasms" not in {data.diseases[j].strip() for j in stomach.train[:, 1]}

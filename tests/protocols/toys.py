@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from mdbench import Data, Dataset
@@ -19,6 +21,24 @@ class Toy(Dataset):
 
     def load(self):
         return toy(seed=self.draw)
+
+
+class Twinned(Toy):
+    """Its first 20 miRNAs are two loci each of 10, and its first 8 diseases are 4."""
+
+    def load(self):
+        data = super().load()
+        loci = (f"hsa-mir-{index // 2 + 1}-{index % 2 + 1}" for index in range(20))
+        synonyms = ("Colon Neoplasms", "Colonic Neoplasms", "Glioma", "Glioma ")
+        synonyms += ("breast cancer", "Neoplasms, Breast", "HCV", "Hepatitis C")
+        return replace(
+            data, mirnas=(*loci, *data.mirnas[20:]), diseases=(*synonyms, *data.diseases[8:])
+        )
+
+
+def meanings(pairs):
+    """What pairs of `Twinned` are, whatever their names."""
+    return {(i // 2 if i < 20 else i, j // 2 if j < 8 else j) for i, j in cells(pairs)}
 
 
 def cells(pairs):

@@ -34,6 +34,9 @@ class Dbdemc(HumanDataset):
     normalise: bool = True
     """Use standard names. Without them, the extracts' names for one disease stay apart."""
 
+    def normalises(self) -> bool:
+        return self.normalise
+
     def read(self) -> Data:
         readers = {
             "low-throughput": self._low_throughput,

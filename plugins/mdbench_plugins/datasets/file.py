@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from mdbench import Axis, Data, Side, Source
+import numpy as np
+
+from mdbench import Array, Axis, Data, Side, Source
 from mdbench.tables import is_pair_list, name_key, read_table
 from mdbench_plugins.datasets.resources.normalise import NAME_FILES, normalise
 from mdbench_plugins.datasets.resources.side import spellings, standard_side_data
@@ -12,6 +14,7 @@ from mdbench_plugins.datasets.user_matrix import read_association_matrix
 from mdbench_plugins.datasets.user_options import FileOptions, Reading
 from mdbench_plugins.datasets.user_pairs import read_pair_list
 from mdbench_plugins.names.rename import commonest_names, rename
+from mdbench_plugins.names.rules import Rules
 
 _PAIR_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "where", "index_base")
 
@@ -23,6 +26,8 @@ class File(FileOptions):
 
     names: Literal["as-written", "standard", "stems"] = "as-written"
     """`standard` takes miRBase and MeSH names. `stems` also merges a miRNA's arms and loci."""
+    merge_spellings: bool = True
+    """Whether `hsa-mir-21` and `miR-21` become one row. Left apart, they are treated as twins."""
     side: bool = False
     """Whether to look up side data by name: MeSH semantic similarity, sequences, families."""
 
@@ -31,23 +36,48 @@ class File(FileOptions):
         return [*own, *(() if self.names == "as-written" else NAME_FILES)]
 
     def load(self) -> Data:
-        data = self._read().data
-        # Two spellings of one name would put a held-out pair in training under the other.
-        data = rename(data, _one_spelling(data, "mirna"), _one_spelling(data, "disease"))
-        return data if self.names == "as-written" else normalise(data, self.names == "stems")
+        data = self._listed()
+        if self.names != "as-written":
+            return normalise(data, stems=self.names == "stems")
+        if not self.merge_spellings:
+            return data
+        mirnas = commonest_names(data, "mirna", lambda name: Rules().key(name, "mirna"))
+        return rename(data, mirnas, data.diseases)
+
+    def unmerged(self) -> Self:
+        if self.names != "as-written":
+            return self
+        return self.model_copy(update={"merge_spellings": False})
 
     def side_data(self) -> Mapping[str, Side]:
-        return standard_side_data() if self.side else spellings()
+        sides = standard_side_data() if self.side else spellings()
+        if self.names == "as-written":
+            # A similarity matrix without names may have a row for each spelling in the file.
+            sides["listed-mirnas"] = Side(
+                self._listed_mirnas, independent=True, files=self.files(), axes=(None,)
+            )
+        return sides
 
     def understood(self) -> Sequence[str]:
         """How the file was read, for `mdbench inspect`."""
         return self._read().understood
 
+    def _listed(self) -> Data:
+        """The file's names, merged only where case, spacing or commas alone tell them apart."""
+        data = self._read().data
+        return rename(data, _one_spelling(data, "mirna"), _one_spelling(data, "disease"))
+
+    def _listed_mirnas(self, _: Data) -> Array:
+        return np.array(self._listed().mirnas)
+
     def _read(self) -> Reading:
         table = read_table(self.path, self.sheet)
         for_pairs = [name for name in _PAIR_OPTIONS if getattr(self, name) not in (None, {})]
-        layout = self.layout or ("matrix" if self.rows else "pairs" if for_pairs else None)
-        if layout == "matrix" or (layout is None and not is_pair_list(table)):
+        if self.layout:
+            is_matrix = self.layout == "matrix"
+        else:
+            is_matrix = bool(self.rows) or not (for_pairs or is_pair_list(table))
+        if is_matrix:
             if for_pairs:
                 raise table.error(f"`{for_pairs[0]}` is for pair lists, not matrices. Remove it.")
             return read_association_matrix(table, self)

@@ -9,6 +9,7 @@ from mdbench import Data, Dataset, Floats, Ints, Side, Source
 from mdbench_plugins.datasets.resources.side import standard_side_data
 from mdbench_plugins.datasets.resources.sources import read_rows, source, sources
 from mdbench_plugins.names.mirna import mirna_stem
+from mdbench_plugins.names.rules import regrouped
 
 MIRNAS = "hmdd2/mirna-names.xlsx"
 DISEASES = "hmdd2/disease-names.xlsx"
@@ -20,6 +21,15 @@ SEMANTIC = (
     "hmdd2/disease-semantic-2.txt",
 )
 FUNCTIONAL = ("hmdd2/mirna-functional-weight.txt", "hmdd2/mirna-functional.txt")
+CURRENT_NAMES = {
+    "hsa-mir-92": "hsa-mir-92a",
+    "hsa-mir-124a": "hsa-mir-124",
+    "hsa-mir-151": "hsa-mir-151a",
+    "hsa-mir-371": "hsa-mir-371a",
+    "hsa-mir-451": "hsa-mir-451a",
+    "hsa-mir-663": "hsa-mir-663a",
+}
+"""The miRNAs that have a row under a former name too. Listing them saves a download."""
 
 
 class Hmdd2(Dataset):
@@ -44,14 +54,26 @@ class Hmdd2(Dataset):
 
     def load(self) -> Data:
         data = Data(read_names(MIRNAS), read_names(DISEASES), read_index_pairs(PAIRS))
-        return replace(data, evidence=_publications(data))
+        return with_former_names_grouped(replace(data, evidence=_publications(data)))
 
     def side_data(self) -> Mapping[str, Side]:
-        return {
-            **standard_side_data(),
-            "semantic": Side(lambda _: supplied_matrix(*SEMANTIC), True, sources(*SEMANTIC)),
-            "functional": Side(lambda _: supplied_matrix(*FUNCTIONAL), False, sources(*FUNCTIONAL)),
-        }
+        semantic = Side(
+            lambda _: supplied_matrix(*SEMANTIC),
+            independent=True,
+            files=sources(*SEMANTIC),
+            axes=("disease", "disease"),
+        )
+        functional = Side(
+            lambda _: supplied_matrix(*FUNCTIONAL),
+            independent=False,
+            files=sources(*FUNCTIONAL),
+            axes=("mirna", "mirna"),
+        )
+        return {**standard_side_data(), "semantic": semantic, "functional": functional}
+
+
+def with_former_names_grouped(data: Data) -> Data:
+    return regrouped(data, [CURRENT_NAMES.get(name, name) for name in data.mirnas], data.diseases)
 
 
 def read_names(file: str) -> tuple[str, ...]:

@@ -5,7 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mdbench import Data, Floats, Side, Source
-from mdbench_plugins.datasets.hmdd2 import DISEASES, SEMANTIC, Hmdd2, read_names, supplied_matrix
+from mdbench_plugins.datasets.hmdd2 import (
+    DISEASES,
+    SEMANTIC,
+    Hmdd2,
+    read_names,
+    supplied_matrix,
+    with_former_names_grouped,
+)
 from mdbench_plugins.datasets.resources import mesh
 from mdbench_plugins.datasets.resources.normalise import note_unmatched_diseases, standard_diseases
 from mdbench_plugins.datasets.resources.sources import sources
@@ -26,10 +33,16 @@ class Hmdd2Clean(Hmdd2):
 
     def load(self) -> Data:
         data = super().load()
-        return note_unmatched_diseases(rename(data, data.mirnas, standard_diseases(data)))
+        data = rename(data, data.mirnas, standard_diseases(data))
+        return with_former_names_grouped(note_unmatched_diseases(data))
 
     def side_data(self) -> Mapping[str, Side]:
-        semantic = Side(_merged_semantic, independent=True, files=sources(*SEMANTIC, DISEASES))
+        semantic = Side(
+            _merged_semantic,
+            independent=True,
+            files=sources(*SEMANTIC, DISEASES),
+            axes=("disease", "disease"),
+        )
         return {**super().side_data(), "semantic": semantic}
 
 

@@ -1,8 +1,13 @@
 """HMDD v3.2: the whole table, and the 788 x 374 benchmark cut from it."""
 
+from collections.abc import Sequence
+from functools import cache
+from typing import Self
+
 from mdbench import Data, NameNote
 from mdbench_plugins.datasets.hmdd2 import read_index_pairs
-from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.human import FixedMatrix, WholeDatabase
+from mdbench_plugins.datasets.resources.mesh import load_mesh
 from mdbench_plugins.datasets.resources.sources import read_lines, read_rows
 from mdbench_plugins.names.rename import from_reports
 
@@ -15,29 +20,46 @@ CITATION = """@article{huang2019hmdd,
 }"""
 
 
-class Hmdd32(HumanDataset):
-    """The whole of HMDD v3.2: 1,206 miRNAs, 894 diseases, 18,732 pairs.
+class Hmdd32(WholeDatabase):
+    """The whole of HMDD v3.2 under standard names: 1,002 miRNAs, 821 diseases, 15,698 pairs.
 
     Each report keeps its PMID, causality and MeSH heading. Papers usually cut a smaller matrix
-    from this table, such as `hmdd3.2-788x374`. Loci stay apart, unlike in `hmdd2`.
+    from this table, such as `hmdd3.2-788x374`.
     """
 
     name = "hmdd3.2"
     citation = CITATION
     tables = ("hmdd3.2/alldata.xlsx", "hmdd3.2/causal-info.csv")
 
+    correct_headings: bool = True
+    """Whether a disease's own name overrules the source's MeSH heading for it. The source files
+    Heart Failure under Heart Diseases, and Vascular Disease under Aneurysm."""
+
+    def earlier_forms(self) -> Sequence[Self]:
+        uncorrected = self.model_copy(update={"correct_headings": False})
+        return *super().earlier_forms(), uncorrected
+
     def read(self) -> Data:
         # The two files list the same reports in the same order.
         reports, annotations = (read_rows(file)[1:] for file in self.tables)
+        headings = [row[3] for row in annotations]
+        if self.correct_headings:
+            headings = list(map(_corrected, headings, (row[2] for row in reports)))
         return from_reports(
             (row[1:3] for row in reports),
             pmid=[int(row[4]) for row in annotations],
             causal=[row[5] == "yes" for row in annotations],
-            mesh=[row[3] for row in annotations],
+            mesh=headings,
         )
 
 
-class Hmdd32Benchmark(HumanDataset):
+@cache
+def _corrected(heading: str, disease: str) -> str:
+    given, own = load_mesh().heading(heading), load_mesh().heading(disease)
+    return own if given and own and given != own else heading
+
+
+class Hmdd32Benchmark(FixedMatrix):
     """HMDD v3.2 as distributed with MINIMDA: 788 miRNAs, 374 diseases, 8,968 pairs.
 
     93 miRNAs and 4 diseases have no pair. One disease is listed twice, and its second column is

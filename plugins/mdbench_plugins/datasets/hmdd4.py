@@ -3,13 +3,13 @@
 import numpy as np
 
 from mdbench import Data
-from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.human import FixedMatrix
 from mdbench_plugins.datasets.resources.normalise import standard_diseases
 from mdbench_plugins.datasets.resources.sources import source
 from mdbench_plugins.names.rename import from_reports, rename
 
 
-class Hmdd4Subset(HumanDataset):
+class Hmdd4Subset(FixedMatrix):
     """HMDD v4.0 as distributed with SynergyMD: 1,119 miRNAs, 1,456 diseases, 21,213 pairs.
 
     It is not the whole release, has no PMIDs, and lacks many pairs of v2.0, so it is no later

@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 from mdbench import Data
-from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.human import FixedMatrix
 from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.names.rename import from_reports
 
 MAPPING = "huang2019/disease-mapping2019.txt"
 
 
-class Huang2019(HumanDataset):
+class Huang2019(FixedMatrix):
     """Huang's test set from HMDD v3.1: 450 miRNAs, 285 diseases, 7,178 pairs.
 
     Diseases have their v3 names. Tested against `hmdd2`, they go through the authors' many-to-many

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from mdbench import Data, Dataset, Side, Source
 from mdbench_plugins.datasets.resources.normalise import (
     NAME_FILES,
+    group_by_standard_names,
     normalise,
     note_unmatched_diseases,
 )
@@ -21,19 +22,46 @@ class HumanDataset(Dataset):
     tables: ClassVar[tuple[str, ...]]
     """The pinned files that `read` opens."""
 
-    normalise: bool = False
-    """Merge each miRNA's arms, loci and former names, and put diseases under MeSH headings."""
-
     @abstractmethod
     def read(self) -> Data:
         """The pairs, with names as the source spells them."""
+
+    @abstractmethod
+    def normalises(self) -> bool:
+        """Whether it loads under standard names."""
 
     def files(self) -> Sequence[Source]:
         return (*sources(*self.tables), *NAME_FILES)
 
     def load(self) -> Data:
         data = tidy(self.read())
-        return normalise(data) if self.normalise else note_unmatched_diseases(data)
+        if self.normalises():
+            return normalise(data)
+        return group_by_standard_names(note_unmatched_diseases(data))
 
     def side_data(self) -> Mapping[str, Side]:
         return standard_side_data()
+
+
+class FixedMatrix(HumanDataset):
+    """A matrix that was published with a paper, and so keeps its shape."""
+
+    normalise: bool = False
+    """Merge each miRNA's arms, loci and former names, and put diseases under MeSH headings."""
+
+    def normalises(self) -> bool:
+        return self.normalise
+
+
+class WholeDatabase(HumanDataset):
+    """A database's own table, which lists many a pair under several names."""
+
+    normalise: bool | None = None
+    """Merge each miRNA's arms, loci and former names, and put diseases under MeSH headings. The
+    default does, except for an outside test set, whose published names are matched more exactly."""
+
+    def unmerged(self) -> Self:
+        return self.model_copy(update={"normalise": False}) if self.normalise is None else self
+
+    def normalises(self) -> bool:
+        return self.normalise is not False

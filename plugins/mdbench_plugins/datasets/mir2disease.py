@@ -1,15 +1,15 @@
 """miR2Disease, curated from the literature."""
 
 from mdbench import Data, NameNote
-from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.human import WholeDatabase
 from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.names.rename import from_reports, with_notes
 
 
-class Mir2disease(HumanDataset):
-    """All the entries of miR2Disease: 459 miRNAs, 148 diseases, 2,422 pairs.
+class Mir2disease(WholeDatabase):
+    """All the entries of miR2Disease under standard names: 319 miRNAs, 139 diseases, 2,264 pairs.
 
-    It gives titles and no PMIDs, and its disease names are those of the original papers.
+    It gives titles and no PMIDs.
     """
 
     name = "mir2disease"

@@ -1,13 +1,13 @@
 """miRCancer, mined from the literature."""
 
 from mdbench import Data
-from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.human import WholeDatabase
 from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.names.rename import from_reports
 
 
-class Mircancer(HumanDataset):
-    """miRCancer of June 2020: 1,034 miRNAs, 131 cancers, 5,660 pairs.
+class Mircancer(WholeDatabase):
+    """miRCancer of June 2020 under standard names: 590 miRNAs, 107 cancers, 4,742 pairs.
 
     It is later than the releases that papers of 2019 checked their candidates against. It gives
     titles and no PMIDs, and two of its miRNAs are a mouse's.

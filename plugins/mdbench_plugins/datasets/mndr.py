@@ -1,12 +1,12 @@
 """A published extract of MNDR."""
 
 from mdbench import Data
-from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.human import FixedMatrix
 from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.names.rename import from_reports
 
 
-class MndrSubset(HumanDataset):
+class MndrSubset(FixedMatrix):
     """An extract of MNDR, as distributed with LDASAGE: 263 miRNAs, 465 diseases, 22,013 pairs.
 
     It is not the MNDR v2.0 set of the PMFMDA paper (3,954 x 887, 60,576 pairs) and is ten times

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from mdbench import Array, Data, Dataset, Floats, Ints, Side, check_size, derive_seed
+from mdbench import Array, Axis, Data, Dataset, Floats, Ints, Side, check_size, derive_seed
 from mdbench_plugins.numerics.semantic import mean_semantic_similarity
 
 DENSITY = 0.075
@@ -79,17 +79,20 @@ class Simulated(Dataset):
         )
 
     def side_data(self) -> Mapping[str, Side]:
-        def side(make: Callable[[], Array]) -> Side:
-            return Side(lambda _: make(), independent=True)
+        def side(make: Callable[[], Array], *axes: Axis | None) -> Side:
+            return Side(lambda _: make(), independent=True, axes=axes)
+
+        def semantic() -> Array:
+            return mean_semantic_similarity(self._tree_numbers(), {})
 
         return {
-            "semantic": side(lambda: mean_semantic_similarity(self._tree_numbers(), {})),
-            "mesh": side(self._tree_numbers),
-            "expression": side(self._expression),
-            "family": side(self._families),
-            "cluster": side(self._clusters),
-            "sequence": side(self._sequences),
-            "targets": side(self._targets),
+            "semantic": side(semantic, "disease", "disease"),
+            "mesh": side(self._tree_numbers, "disease"),
+            "expression": side(self._expression, "mirna", None),
+            "family": side(self._families, "mirna"),
+            "cluster": side(self._clusters, "mirna"),
+            "sequence": side(self._sequences, "mirna"),
+            "targets": side(self._targets, "mirna"),
         }
 
     def _rng(self, purpose: str) -> np.random.Generator:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from mdbench import Data, Dataset, Floats, Side, Source
+from mdbench import Axis, Data, Dataset, Floats, Side, Source
 from mdbench_plugins.datasets.resources.sources import read_matrix, sources
 
 
@@ -34,10 +34,9 @@ class YamanishiNr(Dataset):
         return Data(tuple(targets), tuple(drugs), np.argwhere(interactions))
 
     def side_data(self) -> Mapping[str, Side]:
-        targets, drugs = (f"{self.prefix}-{kind}-similarity.txt" for kind in ("target", "drug"))
         return {
-            "mirna-similarity": Side(lambda d: _ordered(targets, d.mirnas), True, sources(targets)),
-            "disease-similarity": Side(lambda d: _ordered(drugs, d.diseases), True, sources(drugs)),
+            "mirna-similarity": _similarity(f"{self.prefix}-target-similarity.txt", "mirna"),
+            "disease-similarity": _similarity(f"{self.prefix}-drug-similarity.txt", "disease"),
         }
 
 
@@ -48,6 +47,10 @@ class YamanishiGpcr(YamanishiNr):
     prefix = "yamanishi/gpcr"
 
 
-def _ordered(file: str, names: Sequence[str]) -> Floats:
-    rows, columns, values = read_matrix(file)
-    return values[np.ix_([rows.index(n) for n in names], [columns.index(n) for n in names])]
+def _similarity(file: str, axis: Axis) -> Side:
+    def read(data: Data) -> Floats:
+        rows, columns, values = read_matrix(file)
+        names = data.names(axis)
+        return values[np.ix_([rows.index(n) for n in names], [columns.index(n) for n in names])]
+
+    return Side(read, independent=True, files=sources(file), axes=(axis, axis))

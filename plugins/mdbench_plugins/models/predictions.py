@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from mdbench import Floats, InputError, Model, Skip, SuitePath, Training
+from mdbench import Axis, Floats, InputError, Model, Skip, SuitePath, Training
 from mdbench.exchange import SplitFolder
 from mdbench.tables import read_scores
 
@@ -31,24 +31,24 @@ class Predictions(Model):
 
     def files(self) -> Sequence[Path]:
         folder = SplitFolder(self.splits)
-        scores = (self.splits / entry.folder / self.scores for entry in folder.index.splits)
-        return [self.splits / "splits.json", *filter(Path.is_file, scores)]
+        scores = (self.splits / listed.folder / self.scores for listed in folder.index.splits)
+        return list(filter(Path.is_file, [*folder.files(), *scores]))
 
     def score(self, train: Training) -> Floats:
-        entry = SplitFolder(self.splits).find(train.mirnas, train.diseases, train.known)
-        if entry is None or entry.one_at_a_time:
-            raise Skip(f"no split in '{self.splits.name}' has these training pairs")
-        path = self.splits / entry.folder / self.scores
-        if not path.is_file():
-            raise InputError(f"{path}: no such file. Save the scores of '{entry.name}' there.")
-        rows: Literal["mirna", "disease"] = "mirna" if self.rows == "mirnas" else "disease"
-        scores = read_scores(path, train.mirnas, train.diseases, self.index_base, rows)
-        scored = np.isfinite(scores)
-        if len(lacking := np.argwhere(train.queries & ~scored)):
-            mirna, disease = lacking[0]
-            raise InputError(
-                f"{path}: {len(lacking):,} pairs have no finite score, such as "
-                f"{train.mirnas[mirna]} with {train.diseases[disease]}. "
-                "Score every held-out pair and every candidate."
+        folder = SplitFolder(self.splits)
+        listed = folder.find(train.mirnas, train.diseases, train.known)
+        if listed is None:
+            raise Skip(
+                f"no split in '{self.splits.name}' has these training pairs and names. "
+                "Use the `imported` protocol on that folder"
             )
-        return np.where(scored, scores, 0.0)
+        if listed.one_at_a_time:
+            raise Skip("one file of scores cannot stand for leave-one-out")
+        path = self.splits / listed.folder / self.scores
+        if not path.is_file():
+            raise InputError(f"{path}: no such file. Save the scores of '{listed.name}' there.")
+        rows: Axis = "mirna" if self.rows == "mirnas" else "disease"
+        scores = read_scores(path, train.mirnas, train.diseases, self.index_base, rows)
+        folder.check_scores(listed, path, scores, (train.mirnas, train.diseases), train.known)
+        # A query with no score stays NaN: a protocol that ranks more than was exported must fail.
+        return np.where(np.isfinite(scores) | train.queries, scores, 0.0)

@@ -9,7 +9,7 @@ import numpy as np
 from mdbench import Data, Ints, NameNote
 from mdbench_plugins.names.disease import disease_key, given_names, word_key
 from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling, mirna_stem
-from mdbench_plugins.names.rename import degrees, distinct_pairs, folded
+from mdbench_plugins.names.rename import distinct_pairs, folded
 
 Matches = list[list[int]]
 """For each entity of the source, the rows or columns that stand for it, the best first."""
@@ -66,7 +66,7 @@ def _mirna_matches(source: Data, onto: Data) -> Matches:
     found: list[set[int]] = [set() for _ in source.mirnas]
     for entity, entries in zip(entities, match_mirnas(names, catalogue), strict=True):
         found[entity].update(rows[entry] for entry in entries)
-    counts, spellings = degrees(onto, "mirna"), [mirna_spelling(name) for name in onto.mirnas]
+    counts, spellings = onto.degrees("mirna"), [mirna_spelling(name) for name in onto.mirnas]
     return [
         sorted(own, key=lambda row: (spellings[row] != name, -counts[row], row))
         for name, own in zip(map(mirna_spelling, source.mirnas), found, strict=True)
@@ -75,25 +75,25 @@ def _mirna_matches(source: Data, onto: Data) -> Matches:
 
 def _mirna_names(data: Data) -> tuple[list[int], list[str]]:
     """Rows and their names, followed by the former names that normalising replaced."""
-    row_of = {name: row for row, name in enumerate(data.mirnas)}
-    former = [
-        note
-        for note in data.notes
-        if note.axis == "mirna"
-        and note.detail in row_of
-        and mirna_stem(note.name) != mirna_stem(note.detail)
-    ]
-    rows = [*range(len(data.mirnas)), *(row_of[note.detail] for note in former)]
-    return rows, [*data.mirnas, *(note.name for note in former)]
+    former = {
+        name: row
+        for name, row in data.former_names("mirna").items()
+        if mirna_stem(name) != mirna_stem(data.mirnas[row])
+    }
+    return [*range(len(data.mirnas)), *former.values()], [*data.mirnas, *former]
 
 
 def _disease_matches(source: Data, onto: Data) -> list[Matches]:
     """For each disease, a group of equivalent columns for each disease of `onto` that it means."""
     by_name = _column_finder(onto, onto.diseases, disease_key)
     by_heading = _column_finder(onto, given_names(onto, "mesh"), disease_key)
+    by_former_name = defaultdict(list)
+    for name, column in onto.former_names("disease").items():
+        by_former_name[disease_key(name)].append(column)
     own = []
     for name, heading in zip(source.diseases, given_names(source, "mesh"), strict=True):
         columns = by_name(name) + by_name(heading) + by_heading(name) + by_heading(heading)
+        columns += by_former_name[disease_key(name)]
         own.append([list(dict.fromkeys(columns))] if columns else [])
     # A source's own mapping to HMDD v2.0 is followed to the letter, if that is what `onto` uses.
     by_spelling = _column_finder(onto, onto.diseases, folded)
@@ -110,7 +110,7 @@ def _column_finder(
 ) -> Callable[[str], list[int]]:
     """Finds the columns whose entry of `names` has a name's key, the largest first."""
     columns: dict[str, list[int]] = defaultdict(list)
-    for column in np.argsort(-degrees(onto, "disease"), kind="stable").tolist():
+    for column in np.argsort(-onto.degrees("disease"), kind="stable").tolist():
         if names[column]:
             columns[key(names[column])].append(column)
     return lambda name: columns.get(key(name), [])

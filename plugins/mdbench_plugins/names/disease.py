@@ -22,8 +22,10 @@ def word_key(name: str) -> str:
 
 
 def disease_key(name: str) -> str:
-    """`word_key`, but the same for all the synonyms in the table."""
-    return word_key(synonym_heading(name) or name)
+    """`word_key`, but the same for all the synonyms in the table, and numbers keep their order."""
+    name = synonym_heading(name) or name
+    numbers = [word for word in _WORD.findall(name) if word.isdigit()]
+    return word_key(name) if numbers == sorted(numbers) else f"{word_key(name)} {numbers}"
 
 
 def synonym_heading(name: str) -> str:

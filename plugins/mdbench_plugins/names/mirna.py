@@ -51,7 +51,7 @@ def mirna_stem(name: str) -> str:
     return parse_mirna(name).stem
 
 
-def mirna_keys(names: Iterable[str]) -> list[str]:
+def group_keys(names: Iterable[str]) -> list[str]:
     """For each name, what it shares with the other names of its miRNA.
 
     Loci share a key. The -3p and the -5p arm are two miRNAs, unless a name among `names` could

@@ -50,17 +50,12 @@ def tidy(data: Data) -> Data:
 
 def commonest_names(data: Data, axis: Axis, key: Callable[[str], str]) -> list[str]:
     """For each name, the one with the most pairs among those with its key, trimmed."""
-    names = data.mirnas if axis == "mirna" else data.diseases
-    keys, counts = [key(name) for name in names], degrees(data, axis)
+    names = data.names(axis)
+    keys, counts = [key(name) for name in names], data.degrees(axis)
     chosen: dict[str, str] = {}
     for index in np.argsort(-counts, kind="stable"):
         chosen.setdefault(keys[index], names[index].strip())
     return [chosen[each] for each in keys]
-
-
-def degrees(data: Data, axis: Axis) -> Ints:
-    side = int(axis == "disease")
-    return np.bincount(data.pairs[:, side], minlength=data.shape[side])
 
 
 def with_notes(data: Data, notes: Iterable[NameNote]) -> Data:

@@ -29,12 +29,18 @@ class External(NegativeSampling):
 
 def outside_split(data: Data, other: Dataset) -> Split:
     """What `other` adds to `data`, against the unknown pairs of the diseases that it covers."""
-    source = mdbench.load(other)
+    source = mdbench.load(other.unmerged())
     origins, cells = place_pairs(source, data)
     listed = mdbench.mask_of(cells, data.shape)
     test = np.argwhere(listed & ~data.known)
-    candidates = ~data.known & ~listed & listed.any(axis=0)
+    queries = ~data.known & listed.any(axis=0)
+    candidates = queries.copy()
+    # A pair is tested on one cell, but it is no negative on any that it might stand for.
+    for form in (source, mdbench.load(other)):
+        candidates[*place_pairs(form, data, everywhere=True)[1].T] = False
     if not len(test) or not candidates.any():
         raise Skip(f"'{other.default_label}' adds no pair that can be ranked on this dataset")
     unmatched = len(source.pairs) - len(np.unique(origins))
-    return Split(other.default_label, data.pairs, test, candidates, dropped=unmatched)
+    return Split(
+        other.default_label, data.pairs, test, candidates, dropped=unmatched, queries=queries
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mdbench import Data, Protocol, Split, SuitePath
+from mdbench import Data, Dataset, Protocol, Split, SuitePath, load
 from mdbench.exchange import SplitFolder
 
 
@@ -33,6 +33,13 @@ class Imported(Protocol):
 
     def files(self) -> Sequence[Path]:
         return SplitFolder(self.path).files()
+
+    def dataset_to_split(self, dataset: Dataset) -> Dataset:
+        earlier = [form for form in dataset.earlier_forms() if form != dataset]
+        if not earlier:
+            return dataset
+        folder = SplitFolder(self.path)
+        return next((form for form in (dataset, *earlier) if folder.is_of(load(form))), dataset)
 
     def splits(self, data: Data, seed: int) -> Iterator[Split]:
         return SplitFolder(self.path).splits(data)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdbench import Data, Split
-from mdbench_plugins.protocols.entities import DISEASES, MIRNAS, EntityHoldout
+from mdbench_plugins.protocols.entities import EntityHoldout
 from mdbench_plugins.protocols.folds import fold_name
 
 
@@ -18,10 +18,12 @@ class NewBoth(EntityHoldout):
 
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
         for repeat in range(self.repeats):
-            sides = [self.entity_folds(data, side, rng) for side in (MIRNAS, DISEASES)]
-            for fold, (mirnas, diseases) in enumerate(zip(*sides, strict=True)):
-                new_ends = mirnas[data.pairs[:, 0]].astype(int) + diseases[data.pairs[:, 1]]
-                train, test = data.pairs[new_ends == 0], data.pairs[new_ends == 2]
+            mirna_folds = self.entity_folds(data, "mirna", rng)
+            disease_folds = self.entity_folds(data, "disease", rng)
+            for fold, (mirnas, diseases) in enumerate(zip(mirna_folds, disease_folds, strict=True)):
+                new_mirna, new_disease = mirnas[data.pairs[:, 0]], diseases[data.pairs[:, 1]]
+                train = data.pairs[~new_mirna & ~new_disease]
+                test = data.pairs[new_mirna & new_disease]
                 candidates = np.outer(mirnas, diseases) & ~data.known
                 if len(train) and len(test) and candidates.any():
                     yield Split(fold_name(repeat, fold), train, test, candidates)

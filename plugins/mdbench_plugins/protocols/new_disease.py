@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdbench import Data, Split
-from mdbench_plugins.protocols.entities import DISEASES, EntityHoldout
+from mdbench_plugins.protocols.entities import EntityHoldout
 
 
 class NewDisease(EntityHoldout):
@@ -18,4 +18,4 @@ class NewDisease(EntityHoldout):
     """Hold out these, one at a time, instead of folds. Each split is named after its own."""
 
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
-        return self.one_side(data, DISEASES, self.diseases, rng)
+        return self.one_side(data, "disease", self.diseases, rng)

@@ -16,6 +16,7 @@ class SuppliedMatrix(Similarity):
     """A square matrix from a file, aligned by name. It is undefined for names that it lacks."""
 
     name = "matrix"
+    wants = ("listed-mirnas",)
     uses_pairs = False
 
     path: SuitePath
@@ -42,7 +43,10 @@ class SuppliedMatrix(Similarity):
     def compute(self, train: Training, axis: Axis) -> Part:
         matrix, wanted = read_matrix(self.path, self.sheet), train.names(axis)
         _check(matrix)
-        rows, columns = (_find(wanted, each, axis) for each in self._labels(matrix, wanted))
+        # A user's file may have listed one miRNA under two spellings, each with a row here.
+        listed = train.side["listed-mirnas"].tolist() if "listed-mirnas" in train.side else []
+        order = listed if axis == "mirna" and len(listed) == len(matrix.values) else wanted
+        rows, columns = (_find(wanted, each, axis) for each in self._labels(matrix, order))
         found = (rows >= 0) & (columns >= 0)
         if found.mean() < self.min_coverage:
             raise matrix.table.error(

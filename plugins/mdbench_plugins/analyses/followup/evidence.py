@@ -33,7 +33,8 @@ def public_evidence(dataset: Dataset, data: Data) -> Iterator[Evidence]:
         return
     for name in SOURCES:
         try:
-            source = load(name)
+            # Published names tell arms apart. Only dbDEMC needs its extracts joined first.
+            source = load({"name": name, "normalise": name == "dbdemc"})
         except InputError as error:
             nothing = (np.zeros(count, dtype=bool) for count in data.shape)
             yield Evidence(name, {}, next(nothing), next(nothing), problem=str(error))

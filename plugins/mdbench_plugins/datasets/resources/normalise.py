@@ -6,6 +6,7 @@ from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.disease import word_key
 from mdbench_plugins.names.mirna import mirna_stem, parse_mirna
 from mdbench_plugins.names.rename import commonest_names, rename, with_notes
+from mdbench_plugins.names.rules import regrouped
 
 NAME_FILES = sources(*mesh.FILES, mirbase.ALIASES)
 """What normalising reads. A dataset that normalises lists these in its `files`."""
@@ -21,6 +22,12 @@ def normalise(data: Data, stems: bool = True) -> Data:
     unknown = (name for name in data.mirnas if mirna_stem(name) not in mirbase.current_stems())
     data = with_notes(data, (NameNote("mirna", "unmatched", n, "not in miRBase") for n in unknown))
     return note_unmatched_diseases(data)
+
+
+def group_by_standard_names(data: Data) -> Data:
+    """`data` under its own names, grouped where their standard names are the same."""
+    mirnas = [standard_mirna(name, stems=False) for name in data.mirnas]
+    return regrouped(data, mirnas, standard_diseases(data))
 
 
 def standard_mirna(name: str, stems: bool = True) -> str:

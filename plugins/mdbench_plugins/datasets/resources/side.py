@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from mdbench import Array, Data, Side
+from mdbench import Array, Axis, Data, Side
 from mdbench_plugins.datasets.resources import mesh, mirbase, tcga
 from mdbench_plugins.datasets.resources.sources import read_rows, sources
 from mdbench_plugins.numerics.semantic import lineage, mean_semantic_similarity
@@ -16,8 +16,10 @@ TARGETS = "mirtarbase/strong-evidence.csv"
 def spellings() -> dict[str, Side]:
     """The names themselves, for a model that reads something from how they are spelt."""
     return {
-        "mirna-names": Side(lambda data: np.array(data.mirnas), independent=True),
-        "disease-names": Side(lambda data: np.array(data.diseases), independent=True),
+        "mirna-names": Side(lambda data: np.array(data.mirnas), independent=True, axes=("mirna",)),
+        "disease-names": Side(
+            lambda data: np.array(data.diseases), independent=True, axes=("disease",)
+        ),
     }
 
 
@@ -25,24 +27,26 @@ def standard_side_data() -> dict[str, Side]:
     """All the side data that names give. None of it is read until a component asks for it."""
     return {
         **spellings(),
-        "semantic": _by_disease(_semantic),
-        "mesh": _by_disease(_tree_numbers),
-        "mesh-terms": _by_disease(_terms),
-        "sequence": _by_mirna(_sequences, mirbase.MATURE),
-        "family": _by_mirna(_families, mirbase.FAMILIES),
-        "cluster": _by_mirna(_clusters, mirbase.GENOME),
-        "targets": _by_mirna(_targets, TARGETS),
-        "expression": _by_mirna(lambda data: tcga.breast_expression(data.mirnas)[1], tcga.BRCA),
-        "cohort-expression": _by_mirna(_cohort_expression, *tcga.COHORTS, *mesh.FILES),
+        "semantic": _from_mesh(_semantic, ("disease", "disease")),
+        "mesh": _from_mesh(_tree_numbers, ("disease",)),
+        "mesh-terms": _from_mesh(_terms, (None, None)),
+        "sequence": _by_mirna(_sequences, ("mirna",), mirbase.MATURE),
+        "family": _by_mirna(_families, ("mirna",), mirbase.FAMILIES),
+        "cluster": _by_mirna(_clusters, ("mirna",), mirbase.GENOME),
+        "targets": _by_mirna(_targets, ("mirna",), TARGETS),
+        "expression": _by_mirna(_expression, ("mirna", None), tcga.BRCA),
+        "cohort-expression": _by_mirna(
+            _cohort_expression, ("mirna", "disease"), *tcga.COHORTS, *mesh.FILES
+        ),
     }
 
 
-def _by_disease(read: Callable[[Data], Array]) -> Side:
-    return Side(read, independent=True, files=sources(*mesh.FILES))
+def _from_mesh(read: Callable[[Data], Array], axes: tuple[Axis | None, ...]) -> Side:
+    return Side(read, independent=True, files=sources(*mesh.FILES), axes=axes)
 
 
-def _by_mirna(read: Callable[[Data], Array], *files: str) -> Side:
-    return Side(read, independent=True, files=sources(*files, mirbase.ALIASES))
+def _by_mirna(read: Callable[[Data], Array], axes: tuple[Axis | None, ...], *files: str) -> Side:
+    return Side(read, independent=True, files=sources(*files, mirbase.ALIASES), axes=axes)
 
 
 def _joined(values: Iterable[Iterable[str]]) -> Array:
@@ -65,6 +69,10 @@ def _terms(data: Data) -> Array:
 
 def _semantic(data: Data) -> Array:
     return mean_semantic_similarity(_tree_numbers(data), mesh.load_mesh().descriptors)
+
+
+def _expression(data: Data) -> Array:
+    return tcga.breast_expression(data.mirnas)[1]
 
 
 def _cohort_expression(data: Data) -> Array:

@@ -1,0 +1,69 @@
+"""splits.json, which lists the splits of an exported folder."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from mdbench.core.arrays import Mask, digest
+
+INDEX = "splits.json"
+MIRNAS, DISEASES = "mirnas.csv", "diseases.csv"
+HEADINGS = ("mirna_index", "disease_index")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Unasked(_Strict):
+    """The rows and columns that a model is not asked to score, by index."""
+
+    mirnas: list[int]
+    diseases: list[int]
+
+
+class ListedSplit(_Strict):
+    """One split. Its paths start at the folder."""
+
+    name: str
+    folder: str
+    candidates: str
+    training_digest: str
+    one_at_a_time: bool
+    negative_ratio: float
+    dropped: int
+    twins: int = 0
+    """Held-out pairs that were left out of test.csv as twins. Format 1 left none out."""
+    unasked: Unasked | None = None
+    """Format 1 does not say."""
+
+    @property
+    def train(self) -> str:
+        return f"{self.folder}/train.csv"
+
+    @property
+    def test(self) -> str:
+        return f"{self.folder}/test.csv"
+
+
+class Index(_Strict):
+    format: Literal[1, 2] = 1
+    protocol: dict[str, Any]
+    seed: int
+    new_disease: bool
+    new_mirna: bool
+    pair_level: bool
+    local: bool
+    dataset_digest: str
+    splits: list[ListedSplit]
+
+    def files(self) -> list[str]:
+        """The files that hold the splits."""
+        names = (name for each in self.splits for name in (each.train, each.test, each.candidates))
+        return [INDEX, *dict.fromkeys(names)]
+
+
+def pairs_digest(mirnas: Sequence[str], diseases: Sequence[str], known: Mask) -> str:
+    return digest(mirnas, diseases, np.packbits(known).tobytes())
