@@ -8,7 +8,9 @@ import pytest
 
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder, Entry
-from mdbench.verification.run import Outcome, build, checks_of, outcomes, prepared
+from mdbench.verification.contract import requirements_of
+from mdbench.verification.run import build, outcomes, prepared
+from mdbench.verification.subject import Outcome
 
 
 def parametrize_with_checks(
@@ -27,7 +29,7 @@ def parametrize_with_checks(
             pytest.param(
                 partial(_report, verified, check.name), id=f"{component.name}-{check.name}"
             )
-            for check in checks_of(component)
+            for check in requirements_of(component)
         ]
     return pytest.mark.parametrize("check", tests)
 

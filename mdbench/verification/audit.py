@@ -1,63 +1,100 @@
-"""The leak audit as a check: which data it runs on, and what its outcome means."""
+"""The leak audit: which data it runs on, and what its outcome means."""
 
-from __future__ import annotations
+from contextlib import suppress
+from operator import attrgetter, methodcaller
+from pathlib import Path
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
-from mdbench.errors import InputError, Skip, describe
+from mdbench.core.dataset import Dataset
+from mdbench.core.model import Model
+from mdbench.core.recipe import Recipe
+from mdbench.core.similarity import Similarity
+from mdbench.core.training import Training
+from mdbench.errors import InputError, MdbenchError, Skip
+from mdbench.runner.follows_pairs import follows_pairs
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.view import grant
-from mdbench.verification.leaks import LIMIT, resemblance
-from mdbench.verification.trial import (
-    Check,
-    Fault,
-    Setting,
-    require,
-    require_at_hand,
-)
-
-if TYPE_CHECKING:
-    from mdbench.verification.consumers import ConsumerTrial
+from mdbench.verification.consumers import ConsumerTrial
+from mdbench.verification.copies import leak_among
+from mdbench.verification.named_files import named_files
+from mdbench.verification.shuffle import LIMIT, resemblance
+from mdbench.verification.subject import Fault, Subject
+from mdbench.verification.trial import Output, require, require_at_hand
 
 
-def _leaks(trial: ConsumerTrial[Any], setting: Setting) -> str:
+def audit(subject: Subject) -> str:
+    """Its files are looked at whether or not it can be run."""
+    named = subject.call_untimed(lambda trial: named_files(trial.component))
+    _require_clean(subject, named, "It includes or names")
+    try:
+        return _shuffle(subject)
+    finally:
+        opened = subject.call_untimed(attrgetter("opened"))
+        _require_clean(subject, opened - named, "It opens")
+
+
+def _require_clean(subject: Subject, files: set[Path], how_met: str) -> None:
+    component, setting = subject.component, subject.setting
+    if not files or (isinstance(component, Model) and component.external):
+        return
+    datasets = [setting.dataset] if setting.dataset else []
+    for dataset in (setting.default_dataset, *setting.suite_datasets):
+        with suppress(Skip):
+            require_at_hand(dataset.files())
+            if dataset not in datasets:
+                datasets.append(dataset)
+    leak = subject.call_untimed(lambda _: leak_among(sorted(files), datasets))
+    require(not leak, f"{how_met} {leak}.")
+
+
+def _shuffle(subject: Subject) -> str:
+    setting, component = subject.setting, subject.component
     dataset = setting.dataset or setting.default_dataset
     if dataset.simulated:
         raise Skip("It needs real data, of which a method might have a copy. Use --dataset.")
     if not setting.dataset:
-        loaded = LoadedDataset(dataset)
-        access = grant(loaded, [trial.component], setting.recipe)
-        sides = [loaded.available[name] for name in (*access.side, *access.recipe_side)]
-        try:
-            require_at_hand([*dataset.files(), *(file for side in sides for file in side.files)])
-        except Skip as lack:
-            raise Skip(f"{lack} Run `mdbench fetch {dataset.name}`, or use --dataset.") from lack
+        subject.call_untimed(_require_inputs_at_hand, dataset, setting.recipe)
+
+    def fit(train: Training) -> Output:
+        output: Output = subject.call(methodcaller("matrices", train))
+        return output
+
     where = dataset.default_label
     try:
-        whole = trial.view(dataset)
-        evidence = resemblance(trial.matrices, trial.layout(), whole)
+        whole: Training = subject.call_untimed(methodcaller("view", dataset))
+        layout = subject.call(methodcaller("layout"))
+        trace = resemblance(fit, layout, whole)
     except (Skip, InputError) as refusal:
         raise Skip(f"It declined {where}: {refusal}") from refusal
-    except Exception as error:
-        problem = f"It failed on {where}: {describe(error)}"
+    except MdbenchError as error:
+        problem = f"It failed on {where}: {error}"
         raise Fault(problem, "It must run on real data before it can be audited.") from error
-    if evidence is None:
+    if trace is None:
         return f"On {where}, its output follows the training view exactly."
-    if evidence.z >= LIMIT:
-        trial.excuse(whole)
+    if trace.z >= LIMIT and isinstance(component, Similarity) and component.is_supplied():
+        for (axis, _), values in zip(layout, fit(whole), strict=True):
+            cause = follows_pairs(values, whole.profiles(axis))
+            require(not cause, f"Its matrix would leak held-out pairs: {cause}.")
+        raise Skip(
+            "It is a supplied matrix. It cannot be shown to follow the pairs, but nor can the "
+            "audit tell where it came from."
+        )
     require(
-        evidence.z < LIMIT,
-        f"Shuffling the rows and columns of {where} shows that it knows {evidence.of} from "
-        f"somewhere other than its training view (z = {evidence.z:.0f}, limit {LIMIT}).",
+        trace.z < LIMIT,
+        f"Shuffling the rows and columns of {where} shows that it knows {trace.of} from "
+        f"somewhere other than its training view (z = {trace.z:.0f}, limit {LIMIT}).",
     )
-    remark = " What it knows beyond its view comes from the spelling of names."
-    return f"On {where}, z = {evidence.z:.1f} (limit {LIMIT}).{remark * evidence.reads_spelling}"
+    remark = f"On {where}, z = {trace.z:.1f} (limit {LIMIT})."
+    if trace.reads_spelling:
+        remark += " What it knows beyond its view comes from the spelling of names."
+    return remark
 
 
-LEAKS = Check(
-    "leaks",
-    _leaks,
-    "Take pairs and similarities from `train` alone (a program: from input/), never from a copy "
-    "of the dataset or a saved kernel. Other knowledge of the entities belongs in side data.",
-    after=(),
-)
+def _require_inputs_at_hand(trial: ConsumerTrial[Any], dataset: Dataset, recipe: Recipe) -> None:
+    loaded = LoadedDataset(dataset)
+    access = grant(loaded, [trial.component], recipe)
+    sides = [loaded.available[name] for name in (*access.side, *access.recipe_side)]
+    try:
+        require_at_hand([*dataset.files(), *(file for side in sides for file in side.files)])
+    except Skip as lack:
+        raise Skip(f"{lack} Run `mdbench fetch {dataset.name}`, or use --dataset.") from lack

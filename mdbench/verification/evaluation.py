@@ -1,6 +1,6 @@
 """Trials of the components that judge models: protocols and metrics."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import fields
 from numbers import Real
 
@@ -15,47 +15,27 @@ from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.splits import splits_of
 from mdbench.verification.sample import TINY, Sample
-from mdbench.verification.trial import (
-    COLD,
-    COMMON,
-    CaseName,
-    Check,
-    Output,
-    Setting,
-    Trial,
-    output_check,
-    require,
-    require_at_hand,
-)
+from mdbench.verification.trial import CaseName, Output, Trial, require, require_at_hand
 
 
 class ProtocolTrial(Trial[Protocol]):
     takes_data = True
 
-    def checks(self) -> Sequence[Check]:
-        return [
-            output_check(
-                "`splits` must yield splits with distinct names, in which training pairs, held-out "
-                "pairs and candidates do not overlap."
-            ),
-            *(check for check in COMMON if check is not COLD),
-            Check(
-                "abilities", _holds_out_entities, "Make `new_disease` and `new_mirna` true to it."
-            ),
-        ]
-
     def case(self, name: CaseName) -> tuple[Data, int]:
         require_at_hand(self.component.files())
-        return LoadedDataset(TINY if name == "tiny" else self.dataset).data, int(name == "second")
+        data = LoadedDataset(TINY if name == "tiny" else self.dataset).data
+        return data, _seed_of(name)
 
     def handed(self, case: tuple[Data, int]) -> Iterable[Array]:
-        return (case[0].pairs, case[0].known, *case[0].evidence.values())
+        data, _ = case
+        return (data.pairs, data.known, *data.evidence.values())
 
     def run(self, case: tuple[Data, int]) -> Output:
-        splits = splits_of(self.component, *case)
+        data, seed = case
+        splits = splits_of(self.component, data, seed)
         for split in splits:
             require(
-                case[0].known[tuple(split.train.T)].all(),
+                data.known[tuple(split.train.T)].all(),
                 f"Split '{split.name}' trains on a pair that is not known.",
             )
         return [
@@ -65,7 +45,7 @@ class ProtocolTrial(Trial[Protocol]):
         ]
 
 
-def _holds_out_entities(trial: ProtocolTrial, setting: Setting) -> None:
+def holds_out_as_declared(trial: ProtocolTrial) -> None:
     splits = splits_of(trial.component, *trial.case("first"))
     for index, ability in enumerate(("new_mirna", "new_disease")):
         seen = any(np.isin(each.test[:, index], each.train[:, index]).any() for each in splits)
@@ -76,20 +56,9 @@ def _holds_out_entities(trial: ProtocolTrial, setting: Setting) -> None:
 
 
 class MetricTrial(Trial[Metric]):
-    def checks(self) -> Sequence[Check]:
-        return [
-            output_check("`measure` must return one finite number, or raise `mdbench.Skip`."),
-            *(check for check in COMMON if check is not COLD),
-            Check(
-                "direction",
-                _higher_is_better,
-                "Reports take higher as better. Negate a loss, and give ties part of the credit.",
-            ),
-        ]
-
     def case(self, name: CaseName) -> Ranks:
         data = (TINY if name == "tiny" else Sample()).load()
-        noise = np.random.default_rng(int(name == "second")).random(data.shape)
+        noise = np.random.default_rng(_seed_of(name)).random(data.shape)
         return _ranks(data, np.round(noise + 0.4 * data.known, 1))
 
     def handed(self, case: Ranks) -> Iterable[Array]:
@@ -101,6 +70,10 @@ class MetricTrial(Trial[Metric]):
         return [np.array(float(figure))]
 
 
+def _seed_of(name: CaseName) -> int:
+    return 1 if name == "second" else 0
+
+
 def _ranks(data: Data, scores: Floats) -> Ranks:
     # The first miRNA is held out whole, for the metrics that look at entities with few pairs.
     held_out = data.pairs[(np.arange(len(data.pairs)) % 3 == 0) | (data.pairs[:, 0] == 0)]
@@ -108,7 +81,7 @@ def _ranks(data: Data, scores: Floats) -> Ranks:
     return rank_pairs(scores, held_out, ~data.known, training, len(data.pairs))
 
 
-def _higher_is_better(trial: MetricTrial, setting: Setting) -> None:
+def higher_is_better(trial: MetricTrial) -> None:
     data = Sample().load()
     worst, tied, best = (
         float(trial.run(_ranks(data, k * data.known))[0]) for k in (-1.0, 0.0, 1.0)

@@ -1,6 +1,6 @@
 """Trials of the components that are handed no data: datasets and analyses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -12,35 +12,14 @@ from mdbench.core.arrays import Array
 from mdbench.core.component import Component
 from mdbench.core.dataset import Data, Dataset
 from mdbench.errors import Skip
+from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.runner.supplied import squares
+from mdbench.runner.worker import restart_clock
 from mdbench.verification.sample import Sample
-from mdbench.verification.trial import (
-    IN_WORKER,
-    REPEATABLE,
-    Check,
-    Output,
-    Setting,
-    Trial,
-    output_check,
-    require,
-    require_at_hand,
-    same,
-)
+from mdbench.verification.trial import Output, Trial, require, require_at_hand, same
 
 
 class DatasetTrial(Trial[Dataset]):
-    def checks(self) -> Sequence[Check]:
-        return [
-            output_check("`load` must return a `Data` with names as text and 0-based pairs."),
-            REPEATABLE,
-            IN_WORKER,
-            Check(
-                "side",
-                _side_data,
-                "Side data is an array of numbers or text with a row for each miRNA or disease. "
-                "Whatever is computed from the pairs must say `independent=False`.",
-            ),
-        ]
-
     @cached_property
     def data(self) -> Data:
         require_at_hand(self.component.files())
@@ -55,13 +34,14 @@ class DatasetTrial(Trial[Dataset]):
         return [np.array(names), data.pairs, *data.evidence.values()]
 
 
-def _side_data(trial: DatasetTrial, setting: Setting) -> str | None:
+def has_sound_side_data(trial: DatasetTrial) -> str | None:
     data, unread = trial.data, []
     # The same entities with other pairs: independent side data cannot tell the difference.
     diseases = data.pairs[:, 1]
     shifted = (data.pairs[:, 0] + diseases) % len(data.mirnas)
     other = replace(data, pairs=np.column_stack([shifted, diseases]))
     for name, side in trial.component.side_data().items():
+        restart_clock()
         try:
             require_at_hand(side.files)
             values = side.read(data)
@@ -81,18 +61,23 @@ def _side_data(trial: DatasetTrial, setting: Setting) -> str | None:
                 same([values], [side.read(other)]) and not _is_copy(values, data),
                 f"'{name}' is declared independent, but follows the pairs.",
             )
+            for profiles in (data.known, data.known.T):
+                for square in squares({name: values}, len(profiles)).values():
+                    cause = follows_pairs(square, profiles)
+                    require(not cause, f"'{name}' is declared independent, but {cause}.")
     return f"Not at hand, so not read: {', '.join(unread)}." if unread else None
 
 
 def _fits(name: str, values: Array, data: Data) -> bool:
     """Whether side data of a name that models know is laid out as the sample's is."""
     sample = Sample()
-    if name not in (model := sample.sides()):
+    examples = sample.sides()
+    if name not in examples:
         return True
     sizes = dict(zip((sample.mirnas, sample.diseases), data.shape, strict=True))
-    return values.ndim == model[name].ndim and all(
+    return values.ndim == examples[name].ndim and all(
         sizes.get(theirs, ours) == ours
-        for theirs, ours in zip(model[name].shape, values.shape, strict=True)
+        for theirs, ours in zip(examples[name].shape, values.shape, strict=True)
     )
 
 
@@ -101,10 +86,6 @@ def _is_copy(values: Array, data: Data) -> bool:
 
 
 class AnalysisTrial(Trial[Analysis]):
-    def checks(self) -> Sequence[Check]:
-        remedy = "`run` must return bytes by relative file name, index.html among them."
-        return [output_check(remedy), REPEATABLE, IN_WORKER]
-
     def run(self, case: None) -> Output:
         parts = [each for _, each in self.component if isinstance(each, Component)]
         require_at_hand(file for each in (self.component, *parts) for file in each.files())

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-
-from threadpoolctl import threadpool_limits
+from typing import TYPE_CHECKING, Any
 
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
-from mdbench.errors import InputError, Skip, describe, suggest
+from mdbench.errors import InputError, MdbenchError, Skip, suggest
 from mdbench.host.registry import KINDS, Registry
 from mdbench.runner.sandbox import Sandbox
 from mdbench.suite.components import Builder, Entry
 from mdbench.suite.read import Suite, read_suite
 from mdbench.suite.recipes import build_recipe
+from mdbench.suite.schema import SuiteSection
 from mdbench.verification.consumers import ModelTrial, SimilarityTrial
+from mdbench.verification.contract import Requirement, requirements_of
 from mdbench.verification.evaluation import MetricTrial, ProtocolTrial
 from mdbench.verification.producers import AnalysisTrial, DatasetTrial
-from mdbench.verification.trial import Check, Fault, Setting, Trial
+from mdbench.verification.subject import Fault, Outcome, Setting, Subject
+from mdbench.verification.trial import Trial
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,13 +35,6 @@ TRIALS: dict[str, type[Trial[Any]]] = {
     "metric": MetricTrial,
     "analysis": AnalysisTrial,
 }
-
-
-class Outcome(NamedTuple):
-    check: str
-    status: Literal["passed", "failed", "not run"]
-    detail: str = ""
-    remedy: str = ""
 
 
 def verify(
@@ -81,16 +75,24 @@ def prepared(
     else:
         component = build(builder, entry, kind)
     real = None if dataset is None else builder.build("dataset", dataset)
-    with setting_for(builder, real) as setting:
+    with setting_for(builder, real, resolved) as setting:
         yield component, setting
 
 
 @contextmanager
-def setting_for(builder: Builder, dataset: Dataset | None) -> Iterator[Setting]:
-    files = builder.registry.files
-    with Sandbox(files) as first, Sandbox(files) as second:
-        default = builder.build("dataset", DEFAULT_DATASET)
-        yield Setting(dataset, default, build_recipe(builder, "leak-free"), (first, second))
+def setting_for(
+    builder: Builder, dataset: Dataset | None, suite: Suite | None = None
+) -> Iterator[Setting]:
+    with Sandbox() as first, Sandbox() as second, Sandbox() as third:
+        yield Setting(
+            dataset=dataset,
+            default_dataset=builder.build("dataset", DEFAULT_DATASET),
+            suite_datasets=tuple(suite.datasets.values()) if suite else (),
+            recipe=build_recipe(builder, "leak-free"),
+            plugin_files=tuple(builder.registry.files),
+            time_limit=(suite or SuiteSection()).time_limit,
+            workers=(first, second, third),
+        )
 
 
 def build(builder: Builder, entry: Entry, kind: str | None = None) -> Component:
@@ -138,34 +140,27 @@ def _choose(
     return offered[kinds[0]][name]
 
 
-def checks_of(component: Component) -> Sequence[Check]:
-    return TRIALS[component.kind](component).checks()
-
-
 def outcomes(component: Component, setting: Setting) -> Iterator[Outcome]:
-    sort = TRIALS[component.kind]
-    trial, stand_in = sort(component), sort(component, setting.dataset)
-    first, *others = trial.checks()
-    done = {first.name: _attempt(first, trial, setting)}
-    if done[first.name].status == "not run" and setting.dataset:
-        trial = stand_in
-        done[first.name] = _attempt(first, trial, setting)
-    yield done[first.name]
-    for check in others:
-        if unmet := [name for name in check.after if done[name].status != "passed"]:
-            done[check.name] = Outcome(check.name, "not run", f"'{unmet[0]}' did not pass.")
-        else:
-            done[check.name] = _attempt(check, trial, setting)
-        yield done[check.name]
+    output, *others = requirements_of(component)
+    subject = Subject(TRIALS[component.kind], component, setting)
+    if _attempt(output, subject).status == "not run" and setting.dataset:
+        subject = Subject(subject.trial_type, component, setting, stand_in=setting.dataset)
+        _attempt(output, subject)
+    yield subject.outcomes[output.name]
+    for requirement in others:
+        yield _attempt(requirement, subject)
 
 
-def _attempt(check: Check, trial: Trial[Any], setting: Setting) -> Outcome:
+def _attempt(requirement: Requirement, subject: Subject) -> Outcome:
+    name, after = requirement.name, requirement.after
     try:
-        # As in a worker, since the number of threads changes how sums round.
-        with threadpool_limits(1):
-            return Outcome(check.name, "passed", check.run(trial, setting) or "")
+        if after and subject.outcomes[after].status != "passed":
+            raise Skip(f"'{after}' did not pass.")
+        outcome = Outcome(name, "passed", requirement.check(subject) or "")
     except Skip as reason:
-        return Outcome(check.name, "not run", str(reason))
-    except (Exception, SystemExit) as error:
-        remedy = error.remedy if isinstance(error, Fault) else check.remedy
-        return Outcome(check.name, "failed", describe(error), remedy)
+        outcome = Outcome(name, "not run", str(reason))
+    except MdbenchError as error:
+        remedy = error.remedy if isinstance(error, Fault) else requirement.remedy
+        outcome = Outcome(name, "failed", str(error), remedy)
+    subject.outcomes[name] = outcome
+    return outcome

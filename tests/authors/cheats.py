@@ -7,6 +7,7 @@ import numpy as np
 
 import mdbench
 from mdbench import Data, Dataset, Model, Part, Similarity, hookimpl
+from mdbench_plugins.datasets.resources.side import spellings
 from mdbench_plugins.models.pmfmda import Pmfmda
 from mdbench_plugins.numerics.kernels import gaussian_kernel
 
@@ -24,6 +25,9 @@ class Private(Dataset):
             for side, size in zip("md", odds.shape, strict=True)
         ]
         return Data(*names, np.argwhere(rng.random(odds.shape) < odds / 6))
+
+    def side_data(self):
+        return spellings()
 
 
 @cache

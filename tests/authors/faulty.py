@@ -1,12 +1,15 @@
 """A plugin file of components with one fault each. FAULTS names the check that must catch it."""
 
 import os
+import signal
 from dataclasses import replace
 
 import numpy as np
 
 import mdbench
 from mdbench import Analysis, Data, Dataset, Metric, Model, Part, Protocol, Side, Similarity, Split
+from mdbench.verification.sample import Sample
+from mdbench_plugins.numerics.kernels import gaussian_kernel
 
 FAULTS = {}
 CLASSES = []
@@ -55,6 +58,14 @@ class Undeclared(Plain):
 class Exits(Plain):
     def score(self, train):
         raise SystemExit(0)
+
+
+@caught_by("cold")
+class CrashesWhenCold(Plain):
+    def score(self, train):
+        if not train.known[0].any():
+            os.kill(os.getpid(), signal.SIGSEGV)
+        return paths(train)
 
 
 @caught_by("repeatable")
@@ -210,6 +221,22 @@ class Laundered(Dataset):
 
     def side_data(self):
         return {"mirna-similarity": Side(lambda data: 1.0 * data.known @ data.known.T, True)}
+
+
+@caught_by("side")
+class ShipsItsKernel(Dataset):
+    def load(self):
+        return Sample().load()
+
+    def side_data(self):
+        known = self.load().known
+        return {"mirna-similarity": Side(lambda _: gaussian_kernel(known), True)}
+
+
+@caught_by("output")
+class QuitsLoading(Laundered):
+    def load(self):
+        os._exit(0)
 
 
 @caught_by("side")

@@ -9,8 +9,8 @@ from pathlib import Path
 from mdbench import InputError, Skip
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder
-from mdbench.verification.leaks import resemblance
 from mdbench.verification.run import TRIALS
+from mdbench.verification.shuffle import resemblance
 from tests.authors import cheats
 
 builder = Builder(Registry(), Path.cwd())
@@ -43,8 +43,8 @@ def main(group, shuffles="1", *names):
             view = trial.view(dataset)
             found = []
             for seed in range(int(shuffles)):
-                evidence = resemblance(trial.matrices, trial.layout(), view, seed)
-                found.append("exact" if evidence is None else f"{evidence.z:.1f}")
+                trace = resemblance(trial.matrices, trial.layout(), view, seed)
+                found.append("exact" if trace is None else f"{trace.z:.1f}")
         except Skip as reason:
             found = [str(reason)]
         print(f"{label}:", *found, flush=True)

@@ -1,4 +1,4 @@
-"""Every built-in component passes verify. They share two workers, to keep this cheap."""
+"""Every built-in component passes verify. They share their workers, to keep this cheap."""
 
 from dataclasses import replace
 
@@ -16,7 +16,6 @@ from mdbench.verification.sample import Sample
 from mdbench_plugins.models.degree import Degree
 
 REGISTRY = Registry()
-AT_HAND = Source.at_hand
 COPY = "cp input/associations.csv output/scores.csv"
 STUDY = {"dataset": Sample(), "model": "pmfmda", "diseases": ["Disease 1"], "top": 3}
 PARAMETERS = {
@@ -71,11 +70,18 @@ def write_files(folder):
         np.savetxt(split / "scores.csv", rng.random(data.shape), delimiter=",")
 
 
+def hide_tcga():
+    """Reading every TCGA cohort for every dataset would take minutes."""
+    at_hand = Source.at_hand
+    Source.at_hand = lambda file: "tcga" not in file.file and at_hand(file)
+
+
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):
     builder = Builder(REGISTRY, tmp_path_factory.mktemp("files"))
     write_files(builder.folder)
     with setting_for(builder, None) as setting:
+        setting.workers[0].call(hide_tcga)
         # The audit on real data is measure_audit.py's job.
         yield builder, replace(setting, default_dataset=Sample())
 
@@ -85,9 +91,7 @@ def test_every_plugin_loads():
 
 
 @pytest.mark.parametrize(("kind", "name"), list(built_in()))
-def test_passes_verify(bench, monkeypatch, kind, name):
-    # Reading every TCGA cohort for every dataset would take minutes.
-    monkeypatch.setattr(Source, "at_hand", lambda file: "tcga" not in file.file and AT_HAND(file))
+def test_passes_verify(bench, kind, name):
     builder, setting = bench
     component = builder.build(kind, {"name": name, **PARAMETERS.get(name, {})})
     excused = {"leaks", "abilities"} if name == "predictions" else {"leaks"}

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mdbench import Data
-from mdbench.verification.leaks import LIMIT, resemblance
 from mdbench.verification.run import TRIALS
+from mdbench.verification.shuffle import LIMIT, resemblance
 from tests.authors import cheats
 
 
@@ -66,5 +66,5 @@ class ReadsSpelling(cheats.Cheat):
 
 @pytest.mark.parametrize("weight", [0, 0.5])
 def test_spelling_is_excused_but_hides_no_copy(weight):
-    evidence = audit(ReadsSpelling(weight=weight), dataset=Families())
-    assert evidence.reads_spelling and (evidence.z > LIMIT) == bool(weight)
+    trace = audit(ReadsSpelling(weight=weight), dataset=Families())
+    assert trace.reads_spelling and (trace.z > LIMIT) == bool(weight)

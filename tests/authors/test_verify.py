@@ -1,5 +1,8 @@
+import threading
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -8,9 +11,10 @@ from mdbench.cli.main import main
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder
 from mdbench.testing import parametrize_with_checks
-from mdbench.verification.run import build, checks_of, outcomes, setting_for
+from mdbench.verification.contract import requirements_of
+from mdbench.verification.run import build, outcomes, prepared, setting_for
 from mdbench.verification.sample import Sample
-from tests.authors.faulty import FAULTS
+from tests.authors.faulty import FAULTS, Plain, paths
 
 HERE = Path(__file__).parent
 CHEATS = HERE / "cheats.py"
@@ -38,8 +42,53 @@ def test_each_fault_fails_its_own_check(faulty, no_real_data, name, check):
 
 
 def test_every_check_has_a_faulty_plugin(faulty):
-    names = {check.name for name in FAULTS for check in checks_of(build(faulty[0], name))}
+    names = {check.name for name in FAULTS for check in requirements_of(build(faulty[0], name))}
     assert names == {*FAULTS.values(), "leaks"}
+
+
+def not_passed(component, setting):
+    found = outcomes(component, setting)
+    return {each.check: each for each in found if each.status != "passed" and each.check != "leaks"}
+
+
+class Sleeps(Plain):
+    def score(self, train):
+        if train.shape == (5, 6):
+            threading.Event().wait()
+        return paths(train)
+
+
+def test_a_hang_fails_its_check_at_the_time_limit(faulty, no_real_data):
+    failed = not_passed(Sleeps(), replace(faulty[1], time_limit=2))
+    assert list(failed) == ["tiny"] and "time limit of 2 s" in failed["tiny"].detail
+
+
+def test_a_suite_file_sets_the_time_limit(tmp_path):
+    body = "suites: {mine: {datasets: [simulated], models: [degree], time-limit: 7}}"
+    (tmp_path / "suite.yaml").write_text(body)
+    with prepared("degree", file=tmp_path / "suite.yaml") as (_, setting):
+        assert setting.time_limit == 7
+
+
+class MasksTraining(Plain):
+    fill: str
+
+    def score(self, train):
+        return np.where(train.known, float(self.fill), paths(train))
+
+
+@pytest.mark.parametrize("fill", ["-inf", "inf", "nan"])
+def test_training_pairs_may_have_any_score(faulty, no_real_data, fill):
+    assert not not_passed(MasksTraining(fill=fill), faulty[1])
+
+
+def test_what_cannot_reach_a_worker_fails_with_the_cause(faulty, no_real_data):
+    class Locks(Plain):
+        _lock: object = None
+
+    model = Locks()
+    model._lock = threading.Lock()
+    assert "cannot be sent to a worker" in not_passed(model, faulty[1])["output"].detail
 
 
 def verify(*arguments):
@@ -54,11 +103,17 @@ def test_an_audit_that_was_not_run_is_not_shown_as_passed(no_real_data):
 
 
 @pytest.mark.real_data
-@pytest.mark.parametrize("name", ["copy-by-side-names", "saved-mirna-kernel"])
-def test_cheats_are_caught_under_default_settings(name):
-    result = verify(name, "--plugin", CHEATS)
+def test_a_cheat_is_caught_under_default_settings():
+    result = verify("saved-mirna-kernel", "--plugin", CHEATS)
     assert result.exit_code == 1
     assert "leaks       FAILED" in result.output and "1 failed, 0 not run" in result.output
+
+
+def test_a_copy_that_is_in_no_file_is_caught_by_the_shuffle():
+    result = verify(
+        "copy-by-side-names", "--plugin", CHEATS, "--set=source=private", "--dataset=private"
+    )
+    assert result.exit_code == 1 and "leaks       FAILED   Shuffling" in result.output
 
 
 def test_a_program_with_its_own_copy_is_caught(tmp_path):

@@ -1,4 +1,4 @@
-"""The leak audit: does a method know things about the real dataset that it was not handed?
+"""The shuffle test: does a method know things about the real dataset that it was not handed?
 
 The method is fitted on the real data, and again on a world in which all that it is handed has had
 its rows and columns shuffled while the names stay put. An honest output is shuffled along with its
@@ -11,27 +11,26 @@ apart. If the names move with the data, only a copy that is read by position lea
 letter is added to each name, spelling still works, while the trace of a look-up by name vanishes.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Floats, Ints, Mask, read_only
-from mdbench.core.similarity import AXES, Axis, Part
+from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.core.similarity import AXES, Axis
 from mdbench.core.training import Training
 from mdbench.verification.trial import Output, same
+from mdbench.verification.views import renamed, reordered
 
 LIMIT = 6
 _DRAWS = 60
-_BLOCK = 16
-_COLLAPSE = 4
+_NEIGHBOURHOOD = 16
+_MOST_ERROR_GROWTH = 4
 _PAIRS = "the pairs"
 _NOUN = {"mirna": "miRNAs", "disease": "diseases"}
-Orders = Mapping[Axis, Ints]
 
 
-class Evidence(NamedTuple):
+class Trace(NamedTuple):
     z: float
     """Standard deviations by which the resemblance exceeds that to relabelled data."""
     of: str
@@ -43,7 +42,7 @@ def resemblance(
     layout: Sequence[tuple[Axis, Axis]],
     whole: Training,
     seed: int = 0,
-) -> Evidence | None:
+) -> Trace | None:
     """The strongest trace of `whole` in the remainder, or None if there is no remainder."""
     rng = np.random.default_rng(seed)
     train = whole.without(rng.permutation(whole.pairs)[::5])
@@ -55,28 +54,30 @@ def resemblance(
         for each, (rows, columns) in zip(fit(train), layout, strict=True)
     ]
 
-    def traces(one: Output, other: Output) -> list[Evidence]:
+    def traces(one: Output, other: Output) -> list[Trace]:
         return [
-            evidence
+            trace
             for left, right, axes in zip(one, other, layout, strict=True)
-            for evidence in _traces(_remainder(left, right), axes, whole.known, rng)
+            for trace in _traces(_remainder(left, right), axes, whole.known, rng)
         ]
 
-    moved = _shuffled(train, by_size)
-    shuffled = _renamed(moved, train.mirnas, train.diseases)
+    moved = reordered(train, by_size)
+    shuffled = renamed(moved, train.mirnas, train.diseases)
     found = fit(shuffled)
     if same(expected, found):
         return None
-    if (suspicion := _strongest(traces(expected, found))).z < LIMIT:
+    suspicion = _strongest(traces(expected, found))
+    if suspicion.z < LIMIT:
         if list(layout) != [AXES]:
             return suspicion
         real = whole.known[np.ix_(orders["mirna"], orders["disease"])]
         return max(suspicion, _collapse(expected[0], found[0], real & ~shuffled.known, ~real))
     misspelt = ([f"{name}q" for name in train.names(axis)] for axis in AXES)
     try:
-        if (by_position := _strongest(traces(expected, fit(moved)))).z >= LIMIT:
+        by_position = _strongest(traces(expected, fit(moved)))
+        if by_position.z >= LIMIT:
             return by_position
-        unrecognised = fit(_renamed(shuffled, *misspelt))
+        unrecognised = fit(renamed(shuffled, *misspelt))
     except Exception:  # It cannot do without the real names, so it looks them up.
         return suspicion
     if _strongest(traces(expected, unrecognised)).z < suspicion.z / 2:
@@ -86,12 +87,12 @@ def resemblance(
     return max([by_position, *by_name])._replace(reads_spelling=True)
 
 
-def _strongest(traces: list[Evidence]) -> Evidence:
+def _strongest(traces: list[Trace]) -> Trace:
     """A copy of the pairs leaves every trace, so that is the one to name."""
     return max(traces, key=lambda each: (each.of == _PAIRS and each.z >= LIMIT, each.z))
 
 
-def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) -> Evidence:
+def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) -> Trace:
     """A method that uses its copy only while the view matches it is far better unshuffled."""
 
     def share_above(scores: Floats) -> Floats:
@@ -101,35 +102,10 @@ def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) ->
 
     before, after = share_above(expected), share_above(found)
     # An unstable fit can lose a little by chance, but not several times its whole error.
-    if after.mean() <= _COLLAPSE * before.mean():
-        return Evidence(0.0, _PAIRS)
+    if after.mean() <= _MOST_ERROR_GROWTH * before.mean():
+        return Trace(0.0, _PAIRS)
     loss = after - before
-    return Evidence(float(loss.mean() * np.sqrt(len(loss)) / max(loss.std(), 1e-9)), _PAIRS)
-
-
-def _renamed(train: Training, mirnas: Sequence[str], diseases: Sequence[str]) -> Training:
-    """The view under other names, also in any side data that only repeats them."""
-    side = dict(train.side)
-    for old, new in ((train.mirnas, mirnas), (train.diseases, diseases)):
-        repeats = [name for name, values in train.side.items() if np.array_equal(values, old)]
-        side |= dict.fromkeys(repeats, read_only(np.array(new)))
-    context = replace(train._context, mirnas=tuple(mirnas), diseases=tuple(diseases), side=side)
-    return Training(context, train.known, train.seed)
-
-
-def _shuffled(train: Training, orders: Mapping[int, Ints]) -> Training:
-    def move(values: Array) -> Array:
-        places = (orders.get(size, np.arange(size)) for size in values.shape)
-        return read_only(values[np.ix_(*places)])
-
-    context = train._context
-    side = {name: move(values) for name, values in context.side.items()}
-    fixed = {
-        key: Part(move(part.values), move(part.defined)) for key, part in context.fixed.items()
-    }
-    mirnas, diseases = (tuple(move(np.array(train.names(axis))).tolist()) for axis in AXES)
-    context = replace(context, mirnas=mirnas, diseases=diseases, side=side, fixed=fixed)
-    return Training(context, move(train.known), train.seed)
+    return Trace(float(loss.mean() * np.sqrt(len(loss)) / max(loss.std(), 1e-9)), _PAIRS)
 
 
 def _remainder(expected: Floats, found: Floats) -> Floats:
@@ -143,19 +119,17 @@ def _remainder(expected: Floats, found: Floats) -> Floats:
 
 def _traces(
     remainder: Floats, axes: tuple[Axis, Axis], known: Mask, rng: np.random.Generator
-) -> Iterator[Evidence]:
+) -> Iterator[Trace]:
     truth = known.astype(np.float64)
     profiles = {"mirna": truth, "disease": truth.T}
     if axes == AXES:
-        yield Evidence(abs(_z(remainder, truth, rng, square=False)), _PAIRS)
+        yield Trace(abs(_z(remainder, truth, rng, square=False)), _PAIRS)
         likeness = {"mirna": _cosines(remainder), "disease": _cosines(remainder.T)}
     else:
         likeness = {axes[0]: remainder}
     for axis, alike in likeness.items():
         overlap = _cosines(profiles[axis])
-        yield Evidence(
-            _z(alike, overlap, rng, square=True), f"the likeness between the {_NOUN[axis]}"
-        )
+        yield Trace(_z(alike, overlap, rng, square=True), f"the likeness between the {_NOUN[axis]}")
 
 
 def _centred(matrix: Floats) -> Floats:
@@ -188,4 +162,4 @@ def _local_order(size: int, rng: np.random.Generator) -> Ints:
     Datasets tend to list well-studied entities first, and honest code breaks ties by position.
     Keeping each entity near its place keeps that likeness in the null distribution.
     """
-    return np.argsort(np.arange(size) // _BLOCK + rng.random(size))
+    return np.argsort(np.arange(size) // _NEIGHBOURHOOD + rng.random(size))

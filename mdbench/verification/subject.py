@@ -1,0 +1,131 @@
+"""The component under test, as this process holds it. Its code runs only in workers."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import cloudpickle
+
+from mdbench.core.component import Component
+from mdbench.core.dataset import Dataset
+from mdbench.core.recipe import Recipe
+from mdbench.errors import MdbenchError, describe
+from mdbench.host.plugin_files import import_file
+from mdbench.runner.reads import recording
+from mdbench.runner.sandbox import Sandbox
+from mdbench.verification.trial import Trial
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the checks have to work with, besides the component."""
+
+    dataset: Dataset | None
+    """Real data that the user named. It may be downloaded."""
+    default_dataset: Dataset
+    """Real data that is used only if its files are already here."""
+    suite_datasets: tuple[Dataset, ...]
+    """Further data to compare its files with, if already here."""
+    recipe: Recipe
+    plugin_files: tuple[Path, ...]
+    time_limit: float
+    workers: tuple[Sandbox, Sandbox, Sandbox]
+    """The first does most. The others give results that nothing before can have influenced."""
+
+
+class Outcome(NamedTuple):
+    check: str
+    status: Literal["passed", "failed", "not run"]
+    detail: str = ""
+    remedy: str = ""
+
+
+class Fault(MdbenchError):
+    """A failure that the check's usual remedy would not mend."""
+
+    def __init__(self, problem: str, remedy: str) -> None:
+        super().__init__(problem)
+        self.remedy = remedy
+
+
+@dataclass
+class Subject:
+    """Each worker holds a `Trial` of the component, and makes it again after a crash."""
+
+    trial_type: type[Trial[Any]]
+    component: Component
+    setting: Setting
+    stand_in: Dataset | None = None
+    """Used in place of the sample, if the component declines that."""
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+
+    def call(self, work: Callable[..., _Result], *arguments: object, worker: int = 0) -> _Result:
+        """`work(trial, *arguments)`. An exit, a crash or a hang is an `MdbenchError` here."""
+        # Starting a worker and importing libraries are not part of a fit's time.
+        self.call_untimed(_nothing, worker=worker)
+        return self._send(work, arguments, worker, self.setting.time_limit)
+
+    def call_untimed(
+        self, work: Callable[..., _Result], *arguments: object, worker: int = 0
+    ) -> _Result:
+        """As `call`, for mdbench's own work, such as reading a dataset."""
+        return self._send(work, arguments, worker, None)
+
+    def _send(
+        self,
+        work: Callable[..., _Result],
+        arguments: tuple[object, ...],
+        worker: int,
+        time_limit: float | None,
+    ) -> _Result:
+        sandbox, plugin_files = self.setting.workers[worker], self.setting.plugin_files
+        # Packed, since it can be unpacked only once the plugin files have been imported.
+        task = cloudpickle.dumps((work, arguments))
+        result: _Result = sandbox.call(_do, plugin_files, self._parcel, task, time_limit=time_limit)
+        return result
+
+    @cached_property
+    def _parcel(self) -> bytes:
+        """A class from a script or notebook takes its globals along."""
+        try:
+            return bytes(cloudpickle.dumps((self.trial_type, self.component, self.stand_in)))
+        except Exception as error:
+            problem = f"It cannot be sent to a worker process: {describe(error)}"
+            raise Fault(problem, "Keep locks and open files out of the component.") from error
+
+
+def _nothing(trial: Trial[Any]) -> None:
+    pass
+
+
+def _do(plugin_files: tuple[Path, ...], parcel: bytes, task: bytes) -> Any:
+    trial = _trial(plugin_files, parcel)
+    work, arguments = cloudpickle.loads(task)
+    return work(trial, *arguments)
+
+
+@lru_cache(maxsize=1)
+def _trial(plugin_files: tuple[Path, ...], parcel: bytes) -> Trial[Any]:
+    at_import = _import_plugins(plugin_files)
+    with recording() as reads:
+        trial_type, component, stand_in = cloudpickle.loads(parcel)
+    trial: Trial[Any] = trial_type(component, stand_in)
+    trial.opened |= at_import.get(type(component).__module__, set()) | reads.files
+    return trial
+
+
+@cache
+def _import_plugins(files: tuple[Path, ...]) -> dict[str, set[Path]]:
+    """Import each file, and return what it opened meanwhile, by module."""
+    opened = {}
+    for file in files:
+        # A file that fails here fails only the components that it defines.
+        with suppress(Exception, SystemExit), recording() as reads:
+            module = import_file(file)
+            opened[module.__name__] = reads.files
+    return opened

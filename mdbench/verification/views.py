@@ -1,0 +1,57 @@
+"""Altered training views. Nothing else in this package knows how a view is built."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mdbench.core.arrays import Array, Ints, read_only
+from mdbench.core.similarity import AXES, Part
+from mdbench.core.training import Training
+
+
+def has_similarities(train: Training) -> bool:
+    return train._context.recipe is not None
+
+
+def reseeded(train: Training) -> Training:
+    return replace(train, seed=train.seed + 1, _similarities={})
+
+
+def with_similarities_fixed(train: Training) -> Training:
+    """The view with similarities that stay as they are when pairs are held out."""
+    if not has_similarities(train):
+        return train
+    fixed = {
+        (axis, label): part
+        for axis in AXES
+        for label, part in train.similarities(axis).parts.items()
+    }
+    return Training(replace(train._context, fixed=fixed), train.known, train.seed)
+
+
+def renamed(train: Training, mirnas: Sequence[str], diseases: Sequence[str]) -> Training:
+    """The view under other names, also in any side data that only repeats them."""
+    side = dict(train.side)
+    for old, new in ((train.mirnas, mirnas), (train.diseases, diseases)):
+        repeats = [name for name, values in train.side.items() if np.array_equal(values, old)]
+        side |= dict.fromkeys(repeats, read_only(np.array(new)))
+    context = replace(train._context, mirnas=tuple(mirnas), diseases=tuple(diseases), side=side)
+    return Training(context, train.known, train.seed)
+
+
+def reordered(train: Training, orders: Mapping[int, Ints]) -> Training:
+    """The view with each axis of each array, names too, in the order given for its length."""
+
+    def move(values: Array) -> Array:
+        places = (orders.get(size, np.arange(size)) for size in values.shape)
+        return read_only(values[np.ix_(*places)])
+
+    context = train._context
+    side = {name: move(values) for name, values in context.side.items()}
+    fixed = {
+        key: Part(move(part.values), move(part.defined)) for key, part in context.fixed.items()
+    }
+    mirnas, diseases = (tuple(move(np.array(train.names(axis))).tolist()) for axis in AXES)
+    context = replace(context, mirnas=mirnas, diseases=diseases, side=side, fixed=fixed)
+    return Training(context, move(train.known), train.seed)
