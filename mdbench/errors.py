@@ -1,13 +1,20 @@
-"""The errors that mdbench raises on purpose."""
+"""The errors that mdbench raises on purpose, and how others' errors are told."""
 
 import difflib
+import sysconfig
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
+_HOST = Path(__file__).parent
+_MOST_FRAMES = 4
+
 
 class MdbenchError(Exception):
     """Something went wrong that a message explains. Commands exit with status 1."""
+
+    trace: str = ""
+    """The whole traceback of the plugin's error that caused this one, for a log."""
 
 
 class InputError(MdbenchError):
@@ -28,13 +35,46 @@ def suggest(name: str, choices: Iterable[str]) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """One line on a plugin's error: what it was, and the line that raised it."""
+    """One line on a plugin's error: what it was, and where in the plugin's own code."""
     if isinstance(error, MdbenchError):
         return str(error)
+    places = [
+        f"{Path(frame.filename).name}, line {frame.lineno}, in {frame.name}"
+        for frame in reversed(_authors_frames(error))
+    ]
     text = f"{type(error).__name__}: {error}"
-    host = Path(__file__).parent
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        path = Path(frame.filename)
-        if path.suffix == ".py" and not path.is_relative_to(host):
-            return f"{text} ({path.name}, line {frame.lineno})"
-    return text
+    return f"{text} ({'; from '.join(places[:_MOST_FRAMES])})" if places else text
+
+
+def contained(error: BaseException, opening: str = "") -> MdbenchError:
+    """`error` as one of ours, which holds no frame and can be sent to another process."""
+    kind = next((kind for kind in (Skip, InputError) if isinstance(error, kind)), MdbenchError)
+    told = kind(opening + describe(error))
+    if isinstance(error, MdbenchError):
+        told.trace = error.trace
+    else:
+        told.trace = "".join(traceback.format_exception(error))
+    return told
+
+
+def _authors_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    """The frames of the plugin that the host called, without those of the libraries it called."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if _library_of(frame) not in (_HOST.name, "python")
+    ]
+    return [frame for frame in frames if _library_of(frame) in ("", _library_of(frames[0]))]
+
+
+def _library_of(frame: traceback.FrameSummary) -> str:
+    """The installed package that a frame is in, "python" for Python's own code, or else ""."""
+    file = Path(frame.filename)
+    if file.is_relative_to(_HOST):
+        return _HOST.name
+    for folder, package in zip(file.parts, file.parts[1:], strict=False):
+        if folder.endswith("-packages"):
+            return package
+    standard = file.is_relative_to(sysconfig.get_path("stdlib"))
+    compiled = file.suffix == ".pyx" or file.name.startswith("<frozen")
+    return "python" if standard or compiled else ""

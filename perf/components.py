@@ -13,12 +13,12 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import mdbench
 from mdbench.core.training import Context
 from mdbench.host.registry import Registry
+from mdbench.host.sandbox import Sandbox
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.record import Record
-from mdbench.runner.sandbox import Sandbox
 from mdbench.runner.splits import packed_splits
-from mdbench.runner.store import Store
+from mdbench.runner.store import Store, Stored
 from mdbench.suite.components import Builder
 from oracles import models as literal_models
 from oracles import pmfmda as literal_pmfmda
@@ -168,7 +168,7 @@ def harness(datasets: Sequence[str]) -> Iterator[Row]:
         def ours(fold: Fold = fold, scores: mdbench.Floats = scores) -> None:
             for split in packed_splits(protocol, fold.data, 0):
                 ranks = rank_pairs(scores, split.test(), split.candidates(), split.known(), 9999)
-                Store(folder).save(split.digest, Record(ranks, 0))
+                Store(folder).save(split.digest, Stored(Record(ranks, 0)))
                 for metric in metrics:
                     metric.measure(ranks)
 

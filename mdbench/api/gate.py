@@ -46,12 +46,14 @@ def check(
     progress: bool = False,
     update: bool = False,
     junit: Path | str | None = None,
+    refit: bool = False,
+    debug: bool = False,
 ) -> Check:
     """Run a suite as `run` does, and judge it. `out` also gets check.md and check.csv.
 
     `update` pins this run's figures, unless part of it failed. `junit` names an XML file to write.
     """
-    declared = file if isinstance(file, Suite) else read_suite(file, suite)
+    declared = read_suite(file, suite)
     if update and declared.path is None:
         raise InputError("Pins are kept beside a suite file. Give the path of one to update them.")
     pins = read_pins(declared) if update else required_pins(declared)
@@ -59,22 +61,28 @@ def check(
         _refuse_other_content(Path(junit))
     if out is not None:
         OutputFolder(out).check(["check.md", "check.csv"])
-    results = run(declared, None, out, cache, jobs, scheduler, progress)
+    results = run(declared, None, out, cache, jobs, scheduler, progress, refit, debug)
     if update and declared.path and not results.failed:
         outcome = _repinned(results, declared, declared.path, pins)
     else:
         outcome = Check(verdicts(results, declared, pins), results)
-    if out is not None:
-        summaries = {
-            "check.md": formats.markdown(declared.name, outcome.rows()),
-            "check.csv": csv_bytes(outcome.verdicts),
-        }
-        OutputFolder(out).write(summaries, owner="check")
+    summaries = {
+        "check.md": formats.markdown(declared.name, outcome.rows()),
+        "check.csv": csv_bytes(outcome.verdicts),
+    }
     if junit is not None:
+        verdicts_xml = formats.junit(declared.name, outcome.rows())
         try:
-            write_atomically(Path(junit), formats.junit(declared.name, outcome.rows()))
+            write_atomically(Path(junit), verdicts_xml)
         except OSError as error:
             raise InputError(f"{junit}: {error.strerror}. Give --junit another path.") from None
+        # In `out` it must go with the other verdicts when a run changes the figures.
+        if out is not None and Path(junit).resolve().is_relative_to(Path(out).resolve()):
+            summaries[Path(junit).resolve().relative_to(Path(out).resolve()).as_posix()] = (
+                verdicts_xml
+            )
+    if out is not None:
+        OutputFolder(out).write(summaries, owner="check")
     return outcome
 
 

@@ -1,33 +1,29 @@
-"""Running suites, and the other things that the basic commands do."""
+"""Running a suite."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
+from mdbench.api.catalogue import warn_of_broken
 from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
-from mdbench.core.dataset import Data
-from mdbench.core.sources import fetch_all, user_cache
+from mdbench.core.fitted import checked_file
+from mdbench.core.settings import Settings
 from mdbench.core.text import file_name
-from mdbench.errors import InputError, MdbenchError, describe
-from mdbench.host.fingerprint import HOST, file_digest
-from mdbench.host.registry import KINDS, Registry, summary_of
+from mdbench.errors import InputError, MdbenchError, contained
+from mdbench.host.fingerprint import HOST, file_digest, library_version
 from mdbench.results.output import OutputFolder
+from mdbench.runner.fit import fit_all
 from mdbench.runner.isolation import guarding
-from mdbench.runner.kept_scores import KeptScores
+from mdbench.runner.kept import kept_files
 from mdbench.runner.ledger import Ledger
-from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.local import run_locally
 from mdbench.runner.manifest import make_manifest
 from mdbench.runner.plan import make_plan
 from mdbench.runner.store import Store
-from mdbench.suite.components import Builder, Entry
 from mdbench.suite.read import Suite, SuiteSource, read_suite
 
 if TYPE_CHECKING:
@@ -36,6 +32,7 @@ if TYPE_CHECKING:
     from mdbench.results.results import Results
 
 Folder = Path | str | None
+LOG = "failures.log"
 _MAIN_FILES = ("results.csv", "manifest.json", "report.md", "report.html")
 
 
@@ -47,58 +44,82 @@ def run(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    refit: bool = False,
+    debug: bool = False,
 ) -> Results:
-    """Run a suite, computing only the fits that `cache` lacks.
+    """Run a suite, computing only the fits that `cache` lacks or that no longer hold.
 
     `file` is a suite file, or one suite as a dict. With `out`, the tables, reports and analyses
-    are written there. A failed cell raises nothing: see `Results.failed`.
+    are written there. `refit` ignores stored fits, and `debug` fits in this process. A failed cell
+    raises nothing: see `Results.failed`. A failed analysis is raised once all else is written.
     """
     from mdbench.results.summarize import summarize
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
-    resolved = file if isinstance(file, Suite) else read_suite(file, suite)
-    warn_of_broken(resolved.registry)
-    if out is not None:
-        OutputFolder(out).check(_MAIN_FILES)
-    store = _store(cache)
-    with guarding(resolved) as guard:
-        ledger = Ledger(make_plan(resolved, guard), store)
-        manifest = make_manifest(ledger.plan)
-        if ledger.pending:
-            _compute(ledger, jobs, scheduler, progress)
-        names = {label: loaded.data.diseases for label, loaded in ledger.plan.datasets.items()}
-        results = summarize(ledger.cells(), resolved.metrics, manifest, names, guard)
-        if out is not None:
-            folder = OutputFolder(out)
-            folder.write(_with_reports(results, store))
-            folder.write(KeptScores(ledger.plan, store), owner="scores")
-            folder.write(_analyses(resolved, guard), owner="analyses")
+    if debug and scheduler:
+        raise InputError("--debug fits in this process, so it cannot use --scheduler. Drop one.")
+    folder = None if out is None else OutputFolder(Path(out).absolute())
+    declared, settings = _prepared(file, suite, cache, refit)
+    settings = replace(settings, debug=debug, jobs=jobs, scheduler=scheduler, progress=progress)
+    if folder:
+        folder.check(_MAIN_FILES)
+    with guarding(settings) as guard:
+        plan = make_plan(declared, guard)
+        manifest = make_manifest(plan)
+        ledger = fit_all([each.all_tasks for each in plan.pairings], plan.datasets, settings)
+        cells = plan.cells(ledger)
+        pages, failures = _analyses(declared, guard) if folder else ({}, {})
+        manifest["analyses"] = [label for label in declared.analyses if label not in failures]
+        results = summarize(cells, declared.metrics, manifest, plan.disease_names(), guard)
+    results = replace(results, fits=ledger.reuse([cell.title for cell in cells]))
+    if folder:
+        traces = {cell.title: cell.trace for cell in cells if cell.listed}
+        traces |= {f"analysis {label}": error.trace for label, error in failures.items()}
+        files = _with_reports(results, ledger.store) | _log(traces)
+        if not folder.holds("results.csv", files["results.csv"]):
+            folder.write({}, owner="check")  # Its verdicts were of other figures.
+        folder.write(files)
+        folder.write_lazily(partial(kept_files, plan, ledger), owner="scores")
+        folder.write(pages, owner="analyses")
+        _raise_failures(failures, f" The rest of the run is in {out}.")
     return results
 
 
 def dry_run(
-    file: SuiteSource | Suite = "benchmarks.yaml", suite: str | None = None, cache: Folder = None
+    file: SuiteSource | Suite = "benchmarks.yaml",
+    suite: str | None = None,
+    cache: Folder = None,
+    refit: bool = False,
 ) -> pd.DataFrame:
     """A row for each pairing: its splits, how many are stored, and why it would be skipped.
 
-    `to_fit` counts a fit that several pairings share once.
+    `to_fit` counts a fit that several pairings share once. `to_check` counts the stored fits that
+    would be made again to see whether the rest still hold. An analysis that cannot run is raised.
     """
     import pandas as pd
 
-    resolved = file if isinstance(file, Suite) else read_suite(file, suite)
-    warn_of_broken(resolved.registry)
-    with guarding(resolved) as guard:
-        ledger = Ledger(make_plan(resolved, guard), _store(cache))
-    waiting = {fit.key for fit in ledger.pending}
+    declared, settings = _prepared(file, suite, cache, refit)
+    with guarding(settings) as guard:
+        plan = make_plan(declared, guard)
+        _raise_failures(_analyses(declared, guard, only_check=True)[1])
+    ledger = Ledger([each.all_tasks for each in plan.pairings], settings)
+    to_fit, to_check = (
+        {job[0].fit_key for job in jobs} for jobs in (ledger.missing(), ledger.spot_checks())
+    )
     rows = []
-    for pairing in ledger.plan.pairings:
-        cell, keys = pairing.cell, {fit.key for fit in pairing.fits.values()}
-        counts = len(pairing.fits), len(keys & ledger.records.keys()), len(keys & waiting)
+    for pairing in plan.pairings:
+        cell, fits = pairing.cell, {task.fit_key for task in pairing.all_tasks}
+        stored = sum(task.key in ledger.done for task in pairing.tasks.values())
         labels = cell.dataset, cell.similarity, cell.model, cell.protocol
-        rows.append((*labels, *counts, cell.status, cell.reason or cell.note))
-        waiting -= keys
-    columns = "dataset similarity model protocol splits stored to_fit status reason"
+        counts = len(pairing.tasks), stored, len(fits & to_fit)
+        if cell.listed or fits & (to_fit | to_check):
+            rows.append(
+                (*labels, *counts, cell.status, cell.reason or cell.note, len(fits & to_check))
+            )
+        to_fit -= fits
+        to_check -= fits
+    columns = "dataset similarity model protocol splits stored to_fit status reason to_check"
     return pd.DataFrame(rows, columns=columns.split())
 
 
@@ -113,61 +134,13 @@ def redraw(folder: Path | str) -> Results:
     return results
 
 
-def load(dataset: Entry, plugins: Iterable[Path | str] = ()) -> Data:
-    """A dataset's names and known pairs."""
-    return _open(dataset, plugins).data
-
-
-def fetch(dataset: Entry, plugins: Iterable[Path | str] = ()) -> pd.DataFrame:
-    """Make sure that a dataset's files, side data included, are at hand and unaltered."""
-    import pandas as pd
-
-    loaded = _open(dataset, plugins)
-    side_files = (file for side in loaded.available.values() for file in side.files)
-    fetched = fetch_all([*loaded.dataset.files(), *side_files])
-    rows = [(str(path), source.sha256, source.credit) for source, path in fetched.items()]
-    return pd.DataFrame(rows, columns=["path", "sha256", "credit"])
-
-
-def list_components(plugins: Iterable[Path | str] = ()) -> pd.DataFrame:
-    """Every component on offer."""
-    import pandas as pd
-
-    registry = Registry(plugins)
-    warn_of_broken(registry)
-    rows = [
-        (kind, name, summary_of(component), registry.origins[component])
-        for kind in KINDS
-        for name, component in registry.classes(kind).items()
-    ]
-    return pd.DataFrame(rows, columns=["kind", "name", "summary", "plugin"])
-
-
-def warn_of_broken(registry: Registry) -> None:
-    for origin, reason in registry.broken.items():
-        message = f"Warning: plugin {origin} did not load and is left out: {reason}"
-        Console(stderr=True).print(message, markup=False, highlight=False, soft_wrap=True)
-
-
-def _open(dataset: Entry, plugins: Iterable[Path | str]) -> LoadedDataset:
-    return LoadedDataset(Builder(Registry(plugins), Path.cwd()).build("dataset", dataset))
-
-
-def _store(cache: Folder) -> Store:
-    return Store(user_cache() if cache is None else Path(cache))
-
-
-def _compute(ledger: Ledger, jobs: int | None, scheduler: str | None, progress: bool) -> None:
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), disable=not progress) as bar:
-        task = bar.add_task("Fitting", total=len(ledger.pending))
-        ledger.advance = lambda: bar.advance(task)
-        if scheduler:
-            from mdbench.runner.cluster import run_on_cluster
-
-            run_on_cluster(ledger, scheduler)
-        else:
-            run_locally(ledger, jobs)
+def _prepared(
+    file: SuiteSource | Suite, suite: str | None, cache: Folder, refit: bool
+) -> tuple[Suite, Settings]:
+    store = None if cache is None else Path(cache).absolute()
+    declared = read_suite(file, suite)
+    warn_of_broken(declared.registry)
+    return declared, Settings(store, declared.time_limit, refit)
 
 
 def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
@@ -175,18 +148,42 @@ def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
 
     tables = results.files()
     drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
-    key = digest(*drawn_from, [file_digest(HOST / part) for part in ("report", "drawing")])
-    figures = store.files(key, lambda: draw_figures(results))
+    code = [file_digest(HOST / part) for part in ("report", "drawing")]
+    key = digest(*drawn_from, code, library_version("matplotlib"))
+    figures = store.drawings(key, lambda: draw_figures(results))
     return tables | figures | render_pages(results, figures)
 
 
-def _analyses(suite: Suite, guard: Guard) -> dict[str, bytes]:
+def _analyses(
+    suite: Suite, guard: Guard, only_check: bool = False
+) -> tuple[dict[str, bytes], dict[str, MdbenchError]]:
+    """The files of the analyses that succeed, and the errors of the others by label."""
     files: dict[str, bytes] = {}
+    failures: dict[str, MdbenchError] = {}
     for label, analysis in suite.analyses.items():
         try:
-            made = guard(analysis, partial(analysis.run, suite.seed))
-        except Exception as error:
-            kind = InputError if isinstance(error, InputError) else MdbenchError
-            raise kind(f"Analysis '{label}' failed: {describe(error)}") from error
-        files |= {f"analyses/{file_name(label)}/{name}": made[name] for name in made}
-    return files
+            if only_check:
+                guard(analysis, analysis.check)
+            else:
+                made = guard(analysis, partial(analysis.run, suite.seed))
+                files |= _placed(made, f"analyses/{file_name(label)}")
+        except (Exception, SystemExit) as error:
+            failures[label] = contained(error, f"Analysis '{label}' failed: ")
+    return files, failures
+
+
+def _placed(made: Any, folder: str) -> dict[str, bytes]:
+    if not isinstance(made, Mapping):
+        raise MdbenchError(f"It returned {type(made).__name__}, not bytes by file name.")
+    return {f"{folder}/{name}": checked_file(name, content) for name, content in made.items()}
+
+
+def _log(traces: Mapping[str, str]) -> dict[str, bytes]:
+    text = "".join(f"== {title}\n{trace}\n" for title, trace in traces.items() if trace)
+    return {LOG: text.encode(errors="replace")} if text else {}
+
+
+def _raise_failures(failures: Mapping[str, MdbenchError], ending: str = "") -> None:
+    if errors := list(failures.values()):
+        kind = InputError if all(isinstance(each, InputError) for each in errors) else MdbenchError
+        raise kind("\n".join(f"{str(error).rstrip('.')}." for error in errors) + ending)

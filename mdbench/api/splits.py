@@ -1,9 +1,12 @@
 """Exporting a suite's splits, so that another tool can use the very same folds."""
 
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
+from mdbench.core.settings import Settings
 from mdbench.core.text import file_name
 from mdbench.errors import InputError, Skip
 from mdbench.exchange.index import Index
@@ -11,6 +14,7 @@ from mdbench.exchange.old_scores import refuse_to_strand
 from mdbench.exchange.split_folder import SplitFolder
 from mdbench.exchange.writing import split_files, split_index
 from mdbench.results.output import OutputFolder
+from mdbench.runner.isolation import guarding
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.splits import packed_splits
 from mdbench.suite.read import SuiteSource, read_suite
@@ -31,13 +35,13 @@ def export_splits(
     files: dict[str, bytes] = {}
     rows = []
     size = 0
-    for dataset, component in resolved.datasets.items():
-        loaded = LoadedDataset(component)
-        for label, protocol in resolved.protocols.items():
-            form = protocol.dataset_to_split(component)
-            data = loaded.data if form is component else LoadedDataset(form).data
+    with guarding(Settings(time_limit=resolved.time_limit)) as guard:
+        for dataset, label in product(resolved.datasets, resolved.protocols):
+            protocol = resolved.protocols[label]
+            form = protocol.dataset_to_split(resolved.datasets[dataset])
+            data = LoadedDataset(form, guard=guard).data
             try:
-                splits = packed_splits(protocol, data, resolved.seed)
+                splits = guard(protocol, partial(packed_splits, protocol, data, resolved.seed))
             except Skip as reason:
                 rows.append((dataset, label, 0, "", str(reason)))
                 continue

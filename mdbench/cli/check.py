@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import mdbench
-from mdbench.cli.options import default_out, run_options, show_plan
+from mdbench.cli.options import default_out, run_options, show_ending, show_plan
 
 
 @click.command("check")
@@ -21,12 +21,13 @@ def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **op
     FILE defaults to benchmarks.yaml. The exit status is 1 if a figure or a cell failed.
     """
     if dry_run:
-        return show_plan(file, suite, options["cache"])
+        return show_plan(file, suite, options["cache"], options["refit"])
     from mdbench.suite.read import read_suite
 
     resolved = read_suite(file, suite)
     out = out or default_out(resolved.name)
     outcome = mdbench.check(resolved, out=out, progress=True, **options)
+    show_ending(outcome.results, out)
     click.echo(outcome)
     if outcome.updated:
         click.echo(f"Pinned in {outcome.updated}.")

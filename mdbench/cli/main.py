@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from mdbench.core.atomic import write_atomically
 from mdbench.errors import InputError, MdbenchError
 
 _INTERRUPTED = 130
@@ -27,13 +28,26 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except MdbenchError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {error}{_logged(error.trace)}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
         except KeyboardInterrupt:
             click.echo(
                 "Interrupted. Finished work is kept: run the same command to go on.", err=True
             )
             ctx.exit(_INTERRUPTED)
+
+
+def _logged(trace: str) -> str:
+    """Keep a plugin's whole traceback, and say where."""
+    from mdbench.core.sources import user_cache
+
+    if not trace:
+        return ""
+    try:
+        write_atomically(log := user_cache() / "failure.log", trace.encode(errors="replace"))
+    except OSError:
+        return f"\n{trace}"
+    return f"\nTraceback: {log}"
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,6 +1,6 @@
 """What several commands share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +19,10 @@ plugin_option = click.option(
     type=click.Path(path_type=Path),
     help="A Python file of components. May be repeated.",
 )
+refit_option = click.option("--refit", is_flag=True, help="Ignore stored fits.")
+debug_option = click.option(
+    "--debug", is_flag=True, help="Fit in this process, with tracebacks and breakpoints."
+)
 
 
 def run_options(command: _Command) -> _Command:
@@ -29,6 +33,8 @@ def run_options(command: _Command) -> _Command:
         click.option("--cache", type=_FOLDER, help="Where fits are kept.  [default: user cache]"),
         click.option("--jobs", type=click.IntRange(min=1), help="Workers.  [default: all cores]"),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
+        refit_option,
+        debug_option,
         click.option("--dry-run", is_flag=True, help="Show the plan, and fit nothing."),
     ]
     for option in reversed(options):
@@ -40,25 +46,27 @@ def default_out(suite: str) -> Path:
     return Path("results") / mdbench.file_name(suite)
 
 
-def print_rows(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+def show_plan(file: Path, suite: str | None, cache: Path | None, refit: bool) -> None:
+    from mdbench.report.printer import Printer
 
-    table = Table(*(Column(name, overflow="fold") for name in header), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text(str(value)) for value in row))
-    Console().print(table)
-
-
-def show_plan(file: Path, suite: str | None, cache: Path | None) -> None:
-    plan = mdbench.dry_run(file, suite, cache)
-    columns = ["dataset", "similarity", "model", "protocol", "splits", "to_fit"]
-    print_rows([name.replace("_", " ") for name in columns], plan[columns].to_numpy().tolist())
+    plan, printer = mdbench.dry_run(file, suite, cache, refit), Printer()
+    shown = plan[["dataset", "similarity", "model", "protocol", "splits", "to_fit"]]
+    if len(plan):
+        printer.table([name.replace("_", " ") for name in shown.columns], shown.to_numpy().tolist())
     for row in plan[plan.status != "ok"].itertuples():
         labels = f"{row.model} on {row.dataset}, {row.similarity}, {row.protocol}"
-        click.echo(f"{row.status}: {labels}: {row.reason}")
-    click.echo(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.")
+        printer.line(f"{row.status}: {labels}: {row.reason}")
+    checks = f" Stored fits to check: {plan.to_check.sum()}." if plan.to_check.any() else ""
+    printer.line(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.{checks}")
+
+
+def show_ending(results: "mdbench.Results", out: Path) -> None:
+    from mdbench.api.runs import LOG
+    from mdbench.report.printer import Printer
+
+    Printer().line(results.fits)
+    if (out / LOG).exists():
+        Printer().line(f"Tracebacks: {out / LOG}. --debug stops at a plugin's `breakpoint()`.")
 
 
 def parse_option(text: str, option: str) -> Any:

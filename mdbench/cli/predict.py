@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mdbench.cli.options import parse_option, plugin_option
+from mdbench.cli.options import debug_option, parse_option, plugin_option, refit_option
 
 _Function = Callable[..., Any]
 
@@ -33,9 +33,14 @@ def _names(flag: str, explanation: str) -> Callable[[_Function], _Function]:
 @_names("--hide-mirna", "Take this miRNA's pairs out before training.")
 @_names("--source", "Look for evidence in this database only.")
 @click.option("--no-evidence", is_flag=True, help="Look for no evidence, and download none.")
-@click.option("--similarity", default="leak-free", metavar="RECIPE", help="Or published, or gip.")
+@click.option("--similarity", default="leak-free", metavar="RECIPE", help="A recipe's name.")
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32 - 1), metavar="N")
 @click.option("--out", type=Path, metavar="FILE", help="Also save as .csv, .xlsx or .html.")
+@click.option("--file", type=Path, metavar="FILE", help="A suite file, whose labels may be used.")
+@click.option("--suite", metavar="NAME", help="The suite in --file.  [default: the first]")
+@click.option("--dry-run", is_flag=True, help="Check the question, and fit nothing.")
+@refit_option
+@debug_option
 @plugin_option
 def command(
     dataset: str, model: tuple[str, ...], source: tuple[str, ...], no_evidence: bool, **options: Any
@@ -52,6 +57,9 @@ def command(
         sources=() if no_evidence else source or None,
         **options,
     )
+    if options["dry_run"]:
+        click.echo("The names, the models and the recipe are in order. Nothing was fitted.")
+        return
     print_prediction(found)
     if options["out"]:
         click.echo(f"Saved {options['out']}")

@@ -1,34 +1,30 @@
+"""mdbench run"""
+
 from pathlib import Path
+from typing import Any
 
 import click
 
 import mdbench
-from mdbench.cli.options import default_out, run_options, show_plan
+from mdbench.cli.options import default_out, run_options, show_ending, show_plan
 
 
 @click.command("run")
 @run_options
-def command(
-    file: Path,
-    suite: str | None,
-    out: Path | None,
-    cache: Path | None,
-    jobs: int | None,
-    scheduler: str | None,
-    dry_run: bool,
-) -> None:
+def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **options: Any) -> None:
     """Run a suite and write its reports.
 
     FILE defaults to benchmarks.yaml. The exit status is 1 if a cell failed.
     """
     if dry_run:
-        return show_plan(file, suite, cache)
+        return show_plan(file, suite, options["cache"], options["refit"])
     from mdbench.report.terminal import print_results
     from mdbench.suite.read import read_suite
 
     resolved = read_suite(file, suite)
     out = out or default_out(resolved.name)
-    results = mdbench.run(resolved, None, out, cache, jobs, scheduler, progress=True)
+    results = mdbench.run(resolved, out=out, progress=True, **options)
     print_results(results)
+    show_ending(results, out)
     click.echo(f"Report: {out / 'report.html'}")
     raise SystemExit(int(results.failed))

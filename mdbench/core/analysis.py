@@ -1,12 +1,12 @@
 """Analyses: follow-up studies that a suite declares beside its comparisons."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from mdbench.core.arrays import Mask
 from mdbench.core.component import Component
-from mdbench.core.dataset import Data, Dataset, Side
+from mdbench.core.dataset import Data, Dataset
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +36,15 @@ class Analysis(Component):
     def run(self, seed: int) -> Mapping[str, bytes]:
         """The content of each file, by name. `index.html` is the one that reports link to."""
 
-    @classmethod
-    def evidence(cls, dataset: Dataset, data: Data) -> Iterable[Evidence]:
-        """Databases that can confirm candidates. `predict` asks every installed analysis."""
-        return ()
+    def check(self) -> None:
+        """Raise `InputError` for whatever would stop `run`, without fitting. `--dry-run` asks."""
 
-    @classmethod
-    def disease_side_data(cls, dataset: Dataset) -> Mapping[str, Side]:
-        """Side data that follows from names alone, for `predict` to describe a new disease by."""
-        return {}
+
+class EvidenceSource(Component):
+    """A database that can confirm candidates. `predict` asks every one that is installed."""
+
+    kind = "evidence"
+
+    @abstractmethod
+    def look_up(self, dataset: Dataset, data: Data) -> Evidence | None:
+        """What it says of the pairs of `data`. None if it has nothing to do with this dataset."""

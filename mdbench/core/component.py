@@ -1,6 +1,6 @@
 """What every plugin class has in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -8,8 +8,6 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
-    PlainSerializer,
-    PlainValidator,
     ValidationInfo,
 )
 
@@ -53,7 +51,7 @@ class Component(BaseModel):
         return self.name
 
     def files(self) -> Sequence[Path | Source]:
-        """The files that this component reads. Their content is part of its cache key."""
+        """The files that this component reads. They are checksummed, and sent to a cluster."""
         return ()
 
     def parameters(self) -> dict[str, Any]:
@@ -82,17 +80,14 @@ class Consumer(Component):
         return self.needs, self.wants
 
 
-def entry_validator(base: type[Component]) -> PlainValidator:
-    """Validates a parameter that is itself a component, written as a suite writes one."""
-
-    def build(entry: object, info: ValidationInfo) -> object:
-        if isinstance(entry, base):
-            return entry
-        if not info.context:
-            raise ValueError(f"outside a suite, pass a {base.__name__} object")
-        return info.context["build"](base.kind, entry)
-
-    return PlainValidator(build, json_schema_input_type=str | dict[str, Any])
-
-
-ENTRY_SERIALIZER = PlainSerializer(lambda part: {"name": part.name, **part.parameters()})
+def nested(value: object) -> Iterator[Component]:
+    """The components in `value`, and those among their parameters, however deep."""
+    if isinstance(value, Component):
+        yield value
+    if isinstance(value, BaseModel):
+        value = vars(value)
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple | set | frozenset):
+        for item in value:
+            yield from nested(item)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from mdbench.core.arrays import Array, Ints, Mask, mask_of, read_only
-from mdbench.core.component import ENTRY_SERIALIZER, Component, entry_validator
+from mdbench.core.component import Component
 from mdbench.core.similarity import AXES, Axis
 from mdbench.core.sources import Source
 from mdbench.errors import InputError
@@ -154,6 +154,10 @@ class Dataset(Component):
         """What else is known of the miRNAs and diseases, by name."""
         return {}
 
+    def side_data_by_name(self) -> Mapping[str, Side]:
+        """Side data that can be looked up for any disease, for `predict` to place a new one by."""
+        return {}
+
     def unmerged(self) -> Self:
         """This dataset without the merging of names that it does only by default.
 
@@ -164,7 +168,3 @@ class Dataset(Component):
     def earlier_forms(self) -> Sequence[Self]:
         """How the same entry of a suite may once have loaded. Exported splits can be on those."""
         return (self.unmerged(),)
-
-
-DatasetEntry = Annotated[Dataset, entry_validator(Dataset), ENTRY_SERIALIZER]
-"""A parameter that names another dataset, as an entry of a suite's `datasets` does."""

@@ -1,21 +1,21 @@
 """Models: from a training view to a score for every pair."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar, Literal
 
-import numpy as np
+from pydantic import Field
 
 from mdbench.core.arrays import Array, Floats
-from mdbench.core.component import ENTRY_SERIALIZER, Consumer, entry_validator
+from mdbench.core.component import Consumer
+from mdbench.core.fitted import Fitted
 from mdbench.core.training import Training
-from mdbench.errors import MdbenchError
 
 State = Mapping[str, Array]
+Way = Literal["refit", "exact", "warm"]
 
 
 class Model(Consumer):
-    """A method that ranks miRNA-disease pairs."""
+    """A method that ranks miRNA-disease pairs. It defines `score` or, to keep more, `fit`."""
 
     kind = "model"
     needs: ClassVar[tuple[str, ...]] = ("similarities",)
@@ -23,16 +23,31 @@ class Model(Consumer):
     """Whether it can rank the miRNAs of a disease that has no training pair."""
     new_mirna: ClassVar[bool] = False
     """Whether it can rank the diseases of a miRNA that has no training pair."""
-    leave_one_out: ClassVar[Literal["refit", "exact", "warm"]] = "refit"
+    leave_one_out: ClassVar[Way] = "refit"
     """What `start` and `resume` offer. "exact" is used only while similarities are fixed."""
     developed_on: ClassVar[tuple[str, ...]] = ()
     """Datasets on which its design or defaults were chosen. Its figures there are marked."""
     external: ClassVar[bool] = False
     """True if its scores were made elsewhere. Reports show it as not run by mdbench."""
+    runs_other_code: ClassVar[bool] = False
+    """True if its parameters name code for it to run. Its fits are then checked as a plugin's."""
 
-    @abstractmethod
+    label: str | None = Field(None, exclude=True, repr=False)
+    """What results call it. The default is its name."""
+
+    @property
+    def default_label(self) -> str:
+        return self.label or self.name
+
     def score(self, train: Training) -> Floats:
         """Fit, and return a miRNAs x diseases matrix in which higher means likelier."""
+        if type(self).fit is Model.fit:
+            raise NotImplementedError(f"{type(self).__name__} defines neither `score` nor `fit`")
+        return self.fit(train).matrix
+
+    def fit(self, train: Training) -> Fitted:
+        """As `score`, with any factors, history and files that are worth keeping."""
+        return Fitted(self.score(train))
 
     def start(self, train: Training) -> State:
         """Fit without a whole block of pairs, and return what `resume` needs."""
@@ -47,19 +62,7 @@ class Model(Consumer):
         return 8 * (4 * mirnas * diseases + 2 * (mirnas**2 + diseases**2))
 
 
-ModelEntry = Annotated[Model, entry_validator(Model), ENTRY_SERIALIZER]
-"""A parameter that names a model, as an entry of a suite's `models` does."""
-
-
-def checked_scores(scores: object, shape: tuple[int, int]) -> Floats:
-    """What a model returned, if it is a finite matrix of the right shape."""
-    matrix = np.asarray(scores)
-    if matrix.dtype.kind not in "fiub":
-        raise MdbenchError(f"The model returned {type(scores).__name__}, not a matrix of numbers.")
-    if matrix.shape != shape:
-        raise MdbenchError(
-            f"The model returned shape {matrix.shape}, not {shape} (miRNAs x diseases)."
-        )
-    if not np.isfinite(matrix).all():
-        raise MdbenchError("The model returned NaN or infinite scores.")
-    return matrix if matrix.dtype in (np.float32, np.float64) else matrix.astype(np.float64)
+def fitting_method(model: type[Model]) -> str | None:
+    """Which of `score` and `fit` a class means: the later defined, and `score` beside a `fit`."""
+    own = (base for base in model.__mro__ if base is not Model)
+    return next((name for base in own for name in ("score", "fit") if name in vars(base)), None)

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from pathlib import Path
 
 from mdbench.core.dataset import Data
 from mdbench.core.similarity import Axis
@@ -22,7 +21,3 @@ class NameRules(ABC):
     @abstractmethod
     def matches(self, typed: str, names: Sequence[str], axis: Axis) -> list[int]:
         """Indices of the names that agree with `typed` and, of those, are spelt most like it."""
-
-    @abstractmethod
-    def files(self) -> Sequence[Path]:
-        """The rules' code and tables. Groups are cached on their content."""

@@ -65,6 +65,8 @@ class Protocol(Component):
     """Whether it holds out whole miRNAs."""
     pair_level: ClassVar[bool] = True
     """Whether held-out pairs are a random share of the dataset's known pairs."""
+    forecasts: ClassVar[bool] = False
+    """Whether it tests on later or outside reports. Validation then uses the latest papers."""
 
     @property
     def local(self) -> bool:

@@ -23,6 +23,11 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return safe.to_csv(index=False, lineterminator="\n").encode()
 
 
+def printable(text: str) -> str:
+    """`text` with a space for each control character, which terminals obey and XML forbids."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def markdown_text(text: object) -> str:
     return re.sub(r"([\\`*_\[\]<>|&~$#!])", r"\\\1", " ".join(str(text).split()))
 

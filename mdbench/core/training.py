@@ -6,14 +6,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
+from typing import overload
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Floats, Ints, Mask, mask_of, read_only
+from mdbench.core.arrays import Array, Floats, Ints, Mask, derive_seed, mask_of, read_only
 from mdbench.core.component import Consumer
+from mdbench.core.ranks import Ranks
 from mdbench.core.recipe import Fusion, Ingredient, Recipe
+from mdbench.core.seeding import seeded
 from mdbench.core.similarity import AXES, Axis, Part
+from mdbench.core.validation import Cut, inner_splits
 from mdbench.errors import MdbenchError
+from mdbench.runner.ranking import rank_pairs
 
 FixedParts = Mapping[tuple[Axis, str], Part]
 
@@ -28,6 +33,11 @@ class Context:
     recipe: Recipe | None = None
     fixed: FixedParts = field(default_factory=dict)
     """The recipe's parts that do not follow the training pairs."""
+    groups: tuple[Ints, Ints] | None = None
+    """Equal for the names of one miRNA, and of one disease."""
+    cut: Cut = "pairs"
+    """How the protocol cuts, which validation imitates."""
+    debug: bool = False
 
     @property
     def similarities_fixed(self) -> bool:
@@ -71,7 +81,8 @@ class Similarities:
 
 def compute_part(ingredient: Ingredient, train: Training, axis: Axis) -> Part:
     similarity = ingredient.similarity
-    part = similarity.compute(train.shown_to(similarity), axis)
+    with seeded(train.seed):
+        part = similarity.compute(train.shown_to(similarity), axis)
     shape = (len(train.names(axis)),) * 2
     if not isinstance(part, Part) or not part.values.shape == part.defined.shape == shape:
         raise MdbenchError(f"Similarity '{ingredient.label}' must return a Part of shape {shape}.")
@@ -90,8 +101,10 @@ class Training:
     seed: int = 0
     """The seed for all of a fit's randomness."""
     _queries: Mask | None = None
-    _reserved: Mask | None = None
+    _first_paper: Ints | None = None
+    """For each of `pairs`, the place in time of the first paper to report it. 0 if unknown."""
     _similarities: dict[Axis, Similarities] = field(default_factory=dict)
+    _cuts_made: set[Cut] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "known", read_only(self.known))
@@ -128,8 +141,13 @@ class Training:
 
     @cached_property
     def negatives(self) -> Mask:
-        """The pairs that may be drawn as training negatives: none of a sampled test set."""
-        return read_only(~self.known if self._reserved is None else ~self.known & ~self._reserved)
+        """The pairs that may be drawn as training negatives: all but the training pairs."""
+        return read_only(~self.known)
+
+    @property
+    def debug(self) -> bool:
+        """True under `--debug`, when a model may leave its working files for inspection."""
+        return self._context.debug
 
     @property
     def side(self) -> Mapping[str, Array]:
@@ -173,7 +191,34 @@ class Training:
     def without(self, pairs: Ints) -> Training:
         """The view with `pairs` held out too and similarities rebuilt, for inner folds."""
         known = self.known & ~mask_of(pairs, self.shape)
-        return Training(self._context, known, self.seed, _reserved=self._reserved)
+        first_paper = None if self._first_paper is None else self._first_paper[known[self.known]]
+        return Training(self._context, known, self.seed, _first_paper=first_paper)
+
+    @overload
+    def validation(self) -> Validation: ...
+
+    @overload
+    def validation(self, folds: int) -> list[Validation]: ...
+
+    def validation(self, folds: int | None = None) -> Validation | list[Validation]:
+        """The training pairs, cut as the protocol cut the dataset: a fifth, or a list of folds."""
+        if folds is not None and folds < 2:
+            raise MdbenchError("Ask for 2 folds or more, or call `validation()` for one cut.")
+        context = self._context
+        groups = context.groups or (np.arange(self.shape[0]), np.arange(self.shape[1]))
+        rng = np.random.default_rng(derive_seed(self.seed, "inner folds"))
+        cut, splits = inner_splits(self.known, context.cut, folds, self._first_paper, groups, rng)
+        self._cuts_made.add(cut)
+        made = [
+            Validation(
+                replace(self.without(each.hidden), _queries=each.queries),
+                read_only(each.test),
+                read_only(each.candidates),
+                cut,
+            )
+            for each in splits
+        ]
+        return made if folds else made[0]
 
     def shown_to(self, consumer: Consumer) -> Training:
         """This view as `consumer` may see it. Computed similarities stay shared."""
@@ -187,6 +232,29 @@ class Training:
         side = {name: values for name, values in context.side.items() if name in declared}
         shared = self._similarities if recipe else {}
         return replace(self, _context=replace(context, side=side), _similarities=shared)
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Training pairs that are held out in their turn, for tuning and early stopping."""
+
+    train: Training
+    """The view to fit on, with its similarities rebuilt."""
+    test: Ints
+    """The held-out pairs, as (miRNA, disease) rows."""
+    candidates: Mask
+    """True at the pairs that they are ranked against."""
+    cut: Cut
+    """What was held out: "pairs", "mirnas", "diseases", "both" or the "latest" papers."""
+
+    def ranks(self, scores: Floats) -> Ranks:
+        """Where the held-out pairs stand under `scores`, for any metric's `measure`."""
+        known_pairs = len(self.train.pairs) + len(self.test)
+        return rank_pairs(scores, self.test, self.candidates, self.train.known, known_pairs)
+
+    def auc(self, scores: Floats) -> float:
+        """The chance that a held-out pair outranks a candidate."""
+        return float(self.ranks(scores).overall.share_below().mean())
 
 
 def rebuilt_similarities(context: Context) -> list[Consumer]:

@@ -1,22 +1,35 @@
-"""Digests of the code, parameters and files that a result depends on."""
+"""Digests of what can be known of a fit beforehand: code, parameters and declared files.
 
-import ast
-import importlib.util
-import inspect
+That is all there is to a built-in component. What a plugin reads besides is recorded as it runs.
+"""
+
+import io
+import pkgutil
+import platform
 import sys
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
+from types import CodeType
+from typing import Any
 
 import cloudpickle
+import numpy as np
+from pydantic import BaseModel
 
 from mdbench.core.arrays import digest
-from mdbench.core.component import Component
+from mdbench.core.component import Component, nested
 from mdbench.core.sources import Source, sha256_of
+from mdbench.host import plugin_files
+from mdbench.host.reads import stamp_of
 
 HOST = Path(__file__).parents[1]
-_DATA_SUFFIXES = {".tsv", ".csv", ".json"}
+DISTRIBUTION = "mdbench-mirna"
+_FITTING_CODE = ("core", "exchange", "host", "runner", "suite", "tables")
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "python-calamine", "charset-normalizer")
+"""Those with which built-in components compute, or read files."""
 
 
 def file_digest(file: Path | Source) -> str:
@@ -33,147 +46,153 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in found if path.is_file())
 
 
+def library_version(name: str) -> str:
+    return metadata.version(name)
+
+
+@cache
+def built_in_plugins() -> tuple[str, ...]:
+    """The packages of the plugins that are distributed with mdbench."""
+    entries = metadata.distribution(DISTRIBUTION).entry_points.select(group="mdbench")
+    return tuple(entry.module for entry in entries)
+
+
+def is_built_in(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] in (HOST.name, *built_in_plugins())
+
+
+def outside_code(*components: object) -> list[type[Component]]:
+    """The classes among `components` and their parameters that run code which is not mdbench's."""
+    found = (
+        type(each)
+        for each in nested(components)
+        if not is_built_in(type(each)) or getattr(each, "runs_other_code", False)
+    )
+    return list(dict.fromkeys(found))
+
+
+def module_file(kind: type) -> Path | None:
+    """None for a class made in a script, a notebook or a function. Workers get those whole."""
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    return Path(file) if file and not _is_made_here(kind) else None
+
+
 class Fingerprints:
     """Digests as the files stand now. Make a new one for each run."""
 
     def __init__(self) -> None:
-        self._code: dict[type[Component], str] = {}
-        self._imports: dict[Path, tuple[set[Path], set[str]]] = {}
+        self._components: dict[int, tuple[Component, str]] = {}
+        self._code: dict[type, str] = {}
+        self.files: dict[Path | Source, str] = {}
+        """The digest of each declared file that has gone into another."""
+
+    @cached_property
+    def built_in(self) -> str:
+        """The code of the host and of the built-in plugins, and the libraries under them."""
+        folders = [HOST / name for name in _FITTING_CODE] + list(map(_folder, built_in_plugins()))
+        files = (file for folder in folders for file in sorted(folder.rglob("*.*")))
+        code = [_sha256(file, stamp_of(str(file))) for file in files if file.suffix != ".pyc"]
+        versions = [library_version(name) for name in LIBRARIES]
+        return digest(code, versions, platform.python_version_tuple()[:2])
 
     def component(self, component: Component) -> str:
-        # A path counts by its content, so that moving a project keeps its results.
-        files = list(component.files())
-        declared = {str(file) for file in files}
-        parameters = {
-            name: value
-            for name, value in component.parameters().items()
-            if str(value) not in declared
-        }
-        nested = [self.component(value) for _, value in component if isinstance(value, Component)]
-        code = self.code(type(component))
-        return digest(code, parameters, [file_digest(file) for file in files], nested)
+        if id(component) not in self._components:
+            for file in (declared := component.files()):
+                if file not in self.files:
+                    self.files[file] = file_digest(file)
+            contents = [(_name_of(file), self.files[file]) for file in declared]
+            state = {name: value for name, value in component if not _is_label(component, name)}
+            if not is_built_in(type(component)):
+                state["private"] = component.__pydantic_private__
+            key = digest(self.code(type(component)), self._value(state, set(declared)), contents)
+            self._components[id(component)] = component, key  # Held, so that its id stays its own.
+        return self._components[id(component)][1]
 
-    def code(self, component: type[Component]) -> str:
-        """Its modules, all that they import from their own project, and library versions."""
-        if component not in self._code:
-            files, libraries = self.sources(component)
-            self._code[component] = digest(
-                component.__qualname__,
-                sorted(sha256_of(file) for file in files),
-                sorted(self._version(library) for library in libraries),
-                b"" if is_importable(component) else _live_code(component),
-            )
-        return self._code[component]
+    def code(self, kind: type) -> str:
+        if kind not in self._code:
+            if is_built_in(kind):
+                source = self.built_in
+            elif (file := module_file(kind)) and file.is_file():
+                source = sha256_of(file)
+            else:
+                source = _pickled(kind)
+            # A plugin file's module is named after its path, and a project may move.
+            module = "" if kind.__module__.startswith(plugin_files.PREFIX) else kind.__module__
+            self._code[kind] = digest(module, kind.__qualname__, source)
+        return self._code[kind]
 
-    @cached_property
-    def host(self) -> str:
-        """The part of mdbench that stands between a split and its record."""
-        stages = "view", "splits", "fitting", "tuning", "ranking"
-        files = [*HOST.glob("core/*.py"), *(HOST / "runner" / f"{stage}.py" for stage in stages)]
-        return digest([sha256_of(file) for file in sorted(files)], self._version("numpy"))
-
-    def sources(self, component: type[Component]) -> tuple[set[Path], set[str]]:
-        """The project files that a component runs, and the libraries that they import."""
-        waiting = [file for base in component.__mro__ if (file := _file_of(base))]
-        waiting = [file for file in waiting if not _in_host(file) and "pydantic" not in file.parts]
-        return self.imported_by(file for file in waiting if file.stem != "abc")
-
-    def imported_by(self, modules: Iterable[Path]) -> tuple[set[Path], set[str]]:
-        waiting = list(modules)
-        files: set[Path] = set()
-        libraries: set[str] = set()
-        while waiting:
-            if (file := waiting.pop()) not in files:
-                files.add(file)
-                if file not in self._imports:
-                    self._imports[file] = _dependencies(file)
-                waiting += self._imports[file][0]
-                libraries |= self._imports[file][1]
-        return files, libraries
-
-    @cached_property
-    def _distributions(self) -> dict[str, list[str]]:
-        return dict(metadata.packages_distributions())
-
-    def _version(self, library: str) -> str:
-        try:
-            return f"{library} {_installed_version(library)}"
-        except metadata.PackageNotFoundError:
-            names = self._distributions.get(library, ())
-            return f"{library} {sorted(map(_installed_version, names))}"
+    def _value(self, value: object, declared: set[Path | Source]) -> object:
+        """`value` as JSON that tells it from any other."""
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        if isinstance(value, Component):
+            return {"component": self.component(value)}
+        if isinstance(value, Path):
+            # A declared file counts by its content, so that moving a project keeps its results.
+            return {"path": value.name if value in declared else str(value)}
+        if isinstance(value, BaseModel) and is_built_in(type(value)):
+            value = dict(value)
+        if isinstance(value, Mapping):
+            return {"items": [self._value(item, declared) for item in value.items()]}
+        if type(value) in (list, tuple):
+            return [self._value(item, declared) for item in value]  # type: ignore[attr-defined]
+        if isinstance(value, set | frozenset):
+            return {"set": sorted(digest(self._value(item, declared)) for item in value)}
+        if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+            return {"array": digest(value)}
+        return {"object": _pickled(value)}
 
 
-_installed_version = lru_cache(metadata.version)
+def _folder(package: str) -> Path:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
 
 
-def _in_host(file: Path) -> bool:
-    return file.is_relative_to(HOST)
+@lru_cache(maxsize=2048)
+def _sha256(file: Path, stamp: object) -> str:
+    return sha256_of(file)
 
 
-def _file_of(component: type) -> Path | None:
-    name = getattr(sys.modules.get(component.__module__), "__file__", None)
-    return Path(name) if name and Path(name).is_file() else None
+def _name_of(file: Path | Source) -> str:
+    return file.name if isinstance(file, Path) else file.file
 
 
-def is_importable(component: type) -> bool:
-    """False for a class made in a script, a notebook or a function. Workers get those whole."""
-    made_here = component.__module__ == "__main__" or "<locals>" in component.__qualname__
-    return not made_here and _file_of(component) is not None
+def _is_label(component: Component, name: str) -> bool:
+    field = type(component).model_fields.get(name)
+    return name == "label" and field is not None and bool(field.exclude)
 
 
-def _live_code(component: type[Component]) -> bytes:
-    """Such a class's methods, with the variables that they read, which no file records."""
-    members = [
-        member
-        for base in component.__mro__
-        if issubclass(base, Component) and not is_importable(base)
-        for name, member in vars(base).items()
-        if name in base.__class_vars__
-        or inspect.isfunction(member)
-        or isinstance(member, property | staticmethod | classmethod)
-    ]
-    return bytes(cloudpickle.dumps(members))
+def _is_made_here(kind: type) -> bool:
+    if kind.__module__ == "builtins":
+        return False
+    if kind.__module__ == "__main__" or kind.__module__ not in sys.modules:
+        return True
+    try:
+        return pkgutil.resolve_name(f"{kind.__module__}:{kind.__qualname__}") is not kind
+    except (AttributeError, ValueError):
+        return True
 
 
-def _dependencies(file: Path) -> tuple[set[Path], set[str]]:
-    if file.suffix != ".py":
-        return set(), set()
-    root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
-    files: set[Path] = set()
-    libraries: set[str] = set()
-    package = ".".join(file.parent.relative_to(root).parts)
-    if package:
-        files |= {each for each in file.parent.iterdir() if each.suffix in _DATA_SUFFIXES}
-    for name in _imported_names(file.read_bytes(), package):
-        top, *rest = name.split(".")
-        if top in sys.stdlib_module_names or name == "mdbench" or not (home := _home(top, root)):
-            continue
-        if "site-packages" in home.parts and top not in (package.split(".")[0], "mdbench"):
-            libraries.add(top)
-        elif top != "mdbench" or (rest and rest[0] == "tables"):
-            module = home.joinpath(top, *rest)
-            candidates = (module.with_suffix(".py"), module / "__init__.py")
-            files |= {each for each in candidates if each.is_file()}
-    return files, libraries
+def _pickled(value: object) -> str:
+    """A digest of all that a worker would be sent of `value`."""
+    content = io.BytesIO()
+    _Describer(content).dump(value)
+    return digest(content.getvalue())
 
 
-def _home(top: str, beside: Path) -> Path | None:
-    """The folder that holds a top-level module or package."""
-    spec = importlib.util.find_spec(top)
-    if spec and spec.origin:
-        return Path(spec.origin).parents[1 if spec.submodule_search_locations else 0]
-    return beside if (beside / top).is_dir() or (beside / f"{top}.py").is_file() else None
+class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
+    """Pickles without what differs from session to session. The result is never loaded,
+    so `slice` stands in for any function that takes the parts."""
 
+    _GENERATED = ("__pydantic", "_abc_", "__abstractmethods__", "__class_vars__", "__dict__",
+                  "__firstlineno__", "__signature__", "__weakref__")  # fmt: skip
 
-@lru_cache(maxsize=1024)
-def _imported_names(source: bytes, package: str) -> frozenset[str]:
-    return frozenset(name for node in ast.walk(ast.parse(source)) for name in _names(node, package))
-
-
-def _names(node: ast.AST, package: str) -> Iterator[str]:
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-        module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-        yield module
-        yield from (f"{module}.{alias.name}" for alias in node.names)
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type) and _is_made_here(value):
+            members = {k: v for k, v in vars(value).items() if not k.startswith(self._GENERATED)}
+            return slice, (value.__qualname__, value.__bases__), members
+        if isinstance(value, CodeType):
+            names = value.co_names, value.co_varnames, value.co_freevars, value.co_argcount
+            return slice, (value.co_code, value.co_consts, (value.co_exceptiontable, names))
+        return super().reducer_override(value)

@@ -1,14 +1,16 @@
 """The hooks through which plugins offer components."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import pluggy
 
-if TYPE_CHECKING:
-    from mdbench import Analysis, Dataset, Metric, Model, NameRules, Protocol, Similarity
+from mdbench.core.analysis import Analysis, EvidenceSource
+from mdbench.core.dataset import Dataset
+from mdbench.core.metric import Metric
+from mdbench.core.model import Model
+from mdbench.core.names import NameRules
+from mdbench.core.protocol import Protocol
+from mdbench.core.similarity import Similarity
 
 hookspec = pluggy.HookspecMarker("mdbench")
 hookimpl = pluggy.HookimplMarker("mdbench")
@@ -47,6 +49,12 @@ def mdbench_metrics() -> Iterable[type[Metric]]:
 @hookspec
 def mdbench_analyses() -> Iterable[type[Analysis]]:
     """Return the plugin's Analysis classes."""
+    return ()
+
+
+@hookspec
+def mdbench_evidence() -> Iterable[type[EvidenceSource]]:
+    """Return the plugin's EvidenceSource classes."""
     return ()
 
 

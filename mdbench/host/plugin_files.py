@@ -1,47 +1,84 @@
 """Importing a plugin from a file, with the modules that stand beside it."""
 
+import contextlib
+import hashlib
 import importlib
 import os
 import sys
+from collections.abc import Mapping
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
-from mdbench.core.arrays import digest
-
+PREFIX = "mdbench_file_"
+_files: dict[str, Path] = {}
 _folders: list[Path] = []
 
 
-def import_file(path: Path, copy: Path | None = None) -> ModuleType:
-    """Run a plugin file afresh, or its `copy`. Modules in its folder become importable."""
-    name, source = f"mdbench_file_{digest(str(path))[:12]}", copy or path
-    module = ModuleType(name)
-    module.__file__ = str(source)
-    if str(source.parent) not in sys.path:
-        sys.path.append(str(source.parent))
-        _folders.append(source.parent)
-    sys.modules[name] = module
+def module_name(path: Path) -> str:
+    return PREFIX + hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
+
+
+def loaded() -> dict[str, Path]:
+    """The file of each plugin module that this process knows."""
+    return dict(_files)
+
+
+def import_on_demand(files: Mapping[str, Path]) -> None:
+    """Make plugin files importable under their module names, and the modules beside them too."""
+    if _Finder not in sys.meta_path:
+        sys.meta_path.append(_Finder)
+    _files.update(files)
+    for folder in (path.parent for path in files.values()):
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+            _folders.append(folder)
+
+
+def import_file(path: Path) -> ModuleType:
+    """Run a plugin file afresh."""
+    name = module_name(path)
+    import_on_demand({name: path})
+    sys.modules.pop(name, None)
     # Bytecode is dated to the second, so it could hide a quick edit.
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         importlib.invalidate_caches()
-        exec(compile(source.read_bytes(), source, "exec"), vars(module))
+        return importlib.import_module(name)
     finally:
         sys.dont_write_bytecode = before
-    return module
 
 
 def forget_folders() -> None:
     """Undo earlier imports, so that no stale or other suite's `helper.py` is reused."""
+    _files.clear()
     while _folders:
         folder = _folders.pop()
-        sys.path[:] = [entry for entry in sys.path if entry != str(folder)]
+        with contextlib.suppress(ValueError):
+            sys.path.remove(str(folder))
         for name, module in list(sys.modules.items()):
             top, file = name.split(".")[0], getattr(module, "__dict__", {}).get("__file__")
             beside = str(file).startswith((f"{folder / top}.py", f"{folder / top}{os.sep}"))
             # An installed package may live in that folder too, and is not ours to forget.
             if beside and not _installed(top):
-                del sys.modules[name]
+                for part in [each for each in sys.modules if each.split(".")[0] == top]:
+                    del sys.modules[part]
 
 
 def _installed(top: str) -> bool:
     return any(finder.find_spec(top, None) for finder in sys.meta_path)
+
+
+class _Finder:
+    @staticmethod
+    def find_spec(name: str, *_: object) -> ModuleSpec | None:
+        if name not in _files:
+            return None
+        return spec_from_file_location(name, _files[name], loader=_Loader(name, str(_files[name])))
+
+
+class _Loader(SourceFileLoader):
+    def get_code(self, name: str) -> CodeType:
+        """From the source, never from cached bytecode."""
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)

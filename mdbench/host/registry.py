@@ -1,23 +1,29 @@
 """The components that the installed plugins, and a suite's own files, offer."""
 
+import contextlib
 import inspect
+import io
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from typing import Any
 
 import pluggy
 
-from mdbench.core.analysis import Analysis
+from mdbench.core.analysis import Analysis, EvidenceSource
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
-from mdbench.core.model import Model
+from mdbench.core.model import Model, fitting_method
 from mdbench.core.protocol import Protocol
 from mdbench.core.similarity import Similarity
-from mdbench.errors import InputError, describe
+from mdbench.errors import InputError, MdbenchError, describe
 from mdbench.host import hookspecs
+from mdbench.host.fingerprint import built_in_plugins
 from mdbench.host.plugin_files import forget_folders, import_file
+from mdbench.host.reads import stamp_of
+from mdbench.host.sandbox import Sandbox
 
 KINDS: dict[str, tuple[type[Component], str]] = {
     "model": (Model, "models"),
@@ -29,34 +35,66 @@ KINDS: dict[str, tuple[type[Component], str]] = {
 }
 """Each kind's base class, and the plural that names its hook and its list in a suite."""
 
+OFFERED: dict[str, tuple[type[Component], str]] = {
+    **KINDS,
+    "evidence": (EvidenceSource, "evidence"),
+}
+"""All that a plugin can offer. Sources of evidence are not listed in suites."""
+
+IMPORT_SECONDS = 120.0
+_survivors: set[object] = set()
+
 
 class Registry:
     """Component classes by kind and name. `broken` says which plugins failed to load, and why."""
 
-    def __init__(self, files: Iterable[Path | str] = ()) -> None:
+    def __init__(
+        self, files: Iterable[Path | str] = (), time_limit: float = IMPORT_SECONDS
+    ) -> None:
         self.files: list[Path] = []
         self.broken: dict[str, str] = {}
         self.origins: dict[type[Component], str] = {}
-        self.shipped: set[type[Component]] = set()
-        self._classes: dict[str, dict[str, type[Component]]] = {kind: {} for kind in KINDS}
-        for entry in sorted(entry_points(group="mdbench"), key=lambda entry: entry.value):
-            offered = self._add(entry.value, entry.load)
-            if entry.dist and entry.dist.name == "mdbench-mirna":
-                self.shipped.update(offered)
+        self._classes: dict[str, dict[str, type[Component]]] = {kind: {} for kind in OFFERED}
+        self._time_limit = time_limit
         if paths := dict.fromkeys(Path(file).resolve() for file in files):
             forget_folders()
-        for path in paths:
-            if not path.is_file():
-                raise InputError(f"{path}: there is no such plugin file. Check the path.")
-            if self._add(path.name, partial(import_file, path)):
-                self.files.append(path)
+        with Sandbox() as sandbox:
+            for entry in sorted(entry_points(group="mdbench"), key=lambda entry: entry.value):
+                load: Callable[[], object] = partial(_load_entry, entry.value)
+                own = entry.module in built_in_plugins()
+                if own or self._survives(sandbox, entry.value, load, entry.value):
+                    self._add(entry.value, load)
+            for path in paths:
+                if not path.is_file():
+                    raise InputError(f"{path}: there is no such plugin file. Check the path.")
+                load, version = partial(import_file, path), (path, stamp_of(str(path)))
+                if self._survives(sandbox, path.name, load, version) and self._add(path.name, load):
+                    self.files.append(path)
 
     def classes(self, kind: str) -> dict[str, type[Component]]:
         return dict(sorted(self._classes[kind].items()))
 
+    def evidence_sources(self) -> list[Any]:
+        """One of each, in the order in which they were offered."""
+        return [source() for source in self._classes["evidence"].values()]
+
+    def _survives(
+        self, sandbox: Sandbox, origin: str, load: Callable[[], object], version: object
+    ) -> bool:
+        """Load a plugin in another process first, in case that exits, crashes or hangs."""
+        if version not in _survivors:
+            try:
+                sandbox.call(_rehearse, load, time_limit=self._time_limit)
+            except MdbenchError as error:
+                self.broken[origin] = str(error).rstrip(".")
+                return False
+            _survivors.add(version)
+        return True
+
     def _add(self, origin: str, load: Callable[[], object]) -> list[type[Component]]:
         try:
-            offered = _offered_by(load())
+            with contextlib.chdir(Path.cwd()):
+                offered = _offered_by(load())
         except (Exception, SystemExit) as error:
             self.broken[origin] = describe(error)
             return []
@@ -71,6 +109,20 @@ class Registry:
         return offered
 
 
+def _load_entry(value: str) -> object:
+    return EntryPoint("", value, "mdbench").load()
+
+
+def _rehearse(load: Callable[[], object]) -> None:
+    # An ordinary error, and anything printed, will be met again in the main process.
+    with (
+        contextlib.suppress(Exception, SystemExit),
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+    ):
+        _offered_by(load())
+
+
 def _offered_by(plugin: object) -> list[type[Component]]:
     # A manager to each plugin, so that one that raises takes no other down with it.
     manager = pluggy.PluginManager("mdbench")
@@ -79,7 +131,7 @@ def _offered_by(plugin: object) -> list[type[Component]]:
     manager.check_pending()
     offered = [
         _checked(component, base)
-        for base, plural in KINDS.values()
+        for base, plural in OFFERED.values()
         for answer in getattr(manager.hook, f"mdbench_{plural}")()
         for component in answer
     ]
@@ -99,6 +151,8 @@ def _checked(component: object, base: type[Component]) -> type[Component]:
     if inspect.isabstract(component):
         missing = ", ".join(sorted(component.__abstractmethods__))
         raise TypeError(f"{component.__name__} does not define {missing}")
+    if issubclass(component, Model) and not fitting_method(component):
+        raise TypeError(f"{component.__name__} does not define score")
     return component
 
 

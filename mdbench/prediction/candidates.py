@@ -1,27 +1,36 @@
 """From a question to a prediction."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from mdbench.core.analysis import Analysis, Evidence
-from mdbench.core.dataset import Data, Dataset
+from mdbench.core.analysis import Evidence, EvidenceSource
+from mdbench.core.arrays import mask_of
+from mdbench.core.component import Guard
+from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
+from mdbench.core.recipe import Recipe
 from mdbench.core.similarity import Axis
-from mdbench.errors import InputError, suggest
+from mdbench.errors import InputError, Skip, suggest
+from mdbench.host.calling import fit_model
 from mdbench.host.registry import Registry
-from mdbench.prediction.fitting import fit
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.names import NOUNS, entities
 from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
 from mdbench.prediction.ranking import Ranking
 from mdbench.prediction.result import SUMMARY_COLUMNS, Prediction, writer_for
+from mdbench.runner.fit import fit_one, unusable
+from mdbench.runner.isolation import guarding
 from mdbench.runner.loading import LoadedDataset
-from mdbench.suite.components import Builder, Entry
-from mdbench.suite.read import FLOOR
+from mdbench.runner.view import grant, view_of
+from mdbench.suite.components import Builder, Entry, by_label
+from mdbench.suite.contenders import build_model
+from mdbench.suite.read import FLOOR, SuiteSource, builder_for
 from mdbench.suite.recipes import build_recipe
 
 Names = str | Sequence[str]
@@ -55,57 +64,78 @@ def rank_candidates(
     hide_disease: Names = (),
     hide_mirna: Names = (),
     sources: Names | None = None,
-    similarity: str = "leak-free",
+    similarity: Entry | Recipe = "leak-free",
     seed: int = 0,
     out: Path | str | None = None,
     plugins: Iterable[Path | str] = (),
+    file: SuiteSource | None = None,
+    suite: str | None = None,
+    refit: bool = False,
+    debug: bool = False,
+    dry_run: bool = False,
 ) -> Prediction:
     """Rank miRNAs for each `disease` and `new_disease`, and diseases for each `mirna`.
 
     Several models give a consensus. Hidden names lose their pairs before anything is computed.
     `sources` narrows the evidence, and `()` leaves it out. `out` is a .csv, .xlsx or .html file.
+    With `file`, the dataset, the models and the recipe may be labels of that suite. `dry_run`
+    checks the question, fits nothing and lists nothing.
     """
     if not (disease or mirna or new_disease):
         raise InputError("There is nothing to rank for. Give a --disease or a --mirna.")
     if top < 1:
         raise InputError(f"--top is {top}. Ask for 1 candidate or more.")
-    builder = Builder(Registry(plugins), Path.cwd())
-    models: dict[str, Model] = builder.labelled("model", _listed(model))
-    if not models:
-        raise InputError("There is no model to rank with. Give a --model.")
+    builder, settings = builder_for(file, suite, plugins)
+    settings = replace(settings, refit=refit or settings.refit, debug=debug or settings.debug)
+    models = _models(builder, _listed(model))
     recipe = build_recipe(builder, similarity)
     given: Dataset = builder.build("dataset", _dataset_entry(dataset, builder))
     if out is not None:
-        _check_out(Path(out), given)
-    analyses: list[Any] = list(builder.registry.classes("analysis").values())
-    loaded = LoadedDataset(_with_new(given, _listed(new_disease), analyses))
-    labels = Labels(loaded.data, given.default_label, _listed(hide_mirna), _listed(hide_disease))
-    asked: dict[Axis, list[int]] = {
-        "disease": labels.find([*_listed(disease), *_listed(new_disease)], "disease"),
-        "mirna": labels.find(_listed(mirna), "mirna"),
-    }
-    queries = [(axis, index) for axis, indices in asked.items() for index in indices]
-    _check_cold(models, labels, queries)
-    evidence = _evidence(analyses, given, loaded.data, sources)
-    readable = [labels.gather(each) for each in evidence if not each.problem]
+        _check_out(out := Path(out).absolute(), given)
+    with guarding(settings) as guard:
+        loaded = _with_new(LoadedDataset(given, guard=guard), _listed(new_disease), guard)
+        place = given.default_label
+        labels = Labels(loaded.data, place, _listed(hide_mirna), _listed(hide_disease))
+        asked: dict[Axis, list[int]] = {
+            "disease": labels.find([*_listed(disease), *_listed(new_disease)], "disease"),
+            "mirna": labels.find(_listed(mirna), "mirna"),
+        }
+        queries = [(axis, index) for axis, indices in asked.items() for index in indices]
+        _check_models(models, loaded, recipe, labels, queries)
+        offered = _sources(builder.registry, sources)
+        if dry_run:
+            return Prediction("", pd.DataFrame(), pd.DataFrame(), pd.DataFrame(), (), ())
+        looked_up = (guard(each, partial(each.look_up, given, loaded.data)) for each in offered)
+        evidence: list[Evidence] = [each for each in looked_up if each]
+        if sources and not evidence:
+            raise InputError(f"There is no evidence source for {place}. Leave --source out.")
+        known = mask_of(labels.training_pairs, loaded.data.shape)
+        fitted = {
+            label: fit_one(loaded, each, recipe, known, seed, settings).matrix
+            for label, each in models.items()
+        }
+        # The floor is ours and takes no time, so it needs no worker.
+        floor = builder.build("model", {"name": FLOOR})
+        degree = fit_model(floor, view_of(loaded, floor, recipe, known)).matrix
+        caveats = (
+            *dataset_notes(given, labels, recipe, seed),
+            *new_disease_notes(loaded),
+            *evidence_notes(evidence, labels, asked["disease"]),
+        )
 
-    training = labels.training_pairs, similarity, seed
-    scores = {label: fit(loaded.dataset, each, *training) for label, each in models.items()}
-    degree = fit(loaded.dataset, builder.build("model", FLOOR), *training)
-    rankings = [Ranking(labels, *query, scores, readable, include_known) for query in queries]
+    readable = [labels.gather(each) for each in evidence if not each.problem]
+    rankings = [Ranking(labels, *query, fitted, readable, include_known) for query in queries]
     counts = [row for each in rankings for row in each.counts(top, degree)]
-    ranker = "the consensus of " * (len(models) > 1) + " and ".join(models)
+    ranker = " and ".join(models)
+    if len(models) > 1:
+        ranker = f"the consensus of {ranker}"
     found = Prediction(
         title=f"Candidates from {ranker} on {labels.place}",
         candidates=_stacked([each.top(top) for each in rankings]),
         summary=pd.DataFrame(counts, columns=SUMMARY_COLUMNS),
         withheld=_stacked([each.withheld() for each in rankings]),
         sources=tuple(each.source for each in readable),
-        notes=(
-            *dataset_notes(given, labels, recipe, seed),
-            *new_disease_notes(loaded),
-            *evidence_notes(evidence, labels, asked["disease"]),
-        ),
+        notes=caveats,
     )
     if out is not None:
         found.save(Path(out))
@@ -116,16 +146,28 @@ def _listed(items: object) -> list[Any]:
     return list(items) if isinstance(items, list | tuple) else [items]
 
 
+def _models(builder: Builder, entries: Sequence[Entry]) -> dict[str, Model]:
+    if not entries:
+        raise InputError("There is no model to rank with. Give a --model.")
+
+    def labelled(entry: Entry) -> list[tuple[str, Model]]:
+        model = build_model(builder, entry)
+        return [(model.default_label, model)]
+
+    return by_label(entries, labelled)
+
+
 def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
 
 
 def _dataset_entry(dataset: Entry | Path, builder: Builder) -> Entry:
-    if isinstance(dataset, str) and dataset.casefold() not in builder.registry.classes("dataset"):
+    known = [*builder.registry.classes("dataset"), *builder.declared.get("dataset", ())]
+    if isinstance(dataset, str) and dataset.casefold() not in map(str.casefold, known):
         path = Path(dataset)
         if path.suffix[1:2].isalpha() or len(path.parts) > 1 or path.is_file():
-            dataset = path
-    return {"name": "file", "path": dataset} if isinstance(dataset, Path) else dataset
+            return path
+    return dataset
 
 
 def _check_out(out: Path, dataset: Dataset) -> None:
@@ -135,26 +177,34 @@ def _check_out(out: Path, dataset: Dataset) -> None:
         raise InputError(f"{out} is a file of the dataset. Choose another --out.")
 
 
-def _with_new(dataset: Dataset, typed: list[str], analyses: Sequence[type[Analysis]]) -> Dataset:
+def _with_new(loaded: LoadedDataset, typed: list[str], guard: Guard) -> LoadedDataset:
     if not typed:
-        return dataset
-    data = LoadedDataset(dataset).data
+        return loaded
+    dataset, data = loaded.dataset, loaded.data
     for name in typed:
         if found := entities(name, data, "disease"):
             raise InputError(
                 f"{dataset.default_label} has '{data.diseases[found[0]]}' already. Ask for it with "
                 "--disease, and add --hide-disease to treat it as new."
             )
-    by_name = {
-        name: side for each in analyses for name, side in each.disease_side_data(dataset).items()
-    }
+    by_name = dataset.side_data_by_name()
     diseases = tuple(dict.fromkeys(name.strip() for name in typed))
-    return WithNewDiseases(dataset=dataset, diseases=diseases, by_name=by_name)
+    widened = WithNewDiseases(dataset=dataset, diseases=diseases, by_name=by_name)
+    return LoadedDataset(widened, guard=guard)
 
 
-def _check_cold(
-    models: Mapping[str, Model], labels: Labels, queries: Sequence[tuple[Axis, int]]
+def _check_models(
+    models: Mapping[str, Model],
+    loaded: LoadedDataset,
+    recipe: Recipe,
+    labels: Labels,
+    queries: Sequence[tuple[Axis, int]],
 ) -> None:
+    for model in models.values():
+        try:
+            grant(loaded, [model], recipe)
+        except Skip as reason:
+            raise unusable(model, reason) from None
     for axis, index in queries:
         if (labels.trained[index] if axis == "mirna" else labels.trained[:, index]).any():
             continue
@@ -166,21 +216,10 @@ def _check_cold(
                 )
 
 
-def _evidence(
-    analyses: Sequence[type[Analysis]], dataset: Dataset, data: Data, sources: Names | None
-) -> list[Evidence]:
-    wanted = None if sources is None else [name.casefold() for name in _listed(sources)]
-    if wanted == []:
-        return []
-    found = {
-        each.source.casefold(): each
-        for analysis in analyses
-        for each in analysis.evidence(dataset, data)
-    }
-    for name in wanted or ():
-        if name not in found:
-            raise InputError(
-                f"There is no evidence source '{name}' for {dataset.default_label}. "
-                f"{suggest(name, found)}"
-            )
-    return [each for name, each in found.items() if wanted is None or name in wanted]
+def _sources(registry: Registry, names: Names | None) -> list[EvidenceSource]:
+    offered = {source.name.casefold(): source for source in registry.evidence_sources()}
+    wanted = list(offered) if names is None else [name.casefold() for name in _listed(names)]
+    for name in wanted:
+        if name not in offered:
+            raise InputError(f"There is no evidence source '{name}'. {suggest(name, offered)}")
+    return [source for name, source in offered.items() if name in wanted]

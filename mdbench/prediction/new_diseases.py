@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from mdbench.core.arrays import Array
-from mdbench.core.dataset import Data, Dataset, DatasetEntry, Side
+from mdbench.core.dataset import Data, Dataset, Side
 from mdbench.errors import InputError
 from mdbench.runner.loading import LoadedDataset
+from mdbench.suite.entries import DatasetEntry
 
 
 class WithNewDiseases(Dataset):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from mdbench.core.atomic import write_atomically
@@ -33,27 +33,40 @@ class OutputFolder:
                     "folder with --out."
                 )
 
+    def holds(self, name: str, content: bytes) -> bool:
+        return self._sum(name) == hashlib.sha256(content).hexdigest()
+
     def write(
         self, files: Mapping[str, bytes], owner: str = "run", remove_others: bool = True
     ) -> None:
         """Write `files`, and remove those that `owner` wrote before and no longer has."""
-        sums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-        changed = [name for name in files if self._sum(name) != sums[name]]
-        self.check(changed)
+        self.write_lazily(files.items, owner, remove_others)
+
+    def write_lazily(
+        self,
+        files: Callable[[], Iterable[tuple[str, bytes]]],
+        owner: str,
+        remove_others: bool = True,
+    ) -> None:
+        """As `write`, holding one file at a time. `files` is called twice."""
+        sums = {name: hashlib.sha256(content).hexdigest() for name, content in files()}
+        changed = {name for name in sums if self._sum(name) != sums[name]}
+        self.check(sorted(changed))
         ledger = self._read_ledger()
         before = ledger.get(owner, {})
         kept = {} if remove_others else before
-        gone = before.keys() - files.keys() - kept.keys()
+        gone = before.keys() - sums.keys() - kept.keys()
         stale = [name for name in gone if self._is_ours(name, ledger)]
         try:
             # Both versions count as ours until the end, in case the writing is cut short.
-            during = {name: [*before.get(name, []), sums[name]] for name in files}
+            during = {name: [*before.get(name, []), sums[name]] for name in sums}
             self._write_ledger({**ledger, owner: before | during})
-            for name in changed:
-                write_atomically(self._target(name), files[name])
+            for name, content in files() if changed else ():
+                if name in changed:
+                    write_atomically(self._target(name), content)
             for name in stale:
                 self._target(name).unlink(missing_ok=True)
-            self._write_ledger({**ledger, owner: kept | {name: [sums[name]] for name in files}})
+            self._write_ledger({**ledger, owner: kept | {name: [sums[name]] for name in sums}})
         except OSError as error:
             raise MdbenchError(
                 f"{self.path}: could not write ({error.strerror}). Finished work is kept. "

@@ -13,6 +13,7 @@ from mdbench.core.text import csv_bytes
 from mdbench.errors import InputError
 from mdbench.results.columns import COLUMNS, PAIRING, from_columns
 from mdbench.results.migration import migrated
+from mdbench.runner.record import Reuse
 
 STORED = "results.json.gz"
 FORMAT = 2
@@ -78,6 +79,8 @@ class Results:
     """The resolved suite, versions, data checksums and seeds."""
     measured_in: int = FORMAT
     """The format in which the run first stored these. Format 1 had other intervals and tests."""
+    fits: Reuse | None = None
+    """How many fits this run computed and reused, and why any were made again. It is not stored."""
 
     def __repr__(self) -> str:
         return repr(self._overview())
@@ -136,7 +139,7 @@ class Results:
             stored = migrated(stored)
             tables = {name: from_columns(name, stored["tables"][name]) for name in COLUMNS}
             manifest, measured_in = dict(stored["manifest"]), int(stored["measured_in"])
-            return cls(**tables, manifest=manifest, measured_in=measured_in)
+            return cls(**tables, manifest=manifest, measured_in=measured_in, fits=None)
         except _DAMAGE as error:
             raise InputError(
                 f"{path} is damaged ({error}). Run the suite again to rewrite it."

@@ -60,10 +60,10 @@ def summarize(
     cells: Sequence[Cell],
     metrics: Mapping[str, Metric],
     manifest: Mapping[str, Any],
-    disease_names: Mapping[str, Sequence[str]] | None = None,
+    disease_names: Mapping[tuple[str, str], Sequence[str]] | None = None,
     guard: Guard = unguarded,
 ) -> Results:
-    """Measure and compare `cells`. Without `disease_names`, by dataset, diseases are numbered."""
+    """Measure and compare `cells`. `disease_names` is by dataset and protocol, or else numbers."""
     tables = _Tables()
     supplied = supplied_recipes(manifest)
     measured: list[_Measured] = []
@@ -78,7 +78,7 @@ def summarize(
         if splits:
             tables.add_row("times", _pairing(cell) | _times(cell))
         if splits and not cell.grid:
-            names = (disease_names or {}).get(cell.dataset, ())
+            names = (disease_names or {}).get((cell.dataset, cell.protocol), ())
             for name, columns in _breakdowns(list(splits.values()), names):
                 tables.add_rows(name, _pairing(cell), columns)
 

@@ -7,19 +7,23 @@ import tempfile
 import threading
 import warnings
 import weakref
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
+from mdbench.core.settings import Settings
 from mdbench.errors import InputError, MdbenchError
-from mdbench.runner.bundle import Bundle, code_of, measure_here, mirrored, pack_files, unpack_files
+from mdbench.host import plugin_files
+from mdbench.host.fingerprint import Fingerprints
+from mdbench.host.sandbox import Sandbox
+from mdbench.runner import bundle
+from mdbench.runner.jobs import Done, Job, Outcome, Shipment, batches
 from mdbench.runner.ledger import Ledger
-from mdbench.runner.sandbox import Sandbox
-from mdbench.runner.tasks import Outcome, Shipment, Task, group, perform
+from mdbench.runner.local import do_in
 
 _CONNECT_SECONDS = 10
 
@@ -28,8 +32,8 @@ _CONNECT_SECONDS = 10
 class _Site:
     """A run's files. Each Dask worker gets one, and keeps its sandboxes with it."""
 
-    plugins: list[Path]
-    bundle: Bundle
+    plugins: dict[str, Path]
+    files: bundle.Bundle
 
 
 class _Workshop:
@@ -37,9 +41,11 @@ class _Workshop:
 
     def __init__(self, site: _Site) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="mdbench-"))
-        self._plugins = site.plugins
+        self._plugins = {
+            name: bundle.mirrored(self.root, file) for name, file in site.plugins.items()
+        }
         self._idle: queue.LifoQueue[Sandbox] = queue.LifoQueue()
-        unpack_files(site.bundle, self.root)
+        bundle.unpack_files(site.files, self.root)
         weakref.finalize(site, self._close)
 
     @contextlib.contextmanager
@@ -47,7 +53,7 @@ class _Workshop:
         try:
             sandbox = self._idle.get_nowait()
         except queue.Empty:
-            sandbox = Sandbox(self._plugins, partial(mirrored, self.root))
+            sandbox = Sandbox(self._plugins)
         try:
             yield sandbox
         finally:
@@ -63,15 +69,31 @@ _workshops: weakref.WeakKeyDictionary[_Site, _Workshop] = weakref.WeakKeyDiction
 _opening = threading.Lock()
 
 
-def _work(site: _Site, shipment: Shipment, fits: list[bytes], time_limit: float) -> list[Outcome]:
+class _Order(NamedTuple):
+    """A job, packed so that Dask's own process imports none of its plugins."""
+
+    pickled: bytes
+    plugins: tuple[str, ...]
+    label: str
+
+
+def _work(
+    site: _Site, shipment: Shipment, orders: list[_Order], settings: Settings
+) -> list[Outcome]:
     with _opening:
         workshop = _workshops.get(site) or _workshops.setdefault(site, _Workshop(site))
+    outcomes = []
     with workshop.sandbox() as sandbox:
-        measures = [partial(measure_here, fit, workshop.root) for fit in fits]
-        return [perform(sandbox, shipment, measure, time_limit) for measure in measures]
+        for pickled, plugins, label in orders:
+            fit = partial(bundle.do_with_copies, pickled, workshop.root)
+            outcomes.append(do_in(sandbox, shipment, plugins, fit, label, settings))
+    return outcomes
 
 
-def run_on_cluster(ledger: Ledger, address: str) -> None:
+def do_on_cluster(
+    jobs: list[Job], shipments: Mapping[str, Shipment], ledger: Ledger, settings: Settings
+) -> None:
+    address = settings.scheduler or ""
     try:
         import distributed
     except ImportError:
@@ -87,12 +109,17 @@ def run_on_cluster(ledger: Ledger, address: str) -> None:
         ) from error
     with client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        _feed(ledger, client, dask.as_completed(loop=client.loop))
+        _feed(jobs, shipments, ledger, settings, client, dask.as_completed(loop=client.loop))
 
 
-def _feed(ledger: Ledger, client: Any, running: Any) -> None:
-    plan, suite = ledger.plan, ledger.plan.suite
-
+def _feed(
+    jobs: list[Job],
+    shipments: Mapping[str, Shipment],
+    ledger: Ledger,
+    settings: Settings,
+    client: Any,
+    running: Any,
+) -> None:
     def publish(value: object) -> Any:
         # Unlike scattered data, a task's result is made again if its worker dies.
         return client.submit(cloudpickle.loads, cloudpickle.dumps(value), pure=False)
@@ -100,22 +127,30 @@ def _feed(ledger: Ledger, client: Any, running: Any) -> None:
     def threads() -> int:
         return max(sum(client.nthreads().values()), 1)
 
-    pending = {fit.series for fit in ledger.pending}
-    site = publish(_Site(suite.registry.files, pack_files(plan, pending)))
-    labels = {series.dataset for series in pending}
-    shipments = {label: publish(Shipment.of(label, plan.datasets[label])) for label in labels}
-    code = {series: code_of(series, plan.fingerprints) for series in pending}
-    waiting = iter(group(ledger.pending, threads()))
-    submitted: dict[Any, Task] = {}
+    setups, fingerprints, plugins = (
+        {job[0].setup for job in jobs},
+        Fingerprints(),
+        plugin_files.loaded(),
+    )
+    files = bundle.pack_files(plugins.values(), setups)
+    site, inputs = publish(_Site(plugins, files)), bundle.inputs_of(files)
+    published = {name: publish(shipment) for name, shipment in shipments.items()}
+    code = {setup: bundle.code_of(setup, fingerprints) for setup in setups}
+
+    def order(job: Job) -> _Order:
+        setup = job[0].setup
+        return _Order(cloudpickle.dumps((job, code[setup])), setup.plugins, job[0].label)
+
+    waiting = iter(batches(jobs, threads()))
+    submitted: dict[Any, list[Job]] = {}
     while True:
         # A short queue, so that the fits of a cell that has failed are never sent.
         room = 2 * threads() + 1
-        while len(submitted) < room and (task := next(waiting, None)):
-            if fits := list(filter(ledger.still_wanted, task)):
-                pickled = [cloudpickle.dumps((fit, code[fit.series])) for fit in fits]
-                shipment = shipments[fits[0].series.dataset]
-                future = client.submit(_work, site, shipment, pickled, suite.time_limit, pure=False)
-                submitted[future] = fits
+        while len(submitted) < room and (batch := next(waiting, None)):
+            if wanted := list(filter(ledger.still_wanted, batch)):
+                shipment, orders = published[wanted[0][0].setup.dataset], list(map(order, wanted))
+                future = client.submit(_work, site, shipment, orders, settings, pure=False)
+                submitted[future] = wanted
                 running.add(future)
         if not submitted:
             return
@@ -127,5 +162,6 @@ def _feed(ledger: Ledger, client: Any, running: Any) -> None:
                 f"The cluster could not do a task ({type(error).__name__}: {error}). Finished work "
                 "is kept. Check that its workers have mdbench installed, and run again."
             ) from error
-        for fit, outcome in zip(submitted.pop(future), outcomes, strict=True):
-            ledger.enter(fit, outcome)
+        for job, outcome in zip(submitted.pop(future), outcomes, strict=True):
+            watched = isinstance(outcome, Done) and outcome.inputs
+            ledger.enter(job, replace(outcome, inputs=inputs) if watched else outcome)

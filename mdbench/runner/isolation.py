@@ -1,25 +1,34 @@
-"""Keeping other people's datasets, protocols and metrics out of the run's own process."""
+"""Keeping plugins' datasets, protocols, metrics and analyses out of the run's own process."""
 
+import contextlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from mdbench.core.component import Component, Guard
-from mdbench.runner.sandbox import Sandbox
-from mdbench.suite.read import Suite
+from mdbench.core.settings import Settings, using
+from mdbench.host.fingerprint import outside_code
+from mdbench.host.sandbox import Sandbox
 
 
-@contextmanager
-def guarding(suite: Suite) -> Iterator[Guard]:
-    """A guard that does the work of third-party components in a sandbox.
+@contextlib.contextmanager
+def guarding(settings: Settings) -> Iterator[Guard]:
+    """A guard that does the work of plugins' components in a sandbox.
 
-    Those that ship with mdbench run in place, so that a cached rerun starts no process.
+    Built-in ones run in place, so that a cached rerun starts no process.
     """
-    with Sandbox(suite.registry.files) as sandbox:
+    with Sandbox() as sandbox:
 
         def guard(component: Component, work: Callable[[], Any]) -> Any:
-            if type(component) in suite.registry.shipped:
-                return work()
-            return sandbox.call(work, time_limit=suite.time_limit)
+            if settings.debug or not outside_code(component):
+                return _under(settings, work)
+            return sandbox.call(
+                _under, settings, work, time_limit=settings.time_limit, label=component.name
+            )
 
         yield guard
+
+
+def _under(settings: Settings, work: Callable[[], Any]) -> Any:
+    with using(settings), contextlib.chdir(Path.cwd()):
+        return work()

@@ -1,59 +1,186 @@
-"""Which of a plan's fits are done, and the cells that they add up to."""
+"""Which tasks are done: what the store can be trusted for, and what the workers bring back."""
 
+import contextlib
+import time
+import uuid
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
 
+from mdbench.core.arrays import digest
+from mdbench.core.fitted import Fitted
+from mdbench.core.settings import Settings
 from mdbench.errors import InputError, MdbenchError
-from mdbench.runner.plan import Fit, Pairing, Plan
-from mdbench.runner.record import Cell, Record
-from mdbench.runner.store import Store
-from mdbench.runner.tasks import Outcome
+from mdbench.host.sandbox import worker_environment
+from mdbench.runner.jobs import Done, Job, Outcome, Task, jobs_for
+from mdbench.runner.provenance import Inputs, Observer, edited_meanwhile
+from mdbench.runner.record import Reuse
+from mdbench.runner.store import Origin, Store, Stored
+from mdbench.runner.stored_ranks import ranks_to_arrays
 
 
 class Ledger:
-    def __init__(self, plan: Plan, store: Store) -> None:
-        self.plan, self._store = plan, store
-        fits = plan.fits()
-        self.records = {key: record for key in fits if (record := store.load(key))}
-        self.pending = [fit for key, fit in fits.items() if key not in self.records]
+    """The tasks of some cells. A cell's tasks stand or fall together.
+
+    A built-in fit is trusted on its key. A plugin's is trusted if what it was seen to read is
+    unchanged and, where it may have read more, if the oldest of its cell comes out the same again.
+    """
+
+    def __init__(self, cells: Sequence[Sequence[Task]], settings: Settings) -> None:
+        self.store = Store(settings.cache)
+        self.done: dict[str, Stored] = {}
         self.advance: Callable[[], None] = lambda: None
-        """Called for each pending fit when it is done or given up."""
-        self._errors: dict[str, MdbenchError] = {}
-        self._lost: set[int] = set()
-        self._pairings_of: dict[str, set[int]] = defaultdict(set)
-        for index, pairing in enumerate(plan.pairings):
-            for fit in pairing.fits.values():
-                self._pairings_of[fit.key].add(index)
+        """Called for each job when it is done or given up."""
+        self._cells, self._settings = cells, settings
+        self._cells_of: dict[str, set[int]] = defaultdict(set)
+        self._errors: dict[int, MdbenchError] = {}
+        self._observer = Observer(worker_environment())
+        self._differences: dict[tuple[str, ...], str] = {}
+        self._reasons: dict[int, str] = {}
+        self._doubts: dict[str, str] = {}
+        self._computed: set[tuple[str, str]] = set()
+        self._confirmed: set[tuple[str, str]] = set()
+        self._batch = uuid.uuid4().hex
+        self._batch_of: dict[int, str] = {}
+        for index, cell in enumerate(cells):
+            for task in cell:
+                if not self._cells_of[task.key]:
+                    self._recall(task, index)
+                self._cells_of[task.key].add(index)
 
-    def still_wanted(self, fit: Fit) -> bool:
+    def spot_checks(self) -> list[Job]:
+        """For each cell, and each batch in it that is in doubt, the oldest task."""
+        oldest: dict[tuple[int, str], tuple[float, Task]] = {}
+        for index, cell in enumerate(self._cells):
+            for task in cell:
+                if task.key in self._doubts and (origin := self.done[task.key].origin):
+                    place = index, origin.batch
+                    if place not in oldest or origin.time < oldest[place][0]:
+                        oldest[place] = origin.time, task
+        return jobs_for(task for _, task in oldest.values())
+
+    def missing(self) -> list[Job]:
+        return jobs_for(task for cell in self._cells for task in cell if task.key not in self.done)
+
+    def still_wanted(self, job: Job) -> bool:
         """False once all its cells have failed, so that a hang costs one time limit, not fifty."""
-        if given_up := self._pairings_of[fit.key] <= self._lost:
+        wanted = any(self._cells_of[task.key] - self._errors.keys() for task in job)
+        if not wanted:
             self.advance()
-        return not given_up
+        return wanted
 
-    def enter(self, fit: Fit, outcome: Outcome) -> None:
+    def enter(self, job: Job, outcome: Outcome) -> None:
         if isinstance(outcome, InputError):
             raise outcome
-        if isinstance(outcome, Record):
-            self._store.save(fit.key, outcome)
-            self.records[fit.key] = replace(outcome, scores=None)
+        if isinstance(outcome, MdbenchError):
+            for task in job:
+                self._errors |= dict.fromkeys(self._cells_of[task.key], outcome)
         else:
-            self._errors[fit.key] = outcome
-            self._lost |= self._pairings_of[fit.key]
+            for task, record in zip_longest(job, outcome.records):
+                self._keep(task, Stored(record, outcome.fitted), outcome)
         self.advance()
 
-    def cells(self) -> list[Cell]:
-        return [self._cell(pairing) for pairing in self.plan.pairings]
+    def error(self, index: int) -> MdbenchError | None:
+        """Why a cell has no result, if it has none."""
+        if index in self._errors:
+            return self._errors[index]
+        origins = (self.done[task.key].origin for task in self._cells[index])
+        digests = dict.fromkeys(origin.inputs for origin in origins if origin)
+        edited = edited_meanwhile(filter(None, map(self.store.inputs, digests)))
+        return edited_in_mid_run(edited) if edited else None
 
-    def _cell(self, pairing: Pairing) -> Cell:
-        for fit in pairing.fits.values():
-            if error := self._errors.get(fit.key):
-                return pairing.cell.ended_by(error)
-        protocol = self.plan.suite.protocols[pairing.cell.protocol]
-        records = {}
-        for name, fit in pairing.fits.items():
-            record = self.records[fit.key]
-            ranks = replace(record.ranks, local=protocol.local, pair_level=protocol.pair_level)
-            records[name] = replace(record, ranks=ranks)
-        return replace(pairing.cell, records=records)
+    def fitted(self, task: Task) -> Fitted | None:
+        """None if the task failed, or is leave-one-out, which has a fit for each pair."""
+        stored = self.done.get(task.key)
+        if not (stored and task.setup.keep) or getattr(task.split, "one_at_a_time", False):
+            return None
+        return stored.fitted or self.store.fitted(task.key)
+
+    def reuse(self, titles: Sequence[str]) -> Reuse:
+        """`titles` has a name for each cell."""
+        fits = {task.fit_key for cell in self._cells for task in cell if task.key in self.done}
+        return Reuse(
+            computed=len(self._computed),
+            reused=len(fits - self._computed),
+            checked=len(self._confirmed - self._computed),
+            refitted=tuple(f"{titles[index]}: {why}." for index, why in self._reasons.items()),
+        )
+
+    def _recall(self, task: Task, index: int) -> None:
+        # Under --debug a plugin is always run, so that its breakpoints are met.
+        if self._settings.refit or (self._settings.debug and task.setup.plugins):
+            return
+        if (stored := self.store.load(task.key)) is None:
+            return
+        if origin := stored.origin:
+            if (inputs := self.store.inputs(origin.inputs)) is None:
+                return
+            place = task.setup.place()
+            if difference := self._difference(inputs, origin.place, place):
+                self._reasons.setdefault(index, difference)
+                return
+            if inputs.unseen or place != origin.place:
+                self._doubts[task.key] = inputs.unseen or "it was fitted in another folder"
+        self._hold(task, stored)
+
+    def _difference(self, inputs: Inputs, then: Sequence[str], now: Sequence[str]) -> str:
+        question = (inputs.digest, *then, *now)
+        if question not in self._differences:
+            moved = dict(zip(then[1:], now[1:], strict=False))
+            self._differences[question] = self._observer.difference(inputs, moved)
+        return self._differences[question]
+
+    def _keep(self, task: Task, stored: Stored, done: Done) -> None:
+        result = _result(stored) if done.inputs else ""
+        earlier = self.done[task.key].origin if task.key in self.done else None
+        if earlier and earlier.result == result:
+            self._batch_of |= dict.fromkeys(self._cells_of[task.key], earlier.batch)
+            self._confirmed.add(task.fit_key)
+            return
+        if earlier:
+            self._distrust(task, earlier.batch)
+        self._computed.add(task.fit_key)
+        if done.inputs:
+            # A fit joins a batch that has just been checked, so that one check keeps serving.
+            batch = self._batch_of.get(min(self._cells_of[task.key]), self._batch)
+            origin = Origin(done.inputs.digest, task.setup.place(), result, batch, time.time())
+            stored = replace(stored, origin=origin)
+        self._hold(task, stored)
+        if self._settings.debug:  # Nobody watched it, and its author may have stepped in.
+            return
+        # `predict` has its answer in hand, and must not depend on a store that can be written.
+        with contextlib.suppress(*(() if stored.record else (MdbenchError,))):
+            if done.inputs:
+                self.store.save_inputs(done.inputs)
+            self.store.save(task.key, stored)
+
+    def _distrust(self, checked: Task, batch: str) -> None:
+        """Forget the stored fits of a batch, in every cell of this setup."""
+        doubt = self._doubts[checked.key]
+        why = f"a stored fit came out differently when it was made again ({doubt})"
+        for index, cell in enumerate(self._cells):
+            for task in (task for task in cell if task.setup.key == checked.setup.key):
+                stored = self.done.get(task.key)
+                if stored and stored.origin and stored.origin.batch == batch:
+                    self._reasons.setdefault(index, why)
+                    self._batch_of.pop(index, None)
+                    del self.done[task.key]
+
+    def _hold(self, task: Task, stored: Stored) -> None:
+        # The score matrices of a whole run may not fit in memory, so they stay in the store.
+        in_store = stored.record and not self._settings.debug
+        self.done[task.key] = replace(stored, fitted=None) if in_store else stored
+
+
+def edited_in_mid_run(file: object) -> MdbenchError:
+    return MdbenchError(
+        f"{Path(str(file)).name} was changed during the run, so the fits would not all be of one "
+        "method. Run again."
+    )
+
+
+def _result(stored: Stored) -> str:
+    ranks = ranks_to_arrays(stored.record.ranks).values() if stored.record else ()
+    return digest(*ranks, stored.fitted.matrix if stored.fitted else None)

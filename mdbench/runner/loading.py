@@ -1,20 +1,19 @@
 """Loading a dataset and its side data, through a cache of what was parsed."""
 
 import contextlib
-import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from mdbench.core.archive import pack, unpack
+from mdbench.core.archive import json_array, json_of, pack, unpack
 from mdbench.core.arrays import Array, digest, read_only
 from mdbench.core.atomic import write_atomically
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Data, Dataset, NameNote, Side
 from mdbench.core.sources import Source, fetch_all, user_cache
-from mdbench.host.fingerprint import Fingerprints, file_digest
+from mdbench.host.fingerprint import Fingerprints, file_digest, outside_code
 from mdbench.host.names import name_rules
 
 
@@ -31,9 +30,8 @@ class LoadedDataset:
 
     @cached_property
     def data(self) -> Data:
-        rules = digest([file_digest(file) for file in name_rules().files()])
         read = partial(_read_pairs, self.dataset)
-        return _to_data(self._cached(rules, self.dataset.files(), read))
+        return _to_data(self._cached("", self.dataset.files(), read))
 
     @cached_property
     def digest(self) -> str:
@@ -60,10 +58,6 @@ class LoadedDataset:
             self._side_digests[name] = digest(name, self.side(name))
         return self._side_digests[name]
 
-    @property
-    def used_side(self) -> dict[str, Array]:
-        return dict(self._side)
-
     def used_files(self) -> list[Path | Source]:
         side_files = (file for name in sorted(self._side) for file in self.available[name].files)
         return list(dict.fromkeys([*self.dataset.files(), *side_files]))
@@ -75,7 +69,8 @@ class LoadedDataset:
     def _cached(
         self, what: str, files: Sequence[Path | Source], read: Callable[[], dict[str, Array]]
     ) -> dict[str, Array]:
-        if not files:
+        # What a plugin's dataset reads beyond its declared files is unknown, so it is read anew.
+        if not files or outside_code(self.dataset):
             return dict(self._guard(self.dataset, read))
         fetch_all(files)  # A warm cache must not hide a missing or altered file.
         key = digest(what, self._identity, [file_digest(file) for file in files])
@@ -93,14 +88,14 @@ def _read_side(dataset: Dataset, name: str, data: Data) -> dict[str, Array]:
 
 def _read_pairs(dataset: Dataset) -> dict[str, Array]:
     data = name_rules().grouped(dataset.load())
-    names = json.dumps([list(data.mirnas), list(data.diseases), data.notes]).encode()
+    names = [list(data.mirnas), list(data.diseases), data.notes]
     evidence = {f"evidence.{column}": values for column, values in data.evidence.items()}
     groups = {"mirna_groups": data.mirna_groups, "disease_groups": data.disease_groups}
-    return {"names": np.frombuffer(names, np.uint8), "pairs": data.pairs, **groups, **evidence}
+    return {"names": json_array(names), "pairs": data.pairs, **groups, **evidence}
 
 
 def _to_data(arrays: dict[str, Array]) -> Data:
-    mirnas, diseases, notes = json.loads(arrays.pop("names").tobytes())
+    mirnas, diseases, notes = json_of(arrays.pop("names"))
     pairs = arrays.pop("pairs")
     groups = arrays.pop("mirna_groups"), arrays.pop("disease_groups")
     evidence = {name.removeprefix("evidence."): values for name, values in arrays.items()}

@@ -1,37 +1,55 @@
-"""Running a plan on this machine's cores."""
+"""Doing jobs on this machine: in workers, or under --debug in this process."""
 
+import bdb
+import contextlib
+import copy
+import sys
 import threading
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from mdbench.runner import fitting
-from mdbench.runner.ledger import Ledger
+from mdbench.core.settings import Settings
+from mdbench.errors import InputError, MdbenchError, contained
+from mdbench.host.fingerprint import file_digest, files_in
+from mdbench.host.reads import stamp_of
+from mdbench.host.sandbox import Sandbox
+from mdbench.runner import fitting, provenance
+from mdbench.runner.jobs import Done, Job, Outcome, Setup, Shipment, batches
+from mdbench.runner.ledger import Ledger, edited_in_mid_run
 from mdbench.runner.memory import affordable_workers
-from mdbench.runner.sandbox import Sandbox
-from mdbench.runner.tasks import Shipment, group, perform
 
 
-def run_locally(ledger: Ledger, jobs: int | None) -> None:
+def do_locally(
+    jobs: list[Job], shipments: Mapping[str, Shipment], ledger: Ledger, settings: Settings
+) -> None:
     import joblib
 
-    plan, suite = ledger.plan, ledger.plan.suite
-    wanted = min(jobs or joblib.cpu_count(), len(ledger.pending))
-    workers = affordable_workers(plan, {fit.series for fit in ledger.pending}, wanted)
-    shipments = {label: Shipment.of(label, loaded) for label, loaded in plan.datasets.items()}
-    tasks = iter(group(ledger.pending, workers))
-    stopped = threading.Event()
+    wanted = min(settings.jobs or joblib.cpu_count(), len(jobs))
+    workers = affordable_workers({job[0].setup for job in jobs}, shipments, wanted)
+    waiting = iter(batches(jobs, workers))
+    stopped, entering = threading.Event(), threading.Lock()
 
     def work(sandbox: Sandbox) -> None:
-        for task in tasks:
-            for fit in filter(ledger.still_wanted, task):
-                if stopped.is_set():
-                    return
-                shipment, measure = shipments[fit.series.dataset], partial(fitting.measure, fit)
-                ledger.enter(fit, perform(sandbox, shipment, measure, suite.time_limit))
+        edits = _Edits()
+        for batch in waiting:
+            for job in batch:
+                with entering:
+                    if stopped.is_set() or not ledger.still_wanted(job):
+                        continue
+                setup, fit = job[0].setup, partial(fitting.do, job)
+                outcome = edits.since_planning(setup) or do_in(
+                    sandbox, shipments[setup.dataset], setup.plugins, fit, job[0].label, settings
+                )
+                outcome = edits.during_fit(setup) or outcome
+                with entering:
+                    ledger.enter(job, outcome)
 
     with ExitStack() as stack:
-        sandboxes = [stack.enter_context(Sandbox(suite.registry.files)) for _ in range(workers)]
+        sandboxes = [stack.enter_context(Sandbox()) for _ in range(workers)]
         threads = stack.enter_context(ThreadPoolExecutor(workers))
         # These run first on the way out, so that an error or Ctrl-C does not wait for a fit.
         for sandbox in sandboxes:
@@ -39,3 +57,75 @@ def run_locally(ledger: Ledger, jobs: int | None) -> None:
         stack.callback(stopped.set)
         for finished in as_completed([threads.submit(work, sandbox) for sandbox in sandboxes]):
             finished.result()
+
+
+def do_in(
+    sandbox: Sandbox,
+    shipment: Shipment,
+    plugins: tuple[str, ...],
+    fit: Callable[[], Done],
+    label: str,
+    settings: Settings,
+) -> Outcome:
+    """Call `fit` in a process that has the dataset, and has run no other plugins than these."""
+    try:
+        # One plugin must not change what another computes, nor add to what it is seen to read.
+        if sandbox.holding.get("plugins", plugins) != plugins:
+            sandbox.reset()
+        if plugins and not sandbox.holding:
+            sandbox.call(provenance.watch)
+        if sandbox.holding.get("dataset") != shipment.dataset:
+            sandbox.call(fitting.receive, shipment)
+        sandbox.holding = {"plugins": plugins, "dataset": shipment.dataset}
+        done = sandbox.call(fit, time_limit=settings.time_limit, label=label)
+    except MdbenchError as error:
+        return contained(error)  # Its frames would keep the sandbox alive.
+    if done.fitted:
+        done.fitted.output += sandbox.printed
+    return done
+
+
+def do_here(
+    jobs: list[Job], shipments: Mapping[str, Shipment], ledger: Ledger, settings: Settings
+) -> None:
+    from threadpoolctl import threadpool_limits
+
+    benches = {name: fitting.Bench(shipment, debug=True) for name, shipment in shipments.items()}
+    for job in filter(ledger.still_wanted, jobs):
+        print(f"Fitting {job[0].label}", file=sys.stderr)
+        task = replace(job[0], setup=replace(job[0].setup, model=copy.deepcopy(job[0].setup.model)))
+        try:
+            # One thread, as in a worker, since their number changes how sums round.
+            with threadpool_limits(1), contextlib.chdir(Path.cwd()):
+                outcome: Outcome = benches[task.setup.dataset].do([task, *job[1:]])
+        except bdb.BdbQuit:
+            raise KeyboardInterrupt from None
+        except (Exception, SystemExit) as error:
+            outcome = failure = contained(error)
+            print(failure.trace, end="", file=sys.stderr)
+        ledger.enter(job, outcome)
+
+
+class _Edits:
+    """Notices a declared file that is no longer the one that a key was made from."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, object] = {}
+
+    def since_planning(self, setup: Setup) -> MdbenchError | None:
+        for path, planned in setup.files.items():
+            if (stamp := _stamp(path)) != self._stamps.get(path):
+                with contextlib.suppress(InputError):
+                    if file_digest(path) == planned:
+                        self._stamps[path] = stamp
+                        continue
+                return edited_in_mid_run(path)
+        return None
+
+    def during_fit(self, setup: Setup) -> MdbenchError | None:
+        edited = (path for path in setup.files if _stamp(path) != self._stamps.get(path))
+        return next(map(edited_in_mid_run, edited), None)
+
+
+def _stamp(path: Path) -> object:
+    return [stamp_of(str(file)) for file in (files_in(path) if path.is_dir() else [path])]

@@ -12,9 +12,9 @@ from mdbench.host.registry import summary_of
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.plan import Plan
 from mdbench.runner.view import ingredients_of
-from mdbench.suite.contenders import Contender
 from mdbench.suite.read import Suite
 from mdbench.suite.recipes import describe_fusion
+from mdbench.suite.tuning import Tuned
 
 FORMAT = 1
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
@@ -48,10 +48,11 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
 
 
 def _components(suite: Suite) -> list[Component]:
+    models = [contender.model for contender in suite.models.values()]
     return [
         *suite.datasets.values(),
         *(each.similarity for recipe in suite.recipes.values() for each in ingredients_of(recipe)),
-        *(contender.model for contender in suite.models.values()),
+        *(each.model if isinstance(each, Tuned) else each for each in models),
         *suite.protocols.values(),
         *suite.metrics.values(),
         *suite.analyses.values(),
@@ -72,19 +73,12 @@ def _resolved(suite: Suite) -> dict[str, Any]:
         }
         for label, recipe in suite.recipes.items()
     }
-    models = {label: _model_entry(contender) for label, contender in suite.models.items()}
+    models = {label: _entry(contender.model) for label, contender in suite.models.items()}
     return {**listed, "similarities": recipes, "models": models}
 
 
 def _entry(component: Component) -> dict[str, Any]:
     return {"name": component.name, **component.parameters()}
-
-
-def _model_entry(contender: Contender) -> dict[str, Any]:
-    if not (tuning := contender.tuning):
-        return _entry(contender.model)
-    search = tuning.search.model_dump(mode="json", exclude={"metric"})
-    return {**_entry(contender.model), "tune": {**search, "metric": _entry(tuning.metric)}}
 
 
 def _data(loaded: LoadedDataset) -> dict[str, Any]:

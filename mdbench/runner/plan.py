@@ -1,55 +1,42 @@
-"""Every pairing of a suite, and the distinct fits that they come to."""
+"""Every pairing of a suite, and the tasks that it comes to."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
-from mdbench.core.arrays import digest
 from mdbench.core.component import Guard, unguarded
+from mdbench.core.dataset import Dataset
 from mdbench.core.protocol import Protocol
-from mdbench.core.recipe import Fusion, Recipe
-from mdbench.errors import InputError, Skip
+from mdbench.core.recipe import Recipe
+from mdbench.core.validation import Cut
+from mdbench.errors import InputError, Skip, contained
 from mdbench.host.fingerprint import Fingerprints
+from mdbench.runner.jobs import Task, make_setup
+from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.record import Cell
+from mdbench.runner.record import Cell, Record
 from mdbench.runner.splits import PackedSplit, packed_splits
-from mdbench.runner.view import Access, grant
-from mdbench.suite.contenders import Contender
 from mdbench.suite.read import Suite
 
 MAX_FITS = 500_000
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """A model on one dataset under one recipe: all that a fit needs but its split."""
-
-    key: str
-    dataset: str
-    contender: Contender
-    access: Access
-    recipe_key: str
-    held_out: tuple[bool, bool]
-    """Whether whole miRNAs, and whole diseases, are held out. Tuning imitates that."""
-    always_refit: bool
-    seed: int
-    keep_scores: bool
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    key: str
-    series: Series
-    split: PackedSplit
+_RANDOM_VALIDATION = (
+    "Validation held out random pairs, since the training data could not be cut as the test was."
+)
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """A cell that has no records yet, and the fit behind each of its splits."""
+    """A cell that has no records yet, and the task behind each of its splits."""
 
     cell: Cell
-    fits: dict[str, Fit] = field(default_factory=dict)
+    tasks: dict[str, Task] = field(default_factory=dict)
+    without_twins: dict[str, Task] = field(default_factory=dict)
+
+    @property
+    def all_tasks(self) -> list[Task]:
+        return [*self.tasks.values(), *self.without_twins.values()]
 
 
 @dataclass(frozen=True)
@@ -57,24 +44,93 @@ class Plan:
     suite: Suite
     fingerprints: Fingerprints
     datasets: dict[str, LoadedDataset]
+    """By label. An earlier form, which exported splits may need, has a label of its own."""
     pairings: list[Pairing]
 
-    def fits(self) -> dict[str, Fit]:
-        return {fit.key: fit for pairing in self.pairings for fit in pairing.fits.values()}
+    def disease_names(self) -> dict[tuple[str, str], Sequence[str]]:
+        """By dataset and protocol, since a protocol may split an earlier form of a dataset."""
+        return {
+            (pairing.cell.dataset, pairing.cell.protocol): self.datasets[
+                task.setup.dataset
+            ].data.diseases
+            for pairing in self.pairings
+            for task in pairing.all_tasks[:1]
+        }
+
+    def cells(self, ledger: Ledger) -> list[Cell]:
+        """The cells with their records, once `ledger` has done the tasks of `pairings`."""
+        return [self._cell(index, ledger) for index in range(len(self.pairings))]
+
+    def _cell(self, index: int, ledger: Ledger) -> Cell:
+        pairing = self.pairings[index]
+        cell = pairing.cell
+        if error := ledger.error(index):
+            return cell.ended_by(error)
+        protocol = self.suite.protocols[cell.protocol]
+
+        def records(tasks: dict[str, Task]) -> dict[str, Record]:
+            if not tasks:
+                return {}
+            kind: dict[str, Any] = {"local": protocol.local, "pair_level": protocol.pair_level}
+            found = {name: ledger.done[task.key].record for name, task in tasks.items()}
+            return {
+                name: replace(record, ranks=replace(record.ranks, **kind))
+                for name, record in found.items()
+                if record
+            }
+
+        cell = replace(cell, records=records(pairing.tasks))
+        at_random = any("pairs" in record.validated_on for record in cell.records.values())
+        if at_random and not protocol.pair_level:
+            cell = replace(cell, note=f"{cell.note} {_RANDOM_VALIDATION}".strip())
+        return replace(cell, without_twins=records(pairing.without_twins))
 
 
 def make_plan(suite: Suite, guard: Guard = unguarded) -> Plan:
     planner = _Planner(suite, guard)
     per_split = len(suite.recipes) * len(suite.models)
     planner.count(len(suite.datasets) * len(suite.protocols) * per_split)
-    pairings = [pairing for label in suite.datasets for pairing in planner.pairings(label)]
+    pairings = [
+        pairing
+        for dataset, protocol in itertools.product(suite.datasets, suite.protocols)
+        for pairing in planner.pairings(dataset, protocol)
+    ]
     return Plan(suite, planner.fingerprints, planner.datasets, pairings)
 
 
-def _outcome(cell: Cell, error: BaseException) -> Pairing:
+def _stopped(cell: Cell, error: BaseException) -> Pairing:
     if isinstance(error, InputError):
         raise error
-    return Pairing(cell.ended_by(error))
+    return Pairing(cell.ended_by(contained(error)))
+
+
+def _cut_of(protocol: Protocol) -> Cut:
+    if protocol.new_mirna and protocol.new_disease:
+        return "both"
+    if protocol.new_mirna or protocol.new_disease:
+        return "mirnas" if protocol.new_mirna else "diseases"
+    return "latest" if protocol.forecasts else "pairs"
+
+
+def _with_counterparts(recipes: Sequence[Recipe]) -> list[tuple[Recipe, str]]:
+    """Each recipe, with the label of the one that differs from it only in not leaking.
+
+    If a leaking recipe has none, an honest one is also run on all pairs, to show what leaks add.
+    """
+    honest = [recipe for recipe in recipes if not recipe.leaks]
+
+    def counterpart(recipe: Recipe) -> str:
+        alike = (each for each in honest if replace(recipe, label=each.label, leaks=False) == each)
+        return next((each.label for each in alike if recipe.leaks), "")
+
+    found = [(recipe, counterpart(recipe)) for recipe in recipes]
+    if honest and any(recipe.leaks and not label for recipe, label in found):
+        usual = next((recipe for recipe in honest if recipe.label == "leak-free"), honest[0])
+        if usual.label not in (label for _, label in found):
+            found.append(
+                (replace(usual, label=f"{usual.label} from all pairs", leaks=True), usual.label)
+            )
+    return found
 
 
 class _Planner:
@@ -82,6 +138,7 @@ class _Planner:
         self.suite, self._guard = suite, guard
         self.fingerprints = Fingerprints()
         self.datasets: dict[str, LoadedDataset] = {}
+        self._recipes = _with_counterparts(list(suite.recipes.values()))
         self._size = 0
 
     def count(self, fits: int) -> None:
@@ -92,33 +149,46 @@ class _Planner:
                 "(datasets x splits x recipes x models). Divide it into smaller suites."
             )
 
-    def pairings(self, dataset: str) -> Iterator[Pairing]:
-        suite = self.suite
-        loaded = LoadedDataset(suite.datasets[dataset], self.fingerprints, self._guard)
-        for name, protocol in suite.protocols.items():
-            labels = itertools.product(suite.recipes, suite.models)
-            cells = [self._cell(dataset, recipe, model, name) for recipe, model in labels]
+    def pairings(self, dataset: str, protocol_label: str) -> Iterator[Pairing]:
+        suite, protocol = self.suite, self.suite.protocols[protocol_label]
+        cells = [
+            (self._cell(dataset, recipe, honest, model, protocol_label), recipe)
+            for (recipe, honest), model in itertools.product(self._recipes, suite.models)
+        ]
+        try:
+            form = self._load(dataset, protocol.dataset_to_split(suite.datasets[dataset]))
+            cut = partial(packed_splits, protocol, self.datasets[form].data, suite.seed)
+            splits = self._guard(protocol, cut)
+        except (Exception, SystemExit) as error:
+            yield from [_stopped(cell, error) for cell, _ in cells]
+            return
+        self.count((len(splits) - 1) * len(cells))
+        for cell, recipe in cells:
             try:
-                data = loaded.data
-                self.datasets[dataset] = loaded
-                splits = self._guard(protocol, partial(packed_splits, protocol, data, suite.seed))
+                yield self._pairing(cell, form, recipe, splits)
             except (Exception, SystemExit) as error:
-                yield from [_outcome(cell, error) for cell in cells]
-                continue
-            self.count((len(splits) - 1) * len(cells))
-            for cell in cells:
-                try:
-                    yield self._pairing(cell, protocol, splits)
-                except (Exception, SystemExit) as error:
-                    yield _outcome(cell, error)
+                yield _stopped(cell, error)
 
-    def _cell(self, dataset: str, recipe: str, model: str, protocol: str) -> Cell:
+    def _load(self, label: str, dataset: Dataset) -> str:
+        if dataset is not self.suite.datasets[label]:
+            label = f"{label}, as its splits were exported"
+        while label in self.datasets and self.datasets[label].dataset != dataset:
+            label += "'"
+        if label not in self.datasets:
+            loaded = LoadedDataset(dataset, self.fingerprints, self._guard)
+            _ = loaded.data  # One that cannot be loaded is not listed.
+            self.datasets[label] = loaded
+        return label
+
+    def _cell(self, dataset: str, recipe: Recipe, honest: str, model: str, protocol: str) -> Cell:
         source, contender = self.suite.datasets[dataset], self.suite.models[model]
         return Cell(
             dataset,
-            recipe,
+            recipe.label,
             model,
             protocol,
+            honest_recipe=honest,
+            listed=self.suite.recipes.get(recipe.label) is recipe,
             simulated=source.simulated,
             development=source.name in contender.model.developed_on,
             external=contender.model.external,
@@ -126,67 +196,37 @@ class _Planner:
             point=contender.point,
         )
 
-    def _pairing(self, cell: Cell, protocol: Protocol, splits: list[PackedSplit]) -> Pairing:
-        contender, loaded = self.suite.models[cell.model], self.datasets[cell.dataset]
-        model = contender.model
+    def _pairing(self, cell: Cell, form: str, recipe: Recipe, splits: list[PackedSplit]) -> Pairing:
+        suite = self.suite
+        model, protocol = suite.models[cell.model].model, suite.protocols[cell.protocol]
         if protocol.new_disease and not model.new_disease:
             raise Skip(f"{model.name} cannot score a new disease")
         if protocol.new_mirna and not model.new_mirna:
             raise Skip(f"{model.name} cannot score a new miRNA")
-        access = grant(loaded, contender.variants(), self.suite.recipes[cell.similarity])
-        series = self._series(cell.dataset, contender, access, protocol)
-        fits = {
-            split.name: Fit(digest(series.key, split.digest), series, split) for split in splits
-        }
-        leaks = access.recipe is not None and access.recipe.leaks
-        dropped = sum(split.dropped for split in splits)
-        return Pairing(replace(cell, leaks=leaks, note=access.note, dropped=dropped), fits)
-
-    def _series(
-        self, dataset: str, contender: Contender, access: Access, protocol: Protocol
-    ) -> Series:
-        suite, loaded, tuning = self.suite, self.datasets[dataset], contender.tuning
-        recipe_key = digest(
-            access.recipe and self._recipe_key(access.recipe),
-            [loaded.side_digest(name) for name in access.recipe_side],
-        )
-        held_out = (protocol.new_mirna, protocol.new_disease)
-        key = digest(
-            self.fingerprints.host,
-            loaded.digest,
-            [loaded.side_digest(name) for name in access.side],
-            recipe_key,
-            [self.fingerprints.component(model) for model in contender.variants()],
-            tuning
-            and [
-                tuning.search.model_dump_json(exclude={"metric"}),
-                self.fingerprints.component(tuning.metric),
-                held_out,
-            ],
-            protocol.always_refit,
+        setup = make_setup(
+            self.fingerprints,
+            form,
+            self.datasets[form],
+            model,
+            recipe,
             suite.seed,
-            suite.keep_scores,
-        )
-        return Series(
-            key,
-            dataset,
-            contender,
-            access,
-            recipe_key,
-            held_out,
+            _cut_of(protocol),
             protocol.always_refit,
-            suite.seed,
-            suite.keep_scores,
+            keep=suite.keep_scores or suite.keep_fits,
+        )
+        cell = replace(
+            cell,
+            leaks=setup.access.recipe is not None and recipe.leaks,
+            note=setup.access.note,
+            dropped=sum(split.dropped for split in splits),
+            twins=sum(split.twins for split in splits),
         )
 
-    def _recipe_key(self, recipe: Recipe) -> str:
-        def key(fusion: Fusion) -> str:
-            parts = [
-                key(part)
-                if isinstance(part, Fusion)
-                else (part.label, self.fingerprints.component(part.similarity))
-                for part in fusion.parts
-            ]
-            return digest(parts, fusion.fusion, fusion.weights)
+        def tasks(some: list[PackedSplit]) -> dict[str, Task]:
+            return {each.name: Task(setup, each, f"{cell.title} · {each.name}") for each in some}
 
-        return digest(key(recipe.mirna), key(recipe.disease), recipe.leaks)
+        if not any(split.without_twins for split in splits):
+            return Pairing(cell, tasks(splits))
+        cleared = [split.without_twins or split for split in splits]
+        rankable = [each for each in cleared if len(each.test_cells) and each.candidate_bits.any()]
+        return Pairing(cell, tasks(splits), tasks(rankable))

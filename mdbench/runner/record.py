@@ -1,12 +1,12 @@
 """The outcome of one model on one split, and of one pairing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from mdbench.core.arrays import Floats
+from mdbench.core.model import Way
 from mdbench.core.ranks import Ranks
-from mdbench.errors import Skip, describe
+from mdbench.errors import MdbenchError, Skip
 
 Status = Literal["ok", "skipped", "failed"]
 
@@ -15,11 +15,11 @@ Status = Literal["ok", "skipped", "failed"]
 class Record:
     ranks: Ranks
     seconds: float
-    way: Literal["refit", "exact", "warm"] = "refit"
+    way: Way = "refit"
     tuned: Mapping[str, Any] = field(default_factory=dict)
     """The parameters that tuning chose on inner folds."""
-    scores: Floats | None = None
-    """The whole score matrix, on its way to the store under `keep-scores`."""
+    validated_on: Sequence[str] = ()
+    """The cuts that `train.validation()` made, if it was called."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,30 @@ class Cell:
     point: Mapping[str, Any] = field(default_factory=dict)
     note: str = ""
     """What a reader should know, such as that the recipe fell back on kernels."""
+    trace: str = ""
+    """The whole traceback, if it failed."""
 
-    def ended_by(self, error: BaseException) -> "Cell":
+    @property
+    def title(self) -> str:
+        return " · ".join((self.model, self.dataset, self.protocol, self.similarity))
+
+    def ended_by(self, error: MdbenchError) -> "Cell":
         status: Status = "skipped" if isinstance(error, Skip) else "failed"
-        return replace(self, status=status, reason=describe(error))
+        return replace(self, status=status, reason=str(error), trace=error.trace)
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """How much of a run came from the store."""
+
+    computed: int = 0
+    reused: int = 0
+    checked: int = 0
+    """How many of the reused fits were made again, and came out the same."""
+    refitted: tuple[str, ...] = ()
+    """Why, for each cell whose stored fits no longer held."""
+
+    def __str__(self) -> str:
+        checks = f" ({self.checked:,} of them checked by fitting again)" if self.checked else ""
+        total = f"Fits: {self.computed:,} computed, {self.reused:,} reused{checks}."
+        return "\n".join([*(f"Refitted {reason}" for reason in self.refitted), total])

@@ -1,55 +1,120 @@
-"""A folder of records, one file each, named by all that the record depends on."""
+"""A folder of finished fits, one file each, named by all that is known of them beforehand."""
 
+import contextlib
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import numpy as np
-
-from mdbench.core.archive import pack, unpack
+from mdbench.core.archive import bytes_array, json_array, json_of, pack, under, unpack
 from mdbench.core.arrays import Array
 from mdbench.core.atomic import write_atomically
+from mdbench.core.fitted import Fitted
+from mdbench.core.sources import user_cache
 from mdbench.errors import MdbenchError
+from mdbench.runner.provenance import Inputs
 from mdbench.runner.record import Record
 from mdbench.runner.stored_ranks import ranks_from_arrays, ranks_to_arrays
 
-FORMAT = 1
+FORMAT = 2
+_TOLD = ("seconds", "way", "tuned", "validated_on")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a fit that ran a plugin's code came about."""
+
+    inputs: str
+    """The digest of what it was seen to read."""
+    place: list[str]
+    """The working folder, and then those of its plugin files."""
+    result: str
+    """The digest of what it gave."""
+    batch: str
+    """Shared by the fits that one spot check answers for."""
+    time: float
+
+
+@dataclass(frozen=True)
+class Stored:
+    record: Record | None
+    """None for a fit that was not tested, such as that of `predict`."""
+    fitted: Fitted | None = field(default=None, repr=False)
+    origin: Origin | None = None
 
 
 class Store:
-    """Safe to share between runs: a record appears whole or not at all."""
+    """Safe to share between runs: a file appears whole or not at all."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    def load(self, key: str) -> Record | None:
-        """The record without its score matrix, or None if it is absent or damaged."""
-        arrays = unpack(self.path(key))
-        return _decode(arrays) if arrays and {"about", "counts", "score"} <= arrays.keys() else None
-
-    def save(self, key: str, record: Record) -> None:
-        self._write(self.path(key), _encode(record))
-
-    def scores(self, key: str) -> Array:
-        """The score matrix of a record that was made under `keep-scores`."""
-        if (arrays := unpack(self.path(key))) is None:
-            raise MdbenchError(f"{self.path(key)} was removed or damaged just now. Run again.")
-        return arrays["scores"]
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or user_cache()).absolute()
+        self._inputs: dict[str, Inputs | None] = {}
 
     def path(self, key: str) -> Path:
         return self.folder / f"records-{FORMAT}" / key[:2] / f"{key}.npz"
 
-    def files(self, key: str, make: Callable[[], Mapping[str, bytes]]) -> dict[str, bytes]:
-        """The files that `make` returns, made only once for a key."""
+    def load(self, key: str) -> Stored | None:
+        """None if it is absent or damaged."""
+        arrays = unpack(self.path(key))
+        if not arrays or "about" not in arrays:
+            return None
+        about = json_of(arrays["about"])
+        # A damaged directory can hide a member, which no checksum would miss.
+        if about["members"] != len(arrays) - 1:
+            return None
+        ranks, fitted = under("ranks/", arrays), under("fitted/", arrays)
+        return Stored(
+            Record(ranks_from_arrays(ranks), **about["record"]) if ranks else None,
+            Fitted.from_arrays(fitted) if fitted else None,
+            about["origin"] and Origin(**about["origin"]),
+        )
+
+    def save(self, key: str, stored: Stored) -> None:
+        record, fitted = stored.record, stored.fitted
+        arrays = _within("ranks/", ranks_to_arrays(record.ranks) if record else {})
+        arrays |= _within("fitted/", fitted.arrays() if fitted else {})
+        about = {
+            "members": len(arrays),
+            "record": record and {name: getattr(record, name) for name in _TOLD},
+            "origin": stored.origin and asdict(stored.origin),
+        }
+        self._write(self.path(key), pack({"about": json_array(about), **arrays}))
+
+    def fitted(self, key: str) -> Fitted:
+        stored = self.load(key)
+        if not (stored and stored.fitted):
+            raise MdbenchError(f"{self.path(key)} was removed or damaged just now. Run again.")
+        return stored.fitted
+
+    def inputs(self, digest: str) -> Inputs | None:
+        if digest not in self._inputs:
+            try:
+                found = Inputs(**json.loads(self._inputs_path(digest).read_bytes()))
+                self._inputs[digest] = found if found.digest == digest else None
+            except (OSError, ValueError, TypeError):
+                self._inputs[digest] = None
+        return self._inputs[digest]
+
+    def save_inputs(self, inputs: Inputs) -> None:
+        if not self.inputs(inputs.digest):
+            self._write(self._inputs_path(inputs.digest), inputs.text)
+            self._inputs[inputs.digest] = inputs
+
+    def drawings(self, key: str, draw: Callable[[], Mapping[str, bytes]]) -> dict[str, bytes]:
+        """The files that `draw` returns, drawn only once for a key."""
         path = self.folder / "drawings" / f"{key}.npz"
         if (arrays := unpack(path)) is None:
-            arrays = {name: np.frombuffer(content, np.uint8) for name, content in make().items()}
-            self._write(path, arrays)
+            arrays = {name: bytes_array(content) for name, content in draw().items()}
+            with contextlib.suppress(OSError):  # This only saves time.
+                write_atomically(path, pack(arrays))
         return {name: content.tobytes() for name, content in arrays.items()}
 
-    def _write(self, path: Path, arrays: Mapping[str, Array]) -> None:
+    def _inputs_path(self, digest: str) -> Path:
+        return self.folder / f"inputs-{FORMAT}" / f"{digest}.json"
+
+    def _write(self, path: Path, content: bytes) -> None:
         try:
-            write_atomically(path, pack(arrays))
+            write_atomically(path, content)
         except OSError as error:
             raise MdbenchError(
                 f"{self.folder}: could not store a result ({error.strerror}). Finished work is "
@@ -57,14 +122,5 @@ class Store:
             ) from error
 
 
-def _encode(record: Record) -> dict[str, Array]:
-    about = {"seconds": record.seconds, "way": record.way, "tuned": dict(record.tuned)}
-    return {
-        "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
-        **ranks_to_arrays(record.ranks),
-        **({} if record.scores is None else {"scores": record.scores}),
-    }
-
-
-def _decode(arrays: Mapping[str, Array]) -> Record:
-    return Record(ranks_from_arrays(arrays), **json.loads(arrays["about"].tobytes()))
+def _within(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    return {prefix + name: array for name, array in arrays.items()}

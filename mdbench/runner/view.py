@@ -1,23 +1,19 @@
 """Deciding what a component is shown. Only here can anything be given the full matrix."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Ints, mask_of, read_only
+from mdbench.core.arrays import Array, Ints, Mask, read_only
 from mdbench.core.component import Consumer
 from mdbench.core.dataset import Data
 from mdbench.core.recipe import Ingredient, Recipe
 from mdbench.core.similarity import AXES, Axis, Part
 from mdbench.core.training import Context, Training, compute_part, side_names
 from mdbench.errors import Skip
-from mdbench.host.registry import Registry
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.supplied import derived_side, refuse_leaking_parts
-from mdbench.suite.components import Builder, Entry
-from mdbench.suite.recipes import build_recipe
 
 
 @dataclass(frozen=True)
@@ -104,22 +100,28 @@ def make_context(data: Data, side: Mapping[str, Array], access: Access) -> Conte
         if not recipe.leaks:
             refuse_leaking_parts(recipe, fixed, data.known, recipe_side, derived)
     independent = {name: read_only(side[name]) for name in access.side}
-    return Context(data.mirnas, data.diseases, independent, recipe, fixed)
+    groups = data.mirna_groups, data.disease_groups
+    return Context(data.mirnas, data.diseases, independent, recipe, fixed, groups)
 
 
-def training_view(
-    dataset: Entry,
-    model: Consumer,
-    pairs: Ints | None = None,
-    similarity: Entry = "leak-free",
-    seed: int = 0,
-    plugins: Iterable[Path | str] = (),
+def view_of(
+    loaded: LoadedDataset, consumer: Consumer, recipe: Recipe, known: Mask, seed: int = 0
 ) -> Training:
-    """The view that `model` gets of `dataset` when it is trained on `pairs`, by default all."""
-    builder = Builder(Registry(plugins), Path.cwd())
-    loaded = LoadedDataset(builder.build("dataset", dataset))
-    access = grant(loaded, [model], build_recipe(builder, similarity))
+    """What `consumer` is shown in this process when it is trained on `known`."""
+    access = grant(loaded, [consumer], recipe)
     side = {name: loaded.side(name) for name in (*access.side, *access.recipe_side)}
-    data = loaded.data
-    known = data.known if pairs is None else mask_of(pairs, data.shape)
-    return Training(make_context(data, side, access), known, seed).shown_to(model)
+    return Training(make_context(loaded.data, side, access), known, seed).shown_to(consumer)
+
+
+def first_papers(data: Data, known: Mask) -> Ints | None:
+    """For each pair of `known`, the place of its first paper among those pairs' first papers."""
+    if "pmid" not in data.evidence:
+        return None
+    dated = data.evidence["pmid"] > 0
+    undated = np.iinfo(np.int64).max
+    first = np.full(len(data.pairs), undated)
+    np.minimum.at(first, data.evidence["pair"][dated], data.evidence["pmid"][dated])
+    by_cell = np.zeros(data.shape, dtype=np.int64)
+    by_cell[tuple(data.pairs.T)] = np.where(first < undated, first, 0)
+    # Numbered without gaps, since a gap would count the papers that were held out.
+    return np.unique(np.append(0, by_cell[known]), return_inverse=True)[1][1:]

@@ -1,16 +1,23 @@
 """From a suite's entries to components."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from mdbench.core.component import Component
+from mdbench.core.dataset import Data
 from mdbench.errors import suggest
 from mdbench.host.registry import Registry
+from mdbench.suite.given_data import GivenData, frame_as_file, is_frame
 from mdbench.suite.problems import Mistake, at, validated
 
-Entry = str | Mapping[str, Any] | Component
+if TYPE_CHECKING:
+    import pandas as pd
+
+Entry = Union[str, Mapping[str, Any], Component, Data, Path, "pd.DataFrame"]
 _Built = TypeVar("_Built")
+_Component = TypeVar("_Component", bound=Component)
 
 
 def take(entry: Entry, *keys: str) -> tuple[Entry, dict[str, Any]]:
@@ -42,25 +49,40 @@ def by_label(
     return built
 
 
+@dataclass(frozen=True)
 class Builder:
     """Makes components. Their paths start at `folder`."""
 
-    def __init__(self, registry: Registry, folder: Path) -> None:
-        self.registry, self.folder = registry, folder
+    registry: Registry
+    folder: Path
+    declared: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """What a suite has declared, by kind and label. A label comes before a name."""
+
+    @property
+    def context(self) -> dict[str, Any]:
+        """For the validators of parameters."""
+        return {"folder": self.folder, "builder": self}
 
     def build(self, kind: str, entry: Entry) -> Any:
-        """The component that a name, or a mapping of `name` and parameters, stands for."""
-        if isinstance(entry, Component) and entry.kind == kind:
-            return entry
-        if isinstance(entry, str):
-            entry = {"name": entry}
-        if not isinstance(entry, Mapping) or "name" not in entry:
+        """The component that a name, an object, or a mapping with one as `name` stands for."""
+        if isinstance(entry, str) and entry in self.declared.get(kind, {}):
+            return self.declared[kind][entry]
+        parameters = dict(entry) if isinstance(entry, Mapping) else {"name": entry}
+        if kind == "dataset":
+            parameters = _dataset_parameters(parameters)
+        given = parameters.pop("name", None)
+        if isinstance(given, Component) and given.kind == kind:
+            component = varied(given, parameters, self.context) if parameters else given
+        elif isinstance(given, Component):
+            raise Mistake(f"{given.name} is a {given.kind}, and a {kind} is needed here.")
+        elif isinstance(given, str | type):
+            with at("name"):
+                found = self._find(kind, given)
+            component = validated(found, parameters, f"{kind} '{found.name}'", self.context)
+        else:
             raise Mistake(f"Write a {kind} as its name, or as {{name: NAME, PARAMETER: VALUE}}.")
-        parameters = dict(entry)
-        with at("name"):
-            component = self._find(kind, parameters.pop("name"))
-        context = {"folder": self.folder, "build": self.build}
-        return validated(component, parameters, f"{kind} '{component.name}'", context)
+        _check_describable(component)
+        return component
 
     def labelled(self, kind: str, entries: Sequence[Entry]) -> dict[str, Any]:
         def build(entry: Entry) -> list[tuple[str, Any]]:
@@ -81,4 +103,42 @@ class Builder:
             f" Plugin {origin} did not load: {reason}."
             for origin, reason in self.registry.broken.items()
         )
-        raise Mistake(f"There is no {kind} '{name}'. {suggest(str(name), classes)}{broken}")
+        hint = suggest(str(name), [*classes, *self.declared.get(kind, ())])
+        raise Mistake(f"There is no {kind} '{name}'. {hint}{broken}")
+
+
+def varied(component: _Component, point: Mapping[str, Any], context: dict[str, Any]) -> _Component:
+    """`component` with other parameters. A key such as "a,b" sets several to one value."""
+    changes = {
+        name.strip().replace("-", "_"): value
+        for key, value in point.items()
+        for name in key.split(",")
+    }
+    kept = {name: getattr(component, name) for name in component.model_fields_set}
+    what = f"{component.kind} '{component.name}'"
+    return validated(type(component), {**kept, **changes}, what, context)
+
+
+def _dataset_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
+    """A path, a table or a `Data` may stand in the place of a dataset's name."""
+    given = parameters.get("name")
+    if isinstance(given, Data):
+        return {**parameters, "name": GivenData(data=given)}
+    if isinstance(given, Path) or is_frame(given):
+        parameters = {**parameters, "name": "file", "path": given}
+    if is_frame(parameters.get("path")):
+        return frame_as_file(parameters.pop("path")) | parameters
+    return parameters
+
+
+def _check_describable(component: Component) -> None:
+    """A result must be able to say how it was made."""
+    if not isinstance(getattr(component, "name", None), str):
+        raise Mistake(f'{type(component).__name__} needs a name, as in `name = "mine"`.')
+    try:
+        component.parameters()
+    except ValueError as error:
+        raise Mistake(
+            f"A parameter of {component.kind} '{component.name}' cannot be written down ({error}). "
+            "Use numbers, text, paths, lists, mappings and components, and put code in a method."
+        ) from None

@@ -1,55 +1,14 @@
 """A suite's models, with their grids and tuning."""
 
 import importlib.util
-import itertools
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
-from mdbench.core.metric import Metric
 from mdbench.core.model import Model
-from mdbench.suite.components import Builder, Entry, take, take_label
+from mdbench.suite.components import Builder, Entry, take, take_label, varied
 from mdbench.suite.problems import Mistake, at, validated
 from mdbench.suite.schema import ModelOptions, Range, TuneSection
-
-MAX_GRID = 1000
-Point = Mapping[str, Any]
-
-
-def varied(model: Model, point: Point, context: dict[str, Any] | None = None) -> Model:
-    """`model` at a point. A key such as "a,b" sets several parameters to one value."""
-    changes = {
-        name.strip().replace("-", "_"): value
-        for key, value in point.items()
-        for name in key.split(",")
-    }
-    kept = {name: getattr(model, name) for name in model.model_fields_set}
-    return validated(type(model), {**kept, **changes}, f"model '{model.name}'", context)
-
-
-def points(grid: Mapping[str, Sequence[Any]]) -> list[Point]:
-    if (size := math.prod(map(len, grid.values()))) > MAX_GRID:
-        raise Mistake(f"A grid of {size:,} points is past the limit of {MAX_GRID:,}. Thin it.")
-    return [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
-
-
-@dataclass(frozen=True)
-class Tuning:
-    search: TuneSection
-    metric: Metric
-    folder: Path
-
-    def listed(self) -> dict[str, list[Any]]:
-        """Each parameter's choices, or the two ends of its range."""
-        return {
-            key: [values.low, values.high] if isinstance(values, Range) else values
-            for key, values in self.search.over.items()
-        }
-
-    def apply(self, model: Model, point: Point) -> Model:
-        return varied(model, point, {"folder": self.folder})
+from mdbench.suite.tuning import Point, Tuned, choices, points
 
 
 @dataclass(frozen=True)
@@ -57,16 +16,9 @@ class Contender:
     """One row of a comparison."""
 
     model: Model
-    tuning: Tuning | None = None
     grid: str = ""
+    """The label of the grid of which it is a point."""
     point: Point = field(default_factory=dict)
-
-    def variants(self) -> list[Model]:
-        """The model, and the model with each value that tuning may give a parameter."""
-        if not (tuning := self.tuning):
-            return [self.model]
-        singles = [{key: value} for key, values in tuning.listed().items() for value in values]
-        return [self.model, *(tuning.apply(self.model, single) for single in singles)]
 
 
 def build_contenders(builder: Builder, entry: Entry) -> Iterator[tuple[str, Contender]]:
@@ -75,32 +27,48 @@ def build_contenders(builder: Builder, entry: Entry) -> Iterator[tuple[str, Cont
     options = validated(ModelOptions, taken, "a model")
     model = builder.build("model", entry)
     label = label or model.default_label
-    with at("tune"):
-        tuning = None if options.tune is None else _tuning(builder, model, options.tune)
     if options.grid is None:
-        yield label, Contender(model, tuning)
+        yield label, Contender(_tuned(builder, model, options.tune, label))
         return
     with at("grid"):
-        for point in points(options.grid):
-            shown = {key.split(",")[0].strip(): value for key, value in point.items()}
-            values = ", ".join(f"{name}={value}" for name, value in shown.items())
-            at_point = varied(model, point, {"folder": builder.folder, "build": builder.build})
-            yield f"{label}[{values}]", Contender(at_point, tuning, label, shown)
+        grid = [(point, varied(model, point, builder.context)) for point in points(options.grid)]
+    for point, at_point in grid:
+        shown = {key.split(",")[0].strip(): value for key, value in point.items()}
+        values = ", ".join(f"{name}={value}" for name, value in shown.items())
+        own = f"{label}[{values}]"
+        yield own, Contender(_tuned(builder, at_point, options.tune, own), label, shown)
 
 
-def _tuning(builder: Builder, model: Model, entry: object) -> Tuning:
-    search = validated(TuneSection, entry, "`tune`")
-    with at("metric"):
-        tuning = Tuning(search, builder.build("metric", search.metric), builder.folder)
+def build_model(builder: Builder, entry: Entry) -> Model:
+    """One model, which may have a label and be tuned."""
+    (_, contender), *others = build_contenders(builder, entry)
+    if others:
+        raise Mistake("A `grid` is several models, and one is needed here. Use `tune`.", "grid")
+    return contender.model
+
+
+def _tuned(builder: Builder, model: Model, entry: object, label: str) -> Model:
+    """`model` under `label`, with the tuning that `entry` asks for, if any."""
+    if label != model.default_label and type(model).model_fields["label"].exclude:
+        model = model.model_copy(update={"label": label})
+    if entry is None:
+        return model
+    with at("tune"):
+        search = validated(TuneSection, entry, "`tune`")
+        with at("metric"):
+            metric = builder.build("metric", search.metric)
+        if search.method == "optuna" and not importlib.util.find_spec("optuna"):
+            raise Mistake("Optuna is not installed. Run `pip install optuna`.", "method")
+        with at("over"):
+            _check_ranges(search)
+            return Tuned.over(model, search, metric, builder.folder)
+
+
+def _check_ranges(search: TuneSection) -> None:
     ranges = [values for values in search.over.values() if isinstance(values, Range)]
-    if search.method == "optuna" and not importlib.util.find_spec("optuna"):
-        raise Mistake("Optuna is not installed. Run `pip install optuna`.", "method")
-    with at("over"):
-        if any(each.low >= each.high or (each.log and each.low <= 0) for each in ranges):
-            raise Mistake("A range needs `low` below `high`, and above 0 if it has `log`.")
-        if search.method == "grid":
-            if ranges:
-                raise Mistake("A range needs `method: optuna`. For a grid, list the values.")
-            points(tuning.listed())
-        Contender(model, tuning).variants()
-    return tuning
+    if any(each.low >= each.high or (each.log and each.low <= 0) for each in ranges):
+        raise Mistake("A range needs `low` below `high`, and above 0 if it has `log`.")
+    if search.method == "grid":
+        if ranges:
+            raise Mistake("A range needs `method: optuna`. For a grid, list the values.")
+        points(choices(search))

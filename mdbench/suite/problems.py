@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from mdbench.errors import InputError, suggest
@@ -43,7 +44,7 @@ def validated(
             raise Mistake(f"{what} has no '{key}'. {suggest(str(key), names)}", key)
         if written.setdefault(name, key) != key:
             raise Mistake(f"{what} sets '{name}' twice. Remove one.", key)
-    values = {name: given[key] for name, key in written.items()}
+    values = {name: _plain(given[key]) for name, key in written.items()}
     try:
         return _strictly(schema, values, context)
     except ValidationError as error:
@@ -69,6 +70,15 @@ def validated(
             raise Mistake(f"{what}: {advice}.") from None
         message = f"'{name}' of {what} is {_shown(values[name])}: {advice}."
         raise Mistake(message, written[name], *inner) from None
+
+
+def _plain(value: Any) -> Any:
+    """`value` with NumPy's numbers as Python's, as from `np.linspace` in a notebook."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    if type(value) is dict:
+        return {key: _plain(item) for key, item in value.items()}
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 def _strictly(

@@ -1,7 +1,7 @@
 """A suite, with every name looked up and every parameter checked."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,9 @@ from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
 from mdbench.core.recipe import Recipe
-from mdbench.errors import suggest
-from mdbench.host.registry import KINDS, Registry
+from mdbench.core.settings import Settings, current_settings
+from mdbench.errors import InputError, suggest
+from mdbench.host.registry import IMPORT_SECONDS, KINDS, Registry
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import Contender, build_contenders
 from mdbench.suite.document import Document
@@ -39,7 +40,10 @@ class Suite:
     seed: int
     time_limit: float
     keep_scores: bool
+    keep_fits: bool
     description: str
+    builder: Builder
+    """Makes further components, and knows this suite's labels."""
 
 
 def suite_names(file: Path | str) -> list[str]:
@@ -47,26 +51,48 @@ def suite_names(file: Path | str) -> list[str]:
 
 
 def read_suite(
-    file: SuiteSource, name: str | None = None, plugins: Iterable[Path | str] = ()
+    file: SuiteSource | Suite, name: str | None = None, plugins: Iterable[Path | str] = ()
 ) -> Suite:
     """The suite called `name`, or the first. A mapping is taken as the body of one suite."""
+    if isinstance(file, Suite):
+        return file
+    if not isinstance(file, Mapping | str | Path):
+        raise InputError(f"A suite is a file's path or a dict, not {type(file).__name__}.")
     if isinstance(file, Mapping):
         body = dict(file)
-        registry = Registry([*body.pop("plugins", ()), *plugins])
+        registry = Registry([*body.pop("plugins", ()), *plugins], _import_limit(body))
         return _resolve(body, None, name or "suite", Builder(registry, Path.cwd()))
     document = Document(Path(file))
     folder = document.path.absolute().parent
     try:
         section = validated(FileSection, document.content, "A suite file")
-        with at("plugins"):
-            registry = Registry([*(folder / each for each in section.plugins), *plugins])
         name = next(iter(section.suites)) if name is None else name
         if name not in section.suites:
             raise Mistake(f"There is no suite '{name}'. {suggest(name, section.suites)}", "suites")
+        with at("plugins"):
+            files = [*(folder / each for each in section.plugins), *plugins]
+            registry = Registry(files, _import_limit(section.suites[name]))
         with at("suites", name):
             return _resolve(section.suites[name], document.path, name, Builder(registry, folder))
     except Mistake as mistake:
         raise document.error(document.line_of(mistake.place), str(mistake)) from None
+
+
+def builder_for(
+    file: SuiteSource | None = None, suite: str | None = None, plugins: Iterable[Path | str] = ()
+) -> tuple[Builder, Settings]:
+    """For a fit outside a run. If a suite is named, its labels and its time limit hold."""
+    if file is None and suite is None:
+        return Builder(Registry(plugins), Path.cwd()), current_settings()
+    declared = read_suite("benchmarks.yaml" if file is None else file, suite, plugins)
+    builder = replace(declared.builder, folder=Path.cwd())
+    return builder, replace(current_settings(), time_limit=declared.time_limit)
+
+
+def _import_limit(body: object) -> float:
+    """A suite's own time limit holds for importing its plugins too. It is checked later."""
+    given = body.get("time-limit", body.get("time_limit")) if isinstance(body, Mapping) else None
+    return given if isinstance(given, int | float) and given > 0 else IMPORT_SECONDS
 
 
 def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Suite:
@@ -76,7 +102,7 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
     if section.datasets and "models" not in section.model_fields_set:
         raise Mistake(f"suite '{name}' needs `models`, as in `models: [{FLOOR}]`.")
     built: dict[str, Any] = {}
-    for kind in ("dataset", "protocol", "metric", "analysis"):
+    for kind in ("dataset", "protocol", "metric"):
         plural = KINDS[kind][1]
         with at(plural):
             built[plural] = builder.labelled(kind, getattr(section, plural))
@@ -92,6 +118,11 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         floor = Contender(builder.build("model", FLOOR))
         if models.setdefault(FLOOR, floor) != floor:
             raise Mistake(f"The label '{FLOOR}' belongs to the floor model. Choose another.")
+    fitted = {label: contender.model for label, contender in models.items()}
+    declared = {"dataset": built["datasets"], "model": fitted, "recipe": recipes}
+    builder = replace(builder, declared=declared)
+    with at("analyses"):
+        built["analyses"] = builder.labelled("analysis", section.analyses)
     expect = []
     for index, entry in enumerate(section.expect):
         with at("expect", index):
@@ -106,6 +137,8 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         seed=section.seed,
         time_limit=section.time_limit,
         keep_scores=section.keep_scores,
+        keep_fits=section.keep_fits,
+        builder=builder,
         description=section.description,
         **built,
     )

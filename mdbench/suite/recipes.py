@@ -21,8 +21,12 @@ BUILT_IN: dict[str, dict[str, Any]] = {
 }
 
 
-def build_recipe(builder: Builder, entry: Entry) -> Recipe:
+def build_recipe(builder: Builder, entry: Entry | Recipe) -> Recipe:
+    if isinstance(entry, Recipe):
+        return entry
     if isinstance(entry, str):
+        if entry in (declared := builder.declared.get("recipe", {})):
+            return declared[entry]  # type: ignore[no-any-return]
         entry = {"name": entry}
     if isinstance(entry, Mapping) and entry.keys() <= {"name", "label"}:
         entry = _built_in(entry)

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from mdbench.core.settings import TIME_LIMIT
+
 Entries = list[Any]
 Values = Annotated[list[Any], Field(min_length=1)]
 Grid = Annotated[dict[str, Values], Field(min_length=1)]
@@ -87,10 +89,12 @@ class SuiteSection(Section):
     metrics: Values = ["auc", "ap", "ap-all", "disease-auc"]
     analyses: Entries = []
     seed: int = Field(0, ge=0, lt=2**32)
-    time_limit: float = Field(3600, gt=0, le=30 * 86400)
+    time_limit: float = Field(TIME_LIMIT, gt=0, le=30 * 86400)
     """Seconds that one fit may take."""
     keep_scores: bool = False
-    """Keep each split's whole score matrix in its record."""
+    """Write each split's whole score matrix under `scores/`."""
+    keep_fits: bool = False
+    """Write each split's `Fitted` under `fits/`, with its history, files and printed output."""
     expect: Entries = []
 
 

@@ -10,14 +10,18 @@ import numpy as np
 
 from mdbench.core.arrays import Array, Floats
 from mdbench.core.dataset import Dataset
-from mdbench.core.model import Model, State, checked_scores
+from mdbench.core.model import Model, State
 from mdbench.core.recipe import Ingredient
 from mdbench.core.similarity import AXES, Axis, Part, Similarity
 from mdbench.core.training import Training, compute_part
 from mdbench.errors import InputError, Skip
-from mdbench.runner.reads import recording
-from mdbench.runner.view import training_view
-from mdbench.runner.worker import restart_clock
+from mdbench.host.calling import fit_model, start_model
+from mdbench.host.reads import recording
+from mdbench.host.worker import restart_clock
+from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.view import view_of
+from mdbench.suite.read import builder_for
+from mdbench.suite.recipes import build_recipe
 from mdbench.verification.sample import TINY
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
 from mdbench.verification.views import has_similarities
@@ -37,7 +41,8 @@ class ConsumerTrial(Trial[_Consumer]):
         """The scores, or the similarities of each side."""
 
     def view(self, dataset: Dataset) -> Training:
-        return training_view(dataset, self.component)
+        loaded, recipe = LoadedDataset(dataset), build_recipe(builder_for()[0], "leak-free")
+        return view_of(loaded, self.component, recipe, loaded.data.known)
 
     @cached_property
     def whole(self) -> Training:
@@ -78,25 +83,16 @@ class ModelTrial(ConsumerTrial[Model]):
     def run(self, case: Training) -> Output:
         return [self.score(case)]
 
-    def score(self, train: Training) -> Floats:
+    def score(self, train: Training, state: State | None = None) -> Floats:
+        """Afresh, or resumed from `state`."""
         with self.fitting():
-            return _finite_scores(self.component.score(train), train)
+            scores = fit_model(self.component, train, state).matrix
+        # Pairs that are never ranked may have any score, but the checks need numbers.
+        return np.where(np.isfinite(scores), scores, 0)
 
     def start(self, train: Training) -> State:
         with self.fitting():
-            return self.component.start(train)
-
-    def resume(self, train: Training, state: State) -> Floats:
-        with self.fitting():
-            return _finite_scores(self.component.resume(train, state), train)
-
-
-def _finite_scores(scores: object, train: Training) -> Floats:
-    """Training pairs are never ranked, so they may have any score. The checks need numbers."""
-    matrix = np.asarray(scores)
-    if matrix.dtype.kind == "f" and matrix.shape == train.shape:
-        scores = np.where(train.known & ~np.isfinite(matrix), 0, matrix)
-    return checked_scores(scores, train.shape)
+            return start_model(self.component, train)
 
 
 class SimilarityTrial(ConsumerTrial[Similarity]):

@@ -60,7 +60,7 @@ def resumes_faithfully(trial: ModelTrial) -> str | None:
     resumptions, agreements = [], []
     for pair in block[:2]:
         train = whole.without(pair[None])
-        resumptions.append(np.array(trial.resume(train, state)))
+        resumptions.append(np.array(trial.score(train, state)))
         require(digest(*state.values()) == before, "`resume` changed the state that it was given.")
         resumed, refitted = resumptions[-1][train.queries], trial.score(train)[train.queries]
         if is_exact:

@@ -12,9 +12,9 @@ from mdbench.core.arrays import Array
 from mdbench.core.component import Component
 from mdbench.core.dataset import Data, Dataset
 from mdbench.errors import Skip
+from mdbench.host.worker import restart_clock
 from mdbench.runner.follows_pairs import follows_pairs
 from mdbench.runner.supplied import squares
-from mdbench.runner.worker import restart_clock
 from mdbench.verification.sample import Sample
 from mdbench.verification.trial import Output, Trial, require, require_at_hand, same
 

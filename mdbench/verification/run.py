@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.errors import InputError, MdbenchError, Skip, suggest
+from mdbench.host.plugin_files import module_name
 from mdbench.host.registry import KINDS, Registry
-from mdbench.runner.sandbox import Sandbox
+from mdbench.host.sandbox import Sandbox
 from mdbench.suite.components import Builder, Entry
 from mdbench.suite.read import Suite, read_suite
 from mdbench.suite.recipes import build_recipe
@@ -83,13 +84,13 @@ def prepared(
 def setting_for(
     builder: Builder, dataset: Dataset | None, suite: Suite | None = None
 ) -> Iterator[Setting]:
-    with Sandbox() as first, Sandbox() as second, Sandbox() as third:
+    files = {module_name(file): file for file in builder.registry.files}
+    with Sandbox(files) as first, Sandbox(files) as second, Sandbox(files) as third:
         yield Setting(
             dataset=dataset,
             default_dataset=builder.build("dataset", DEFAULT_DATASET),
             suite_datasets=tuple(suite.datasets.values()) if suite else (),
             recipe=build_recipe(builder, "leak-free"),
-            plugin_files=tuple(builder.registry.files),
             time_limit=(suite or SuiteSection()).time_limit,
             workers=(first, second, third),
         )

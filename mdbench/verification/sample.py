@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from mdbench.core.arrays import Array, Ints
-from mdbench.core.dataset import Data, Dataset, DatasetEntry, Side
+from mdbench.core.dataset import Data, Dataset, Side
+from mdbench.suite.entries import DatasetEntry
 
 _GROUPS = 4
 

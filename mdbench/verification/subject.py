@@ -1,9 +1,8 @@
 """The component under test, as this process holds it. Its code runs only in workers."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -13,9 +12,8 @@ from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.recipe import Recipe
 from mdbench.errors import MdbenchError, describe
-from mdbench.host.plugin_files import import_file
-from mdbench.runner.reads import recording
-from mdbench.runner.sandbox import Sandbox
+from mdbench.host.reads import recording
+from mdbench.host.sandbox import Sandbox
 from mdbench.verification.trial import Trial
 
 _Result = TypeVar("_Result")
@@ -32,7 +30,6 @@ class Setting:
     suite_datasets: tuple[Dataset, ...]
     """Further data to compare its files with, if already here."""
     recipe: Recipe
-    plugin_files: tuple[Path, ...]
     time_limit: float
     workers: tuple[Sandbox, Sandbox, Sandbox]
     """The first does most. The others give results that nothing before can have influenced."""
@@ -83,10 +80,10 @@ class Subject:
         worker: int,
         time_limit: float | None,
     ) -> _Result:
-        sandbox, plugin_files = self.setting.workers[worker], self.setting.plugin_files
-        # Packed, since it can be unpacked only once the plugin files have been imported.
+        sandbox = self.setting.workers[worker]
+        # Packed, so that the plugin is first imported while its reading is watched.
         task = cloudpickle.dumps((work, arguments))
-        result: _Result = sandbox.call(_do, plugin_files, self._parcel, task, time_limit=time_limit)
+        result: _Result = sandbox.call(_do, self._parcel, task, time_limit=time_limit)
         return result
 
     @cached_property
@@ -103,29 +100,20 @@ def _nothing(trial: Trial[Any]) -> None:
     pass
 
 
-def _do(plugin_files: tuple[Path, ...], parcel: bytes, task: bytes) -> Any:
-    trial = _trial(plugin_files, parcel)
+def _do(parcel: bytes, task: bytes) -> Any:
+    trial = _trial(parcel)
     work, arguments = cloudpickle.loads(task)
     return work(trial, *arguments)
 
 
+_opened_at_import: dict[str, set[Path]] = {}
+
+
 @lru_cache(maxsize=1)
-def _trial(plugin_files: tuple[Path, ...], parcel: bytes) -> Trial[Any]:
-    at_import = _import_plugins(plugin_files)
+def _trial(parcel: bytes) -> Trial[Any]:
     with recording() as reads:
         trial_type, component, stand_in = cloudpickle.loads(parcel)
     trial: Trial[Any] = trial_type(component, stand_in)
-    trial.opened |= at_import.get(type(component).__module__, set()) | reads.files
+    trial.opened |= _opened_at_import.setdefault(type(component).__module__, reads.files)
+    trial.opened |= reads.files
     return trial
-
-
-@cache
-def _import_plugins(files: tuple[Path, ...]) -> dict[str, set[Path]]:
-    """Import each file, and return what it opened meanwhile, by module."""
-    opened = {}
-    for file in files:
-        # A file that fails here fails only the components that it defines.
-        with suppress(Exception, SystemExit), recording() as reads:
-            module = import_file(file)
-            opened[module.__name__] = reads.files
-    return opened

@@ -55,6 +55,13 @@ def mdbench_analyses() -> list[Any]:
 
 
 @hookimpl
+def mdbench_evidence() -> list[Any]:
+    from mdbench_plugins.analyses.followup.evidence import SOURCES
+
+    return list(SOURCES)
+
+
+@hookimpl
 def mdbench_name_rules() -> NameRules:
     from mdbench_plugins.names.rules import Rules
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -40,15 +39,13 @@ class Recorder(ClassifierMixin, BaseEstimator):
         return features[:, 0]
 
 
-def test_negatives_are_drawn_from_the_allowed_pairs_only(monkeypatch):
+def test_negatives_are_drawn_from_the_unknown_pairs(monkeypatch):
     monkeypatch.setattr(classifier, "pair_features", lambda *_: lambda *pair: np.column_stack(pair))
     model = Classifier(estimator=f"{__name__}:Recorder", standardise=False, negative_ratio=1.5)
     train = mdbench.training_view(Sample(), model)
-    reserved = ~train.known & (np.arange(train.shape[1]) % 3 == 0)
-    model.score(replace(train, _reserved=reserved))
+    model.score(train)
     pairs, labels = Recorder.seen
     assert np.array_equal(train.known[tuple(pairs.T)], labels)
-    assert not reserved[tuple(pairs.T)].any()
     assert (labels == 0).sum() == round(1.5 * train.known.sum())
 
 

@@ -1,4 +1,5 @@
 import csv
+from types import SimpleNamespace
 from typing import ClassVar
 
 import numpy as np
@@ -11,15 +12,17 @@ from hypothesis import strategies as st
 import mdbench
 from mdbench import Evidence, InputError, find_name
 from mdbench.cli.predict import command
-from mdbench.prediction import fitting
-from mdbench_plugins.analyses.case_study import CaseStudy
+from mdbench.core.settings import Settings, using
+from mdbench.host.registry import Registry
 from tests.prediction.tiny import HOSTILE, Backwards, Tiny, write_pairs
 
 
 @pytest.fixture(autouse=True)
-def no_kept_fits(monkeypatch):
-    monkeypatch.setattr(fitting, "_latest", {})
+def in_this_process():
+    """So that the model can show what it saw."""
     Backwards.views.clear()
+    with using(Settings(debug=True)):
+        yield
 
 
 def rank(*diseases, model=None, **options):
@@ -86,9 +89,10 @@ def test_diseases_with_no_known_mirna():
     assert any("has no place" in note for note in found.notes)
 
 
-def test_a_fit_is_shared_only_by_the_same_question():
-    rank("Flu"), rank("Gout"), rank("Gout", seed=1), rank("Gout", hide_mirna="m1")
-    assert len(Backwards.views) == 3
+def test_a_fit_is_shared_only_by_the_same_question(tmp_path):
+    with using(Settings(cache=tmp_path)):
+        rank("Flu"), rank("Gout"), rank("Gout", seed=1), rank("Gout", hide_mirna="m1")
+    assert len(list(tmp_path.glob("records-*/*/*"))) == 3
 
 
 class Warm(Backwards):
@@ -139,7 +143,11 @@ def databases(monkeypatch):
         "outside", {(0, 0): [1], (2, 0): [8, 7], (3, 2): []}, mirnas != 5, diseases < 3, {(3, 0)}
     )
     inside = Evidence("inside", {(4, 0): [9]}, mirnas >= 0, diseases >= 0, trained_on=True)
-    monkeypatch.setattr(CaseStudy, "evidence", lambda *_: [outside, inside])
+    sources = [
+        SimpleNamespace(name=each.source, look_up=lambda *_, each=each: each)
+        for each in (outside, inside)
+    ]
+    monkeypatch.setattr(Registry, "evidence_sources", lambda _: sources)
 
 
 def test_only_independent_evidence_for_an_untrained_pair_confirms(databases):

@@ -9,6 +9,7 @@ import pytest
 import mdbench
 from mdbench.host.registry import Registry
 from mdbench.runner.fitting import Bench
+from mdbench.runner.jobs import shipments
 from mdbench.runner.plan import make_plan
 from mdbench.suite.components import Builder
 from mdbench.suite.read import read_suite
@@ -80,8 +81,8 @@ def scores(moved, model, recipe):
         "keep-scores": True,
     }
     plan = make_plan(read_suite(suite))
-    loaded = plan.datasets["world"]
-    return Bench(loaded.data, loaded.used_side).measure(plan.pairings[0].fits["only"]).scores
+    job = plan.pairings[0].all_tasks
+    return Bench(next(shipments([job], plan.datasets))).do(job).fitted.matrix
 
 
 def leaks(model, recipe):

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import mdbench
+from mdbench.runner.jobs import shipments
 from mdbench.runner.memory import affordable_workers, estimate
 from mdbench.runner.plan import make_plan
 from mdbench.suite.read import read_suite
@@ -53,10 +54,11 @@ def test_input_past_a_limit_is_refused(tmp_path, name):
 def test_scarce_memory_lowers_the_worker_count_or_refuses(tmp_path, monkeypatch):
     path = write_suite(tmp_path)
     plan = make_plan(read_suite(path))
-    series = [fit.series for fit in plan.fits().values()]
-    each = max(estimate(plan, one) for one in series) / 1e9
+    jobs = [pairing.all_tasks for pairing in plan.pairings]
+    setups, (shipment,) = [job[0].setup for job in jobs], shipments(jobs, plan.datasets)
+    each = max(estimate(setup, shipment) for setup in setups) / 1e9
     monkeypatch.setenv("MDBENCH_MEMORY_GB", str(2.5 * each))
-    assert [affordable_workers(plan, series, wanted) for wanted in (1, 8)] == [1, 2]
+    assert [affordable_workers(setups, {"simulated": shipment}, n) for n in (1, 8)] == [1, 2]
     monkeypatch.setenv("MDBENCH_MEMORY_GB", str(each / 2))
     with pytest.raises(mdbench.InputError, match="needs about"):
         mdbench.run(path, cache=tmp_path)

@@ -64,7 +64,8 @@ def test_figures_depend_on_neither_jobs_nor_order_nor_other_entries(tmp_path):
 def test_a_model_without_similarities_is_fitted_once_and_never_marked_as_leaking(tmp_path):
     suite = write_suite(tmp_path, similarities=["leak-free", "published"])
     table = mdbench.run(suite, cache=tmp_path).table
-    assert len(records(tmp_path)) == 3 * 3
+    # degree, and ncpmda under both recipes and under the first built from all pairs
+    assert len(records(tmp_path)) == 3 * 4
     leaking = table[table.leaks]
     assert set(zip(leaking.similarity, leaking.model, strict=True)) == {("published", "ncpmda")}
 

@@ -41,3 +41,19 @@ def test_optuna_searches_a_range_repeatably(tmp_path):
     assert first.splits.equals(second.splits)
     chosen = first.splits.query("model == 'blend'").tuned
     assert all(json.loads(point)["share"] > 0 for point in chosen)
+
+
+# It is perfect on any pair that it was trained on, and otherwise worse than chance.
+RECALL = model(
+    "recall",
+    "degree = train.associations.sum(1, keepdims=True) + train.associations.sum(0)\n        "
+    "return 1e6 * train.associations - degree if self.by_heart else degree",
+    "by_heart: bool = False; new_disease = new_mirna = True",
+)
+
+
+@pytest.mark.parametrize("protocol", ["kfold", "new-disease", "new-mirna"])
+def test_tuning_never_trains_on_its_own_validation_pairs(tmp_path, protocol):
+    tuned = {"name": "recall", "tune": {"over": {"by_heart": [True, False]}}}
+    splits = mdbench.run(write_suite(tmp_path, RECALL, models=[tuned], protocols=[protocol])).splits
+    assert set(splits.query("model == 'recall'").tuned) == {'{"by_heart": false}'}

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdbench import Data, Dataset, Evidence, Side, csv_bytes
+from mdbench import csv_bytes
 from mdbench.drawing import COLOURS, draw, wrap
-from mdbench_plugins.analyses.followup.evidence import public_evidence
 from mdbench_plugins.analyses.followup.study import CandidateStudy
-from mdbench_plugins.datasets.resources.side import standard_side_data
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,18 +50,6 @@ class CaseStudy(CandidateStudy):
             **{f"{name}.csv": csv_bytes(table) for name, table in tables.items()},
             **chart,
         }
-
-    @classmethod
-    def evidence(cls, dataset: Dataset, data: Data) -> Iterable[Evidence]:
-        return public_evidence(dataset, data)
-
-    @classmethod
-    def disease_side_data(cls, dataset: Dataset) -> Mapping[str, Side]:
-        standard, own = standard_side_data(), dataset.side_data()
-        if "mesh" not in own or not set(standard["mesh"].files) <= set(own["mesh"].files):
-            return {}
-        names = ("semantic", "mesh", "mesh-terms", "cohort-expression")
-        return {name: standard[name] for name in names if name in own}
 
 
 def _paint(counts: pd.DataFrame, model: str, figure: Figure) -> None:

@@ -54,6 +54,16 @@ class Enrichment(CandidateStudy):
     def files(self) -> Sequence[Path]:
         return [self.gmt] if self.gmt else []
 
+    def check(self) -> None:
+        super().check()
+        data = mdbench.load(self.dataset)
+        self._sets(data)
+        self._listed(data)
+
+    def _listed(self, data: Data) -> list[int]:
+        place = self.dataset.default_label
+        return [mdbench.find_name(name, data.mirnas, "mirna", place) for name in self.mirnas]
+
     def run(self, seed: int) -> Mapping[str, bytes]:
         import pandas as pd
 
@@ -66,8 +76,7 @@ class Enrichment(CandidateStudy):
             for query, rows in found.candidates.groupby("query", sort=False):
                 lists[str(query)] = set(rows["mirna"].head(self.top)), set(rows["mirna"])
         if self.mirnas:
-            place = self.dataset.default_label
-            own = (mdbench.find_name(name, data.mirnas, "mirna", place) for name in self.mirnas)
+            own = self._listed(data)
             lists["listed miRNAs"] = _named(data, own), _named(data, range(len(data.mirnas)))
         tests = {
             query: over_representation(*chosen, _other_than(query, sets), self.min_size)

@@ -63,6 +63,10 @@ class Survival(CandidateStudy):
             return self.expression, self.clinical
         return sources(tcga.BRCA, tcga.CLINICAL)
 
+    def check(self) -> None:
+        super().check()
+        self._cohort(list(self.mirnas))
+
     def run(self, seed: int) -> Mapping[str, bytes]:
         found = self.ranked(seed) if self.diseases else None
         listed = (*self.mirnas, *(found.candidates["mirna"] if found else ()))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -12,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 import mdbench
-from mdbench import Array, Data, Floats, InputError, Ints, Training
+from mdbench import Array, Data, Fitted, Floats, InputError, Ints, Skip
 from mdbench.drawing import draw, method_styles, wrap
 from mdbench_plugins.analyses.followup.page import study_files
 from mdbench_plugins.analyses.followup.study import ModelStudy
@@ -45,21 +44,23 @@ class Tsne(ModelStudy):
     perplexity: float = Field(30, gt=0)
     """Roughly how many neighbours t-SNE keeps close. At most a third of the diseases is used."""
 
+    def check(self) -> None:
+        self._named(mdbench.load(self.dataset))
+        try:
+            mdbench.training_view(self.dataset, self.model, similarity=self.similarity)
+        except Skip as reason:
+            raise InputError(f"t-SNE: {reason}. Choose another model.") from None
+
     def run(self, seed: int) -> Mapping[str, bytes]:
         import pandas as pd
         from sklearn.manifold import TSNE
         from sklearn.preprocessing import normalize
 
         data, place = mdbench.load(self.dataset), self.dataset.default_label
-        if not NEIGHBOURS < len(data.diseases) <= MAX_DISEASES:
-            raise InputError(
-                f"t-SNE takes {NEIGHBOURS + 1} to {MAX_DISEASES:,} diseases, and {place} has "
-                f"{len(data.diseases):,}. Choose another dataset."
-            )
-        named = [mdbench.find_name(name, data.diseases, "disease", place) for name in self.diseases]
-        train = mdbench.training_view(self.dataset, self.model, None, self.similarity, seed)
+        named = self._named(data)
+        fitted = mdbench.fit(self.dataset, self.model, similarity=self.similarity, seed=seed)
         # A vector's length mostly tells how much a disease has been studied.
-        vectors = normalize(self._vectors(train).astype(float))
+        vectors = normalize(self._vectors(fitted).astype(float))
         perplexity = min(self.perplexity, (len(vectors) - 1) / 3)
         points = TSNE(perplexity=perplexity, init="random", random_state=seed).fit_transform(
             vectors
@@ -97,14 +98,22 @@ class Tsne(ModelStudy):
             files["neighbours.csv"] = mdbench.csv_bytes(neighbours)
         return files
 
-    def _vectors(self, train: Training) -> Array:
+    def _named(self, data: Data) -> list[int]:
+        place = self.dataset.default_label
+        if not NEIGHBOURS < len(data.diseases) <= MAX_DISEASES:
+            raise InputError(
+                f"t-SNE takes {NEIGHBOURS + 1} to {MAX_DISEASES:,} diseases, and {place} has "
+                f"{len(data.diseases):,}. Choose another dataset."
+            )
+        return [mdbench.find_name(name, data.diseases, "disease", place) for name in self.diseases]
+
+    def _vectors(self, fitted: Fitted) -> Array:
         if self.vectors == "scores":
-            scores = np.asarray(self.model.score(train), dtype=float).T
-            centred: Floats = scores - scores.mean(axis=1, keepdims=True)
-            return centred
-        with contextlib.suppress(NotImplementedError):
-            if "disease_factors" in (state := self.model.start(train)):
-                return state["disease_factors"]
+            # A model may leave its training pairs unscored. They count as the mean.
+            scores = np.ma.masked_invalid(fitted.matrix.astype(float).T)
+            return np.asarray((scores - scores.mean(axis=1, keepdims=True)).filled(0))
+        if "disease" in fitted.factors:
+            return fitted.factors["disease"]
         raise InputError(
             f"t-SNE: model '{self.model.name}' has no disease factors. Set `vectors: scores`."
         )

@@ -9,7 +9,7 @@ import numpy as np
 from mdbench import Array, Axis, Data, Side, Source
 from mdbench.tables import is_pair_list, name_key, read_table
 from mdbench_plugins.datasets.resources.normalise import NAME_FILES, normalise
-from mdbench_plugins.datasets.resources.side import spellings, standard_side_data
+from mdbench_plugins.datasets.resources.side import disease_side_data, spellings, standard_side_data
 from mdbench_plugins.datasets.user_matrix import read_association_matrix
 from mdbench_plugins.datasets.user_options import FileOptions, Reading
 from mdbench_plugins.datasets.user_pairs import read_pair_list
@@ -57,6 +57,9 @@ class File(FileOptions):
                 self._listed_mirnas, independent=True, files=self.files(), axes=(None,)
             )
         return sides
+
+    def side_data_by_name(self) -> Mapping[str, Side]:
+        return disease_side_data() if self.side else {}
 
     def understood(self) -> Sequence[str]:
         """How the file was read, for `mdbench inspect`."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdbench import Data, Dataset, Floats, Ints, Side, Source
-from mdbench_plugins.datasets.resources.side import standard_side_data
+from mdbench import Data, Floats, Ints, Side, Source
+from mdbench_plugins.datasets.resources.side import HumanNames, standard_side_data
 from mdbench_plugins.datasets.resources.sources import read_rows, source, sources
 from mdbench_plugins.names.mirna import mirna_stem
 from mdbench_plugins.names.rules import regrouped
@@ -32,7 +32,7 @@ CURRENT_NAMES = {
 """The miRNAs that have a row under a former name too. Listing them saves a download."""
 
 
-class Hmdd2(Dataset):
+class Hmdd2(HumanNames):
     """HMDD v2.0 exactly as distributed with PMFMDA: 495 miRNAs, 383 diseases, 5,430 pairs.
 
     Three diseases appear twice, once with a trailing space, and several synonyms are separate

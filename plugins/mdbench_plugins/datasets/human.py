@@ -1,22 +1,22 @@
 """What the public tables of human miRNAs and diseases share."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, Self
 
-from mdbench import Data, Dataset, Side, Source
+from mdbench import Data, Source
 from mdbench_plugins.datasets.resources.normalise import (
     NAME_FILES,
     group_by_standard_names,
     normalise,
     note_unmatched_diseases,
 )
-from mdbench_plugins.datasets.resources.side import standard_side_data
+from mdbench_plugins.datasets.resources.side import HumanNames
 from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.rename import tidy
 
 
-class HumanDataset(Dataset):
+class HumanDataset(HumanNames):
     """A dataset whose side data is looked up by name."""
 
     tables: ClassVar[tuple[str, ...]]
@@ -38,9 +38,6 @@ class HumanDataset(Dataset):
         if self.normalises():
             return normalise(data)
         return group_by_standard_names(note_unmatched_diseases(data))
-
-    def side_data(self) -> Mapping[str, Side]:
-        return standard_side_data()
 
 
 class FixedMatrix(HumanDataset):

@@ -1,19 +1,19 @@
 """The three databases of the IMIPMF paper in one matrix."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from mdbench import Data, Dataset, Side, Source
+from mdbench import Data, Source
 from mdbench_plugins.datasets.dbdemc import Dbdemc
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.datasets.mir2disease import Mir2disease
 from mdbench_plugins.datasets.resources.normalise import normalise
-from mdbench_plugins.datasets.resources.side import standard_side_data
+from mdbench_plugins.datasets.resources.side import HumanNames
 from mdbench_plugins.names.rename import from_reports, with_notes
 
 
-class Merged(Dataset):
+class Merged(HumanNames):
     """HMDD v2.0, dbDEMC and miR2Disease, joined under miRBase names and MeSH headings.
 
     It follows the IMIPMF paper but is not its matrix: only extracts of dbDEMC are at hand, some
@@ -37,6 +37,3 @@ class Merged(Dataset):
         pmids = [part.evidence.get("pmid", np.zeros_like(part.evidence["pair"])) for part in parts]
         dropped = (note for part in parts for note in part.notes if note.action == "dropped")
         return normalise(with_notes(from_reports(reports, pmid=np.concatenate(pmids)), dropped))
-
-    def side_data(self) -> Mapping[str, Side]:
-        return standard_side_data()

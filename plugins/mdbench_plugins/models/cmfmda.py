@@ -45,7 +45,7 @@ class Cmfmda(FactorModel):
     decay: float = Field(0.7, ge=0, le=1)
     """WKNKN's discount on each further neighbour."""
 
-    def fit(self, train: Training, earlier: State | None) -> State:
+    def factorise(self, train: Training, earlier: State | None) -> State:
         smoothed = Wknkn(train, self.neighbours, self.decay)
         mirnas, diseases = map(single, _balanced_svd(smoothed.matrix, self.rank))
         target, transposed = smoothed.products()

@@ -49,7 +49,7 @@ class Imcmda(FactorModel):
     warm_sweeps: int = Field(30, ge=1)
     """Sweeps for each pair in leave-one-out."""
 
-    def fit(self, train: Training, earlier: State | None) -> State:
+    def factorise(self, train: Training, earlier: State | None) -> State:
         problem = _Problem(train, self.lambda_1, self.lambda_2)
         fast = self.solver == "fast"
         if earlier:

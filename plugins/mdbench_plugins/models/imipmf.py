@@ -52,7 +52,7 @@ class Imipmf(ExpressionWeightedModel):
     warm_iterations: int = Field(15, ge=1)
     """The most iterations for each pair in leave-one-out."""
 
-    def fit(self, train: Training, earlier: State | None) -> State:
+    def factorise(self, train: Training, earlier: State | None) -> State:
         problem = _Problem(train, self._weights(train), self.penalty, self.variant == "constrained")
         mirna_pairs, disease_pairs = train.known.sum(axis=1), train.known.sum(axis=0)
         # An entity's curvature grows with its pairs. Allowing for that shortens the descent.

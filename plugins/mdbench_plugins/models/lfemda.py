@@ -44,7 +44,7 @@ class Lfemda(FactorModel):
     warm_sweeps: int = Field(20, ge=1)
     """Sweeps for each pair in leave-one-out."""
 
-    def fit(self, train: Training, earlier: State | None) -> State:
+    def factorise(self, train: Training, earlier: State | None) -> State:
         if earlier:
             point, sweeps = earlier["point"], self.warm_sweeps
         else:

@@ -35,7 +35,7 @@ class Pmamca(ExpressionWeightedModel):
     warm_sweeps: int = Field(3, ge=1)
     """Sweeps for each pair in leave-one-out."""
 
-    def fit(self, train: Training, earlier: State | None) -> State:
+    def factorise(self, train: Training, earlier: State | None) -> State:
         associations = single(train.known)
         levels = self.expression_weights(train)
         weights = np.maximum(associations, levels)

@@ -50,7 +50,7 @@ class Pmfmda(FactorModel):
     warm_steps: int = Field(4, ge=1)
     """Quasi-Newton steps for each pair in leave-one-out."""
 
-    def fit(self, train: Training, earlier: State | None) -> State:
+    def factorise(self, train: Training, earlier: State | None) -> State:
         problem = _Problem(self, train)
         if earlier and earlier["converged"]:
             factors = np.vstack([earlier["mirna_factors"], earlier["disease_factors"]])

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -32,9 +31,6 @@ class Rules(NameRules):
         for closer in (word_key, name_key):
             found = [index for index in found if closer(names[index]) == closer(typed)] or found
         return found
-
-    def files(self) -> Sequence[Path]:
-        return [Path(__file__).parent]
 
 
 def regrouped(data: Data, mirnas: Sequence[str], diseases: Sequence[str]) -> Data:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import ClassVar, Literal
 
-from mdbench import Floats, Model, State, Training
+from mdbench import Fitted, Floats, Model, State, Training
 
 
 class TwoStageModel(Model):
@@ -24,17 +24,19 @@ class FactorModel(Model):
     leave_one_out: ClassVar[Literal["refit", "exact", "warm"]] = "warm"
 
     @abstractmethod
-    def fit(self, train: Training, earlier: State | None) -> State:
+    def factorise(self, train: Training, earlier: State | None) -> State:
         """Return `mirna_factors`, `disease_factors` and whatever else a later fit begins from."""
 
-    def score(self, train: Training) -> Floats:
-        return _product(self.fit(train, None))
+    def fit(self, train: Training) -> Fitted:
+        state = self.factorise(train, None)
+        factors = {"mirna": state["mirna_factors"], "disease": state["disease_factors"]}
+        return Fitted(_product(state), factors)
 
     def start(self, train: Training) -> State:
-        return self.fit(train, None)
+        return self.factorise(train, None)
 
     def resume(self, train: Training, state: State) -> Floats:
-        return _product(self.fit(train, state))
+        return _product(self.factorise(train, state))
 
 
 def _product(state: State) -> Floats:

@@ -16,6 +16,7 @@ class External(NegativeSampling):
 
     name = "external"
     pair_level = False
+    forecasts = True
 
     test: DatasetEntry
     """The dataset to test on. Its names are matched to those of the training dataset."""

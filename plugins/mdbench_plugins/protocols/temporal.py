@@ -17,6 +17,7 @@ class Temporal(NegativeSampling):
 
     name = "temporal"
     pair_level = False
+    forecasts = True
 
     later: DatasetEntry | None = None
     """A later release. Its pairs that the dataset already has are removed."""

@@ -1,17 +1,15 @@
 """What the public databases say of a dataset's pairs, and how much of it is independent."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
-from mdbench import Data, Dataset, Evidence, InputError, Mask, load
+from mdbench import Data, Dataset, Evidence, EvidenceSource, InputError, Mask, load
 from mdbench_plugins.names.align import align_axes, place_pairs
 from mdbench_plugins.names.mirna import is_human_mirna
 
 LATER_HMDD = ("hmdd3.2", "hmdd4-subset")
-SOURCES = ("dbdemc", "mircancer", "mir2disease", *LATER_HMDD)
 MADE_FROM = {
     "merged": ("dbdemc", "mir2disease"),
     "hmdd3.2-788x374": ("hmdd3.2",),
@@ -28,19 +26,53 @@ COPY_SHARE, COPY_PAIRS = 0.9, 50
 Pair = tuple[int, int]
 
 
-def public_evidence(dataset: Dataset, data: Data) -> Iterator[Evidence]:
-    if dataset.simulated or not any(map(is_human_mirna, data.mirnas)):
-        return
-    for name in SOURCES:
+class PublicDatabase(EvidenceSource):
+    """A source that is also the dataset of the same name."""
+
+    def look_up(self, dataset: Dataset, data: Data) -> Evidence | None:
+        if dataset.simulated or not any(map(is_human_mirna, data.mirnas)):
+            return None
         try:
             # Published names tell arms apart. Only dbDEMC needs its extracts joined first.
-            source = load({"name": name, "normalise": name == "dbdemc"})
+            source = load({"name": self.name, "normalise": self.name == "dbdemc"})
         except InputError as error:
-            nothing = (np.zeros(count, dtype=bool) for count in data.shape)
-            yield Evidence(name, {}, next(nothing), next(nothing), problem=str(error))
-        else:
-            went_in = name in (dataset.name, *MADE_FROM.get(dataset.name, ()))
-            yield evidence_of(name, source, data, went_in)
+            mirnas, diseases = (np.zeros(count, dtype=bool) for count in data.shape)
+            return Evidence(self.name, {}, mirnas, diseases, problem=str(error))
+        went_in = self.name in (dataset.name, *MADE_FROM.get(dataset.name, ()))
+        return evidence_of(self.name, source, data, went_in)
+
+
+class Dbdemc(PublicDatabase):
+    """miRNAs that are differentially expressed in a cancer."""
+
+    name = "dbdemc"
+
+
+class Mircancer(PublicDatabase):
+    """Reports on miRNAs in cancer, mined from the literature."""
+
+    name = "mircancer"
+
+
+class Mir2disease(PublicDatabase):
+    """Reports curated from the early literature."""
+
+    name = "mir2disease"
+
+
+class Hmdd32(PublicDatabase):
+    """The reports of HMDD v3.2."""
+
+    name = "hmdd3.2"
+
+
+class Hmdd4(PublicDatabase):
+    """An extract of HMDD v4.0."""
+
+    name = "hmdd4-subset"
+
+
+SOURCES = (Dbdemc, Mircancer, Mir2disease, Hmdd32, Hmdd4)
 
 
 def evidence_of(name: str, source: Data, data: Data, went_in: bool = False) -> Evidence:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from pydantic import Field, model_validator
 
 import mdbench
-from mdbench import Analysis, DatasetEntry, ModelEntry
+from mdbench import Analysis, DatasetEntry, ModelEntry, RecipeEntry
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.models.mdstack import MdStack
 
@@ -20,11 +20,11 @@ class ModelStudy(Analysis):
     """An analysis of one model, fitted to a whole dataset."""
 
     dataset: DatasetEntry = Field(default_factory=Hmdd2)
-    """The data to train on, as an entry of `datasets`. The default is hmdd2."""
+    """The data to train on: a label of the suite's, or an entry. The default is hmdd2."""
     model: ModelEntry = Field(default_factory=MdStack)
-    """The model, as an entry of `models`. The default is mdstack."""
-    similarity: str = "leak-free"
-    """A built-in recipe: leak-free, published or gip."""
+    """A label of the suite's, or an entry as in `models`. The default is mdstack."""
+    similarity: RecipeEntry = "leak-free"
+    """A recipe of the suite's, or a built-in one."""
 
 
 class CandidateStudy(ModelStudy):
@@ -47,8 +47,16 @@ class CandidateStudy(ModelStudy):
             raise ValueError("give `diseases`, as in `diseases: [Breast Neoplasms]`")
         return self
 
+    def check(self) -> None:
+        if self.diseases:
+            self.ranked(0, getattr(self, "sources", ()), dry_run=True)
+
     def ranked(
-        self, seed: int, sources: Sequence[str] | None = (), top: int | None = None
+        self,
+        seed: int,
+        sources: Sequence[str] | None = (),
+        top: int | None = None,
+        dry_run: bool = False,
     ) -> Prediction:
         return mdbench.rank_candidates(
             self.dataset,
@@ -61,4 +69,5 @@ class CandidateStudy(ModelStudy):
             sources=sources,
             similarity=self.similarity,
             seed=seed,
+            dry_run=dry_run,
         )

@@ -1,11 +1,11 @@
 """Side data looked up by name, for any dataset of human miRNAs and diseases."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
-from mdbench import Array, Axis, Data, Side
+from mdbench import Array, Axis, Data, Dataset, Side
 from mdbench_plugins.datasets.resources import mesh, mirbase, tcga
 from mdbench_plugins.datasets.resources.sources import read_rows, sources
 from mdbench_plugins.numerics.semantic import lineage, mean_semantic_similarity
@@ -39,6 +39,22 @@ def standard_side_data() -> dict[str, Side]:
             _cohort_expression, ("mirna", "disease"), *tcga.COHORTS, *mesh.FILES
         ),
     }
+
+
+def disease_side_data() -> dict[str, Side]:
+    """The part of it that describes diseases."""
+    names = ("semantic", "mesh", "mesh-terms", "cohort-expression")
+    return {name: side for name, side in standard_side_data().items() if name in names}
+
+
+class HumanNames(Dataset):
+    """A dataset of human miRNAs and diseases, whose side data is looked up by name."""
+
+    def side_data(self) -> Mapping[str, Side]:
+        return standard_side_data()
+
+    def side_data_by_name(self) -> Mapping[str, Side]:
+        return disease_side_data()
 
 
 def _from_mesh(read: Callable[[Data], Array], axes: tuple[Axis | None, ...]) -> Side:

@@ -20,6 +20,7 @@ class Classifier(Model):
     """
 
     name = "classifier"
+    runs_other_code = True
     new_disease = True
     new_mirna = True
 

@@ -2,14 +2,16 @@
 
 import os
 import shutil
+import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import Field, JsonValue, ValidationInfo, model_validator
 
-from mdbench import Floats, MdbenchError, Model, SuitePath, Training
+from mdbench import Fitted, MdbenchError, Model, SuitePath, Training
 from mdbench_plugins.models.command.exchange import INPUT, OUTPUT, Exchange, Format
 
 _LITTER = ("__pycache__", ".git")
@@ -23,6 +25,7 @@ class Command(Model):
     """
 
     name = "command"
+    runs_other_code = True
 
     run: tuple[str, ...] = Field(min_length=1)
     """The program and its arguments; no shell reads them. Files named here join `include`."""
@@ -107,22 +110,22 @@ class Command(Model):
         program = Path(self.run[0])
         return [*self._copies().values(), *([program] if program.is_absolute() else [])]
 
-    def score(self, train: Training) -> Floats:
-        from mdbench_plugins.models.command.process import run_program
+    def fit(self, train: Training) -> Fitted:
+        from mdbench_plugins.models.command.process import failure, run_program
 
         exchange = Exchange(self.format, self.orientation == "disease-by-mirna", self.index_base)
         task = {"seed": train.seed, "settings": self.settings}
-        with tempfile.TemporaryDirectory(prefix="mdbench-", ignore_cleanup_errors=True) as name:
-            folder = Path(name)
+        with _working_folder(keep=train.debug) as folder:
             exchange.write(folder, exchange.arrays(train, self.similarities), task)
             for place, source in self._copies().items():
                 (folder / place).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(source, folder / place)
-            printed = run_program(self.run, folder, self.environment, self.time_limit)
+            stdout, stderr = run_program(self.run, folder, self.environment, self.time_limit)
             try:
-                return exchange.read(folder, train, listed=self.returns == "pairs")
+                scores = exchange.read(folder, train, listed=self.returns == "pairs")
             except MdbenchError as error:
-                raise MdbenchError(f"{error}{printed}") from error
+                raise failure(str(error), stdout, stderr) from error
+        return Fitted(scores, output=stdout + stderr)
 
     def _copies(self) -> dict[Path, Path]:
         """Each included file, by its place in the working folder."""
@@ -133,3 +136,15 @@ class Command(Model):
             if file.is_file()
             and set((place := file.relative_to(path.parent)).parts).isdisjoint(_LITTER)
         }
+
+
+@contextmanager
+def _working_folder(keep: bool) -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="mdbench-"))
+    if keep:
+        print(f"The program's working folder is kept: {folder}", file=sys.stderr)
+    try:
+        yield folder
+    finally:
+        if not keep:
+            shutil.rmtree(folder, ignore_errors=True)

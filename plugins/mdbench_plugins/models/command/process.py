@@ -13,13 +13,14 @@ import psutil
 from mdbench import MdbenchError
 
 _MARK = "MDBENCH_TASK"
-_QUOTED_BYTES = 2000
+_QUOTED_CHARACTERS = 2000
+_KEPT_BYTES = 500_000
 
 
 def run_program(
     arguments: Sequence[str], folder: Path, variables: Mapping[str, str], time_limit: float
-) -> str:
-    """Run `arguments` in `folder`, and return the end of what it printed, for messages."""
+) -> tuple[str, str]:
+    """Run `arguments` in `folder`, and return the end of its stdout and of its stderr."""
     # MDBENCH_DATA and MDBENCH_CACHE would lead the program to the held-out pairs.
     inherited = {name: text for name, text in os.environ.items() if not name.startswith("MDBENCH_")}
     environment = {**inherited, **variables, "PWD": str(folder), _MARK: str(folder)}
@@ -44,15 +45,24 @@ def run_program(
             ) from error
         try:
             status = program.wait(time_limit)
-            failure = f"{name} exited with status {status}." if status else ""
+            problem = f"{name} exited with status {status}." if status else ""
         except subprocess.TimeoutExpired:
-            failure = f"{name} was stopped after {time_limit:g} s. Raise `time_limit`."
+            problem = f"{name} was stopped after {time_limit:g} s. Raise `time_limit`."
         finally:
             _end(program, str(folder), earlier)
-        printed = _tail("stderr", stderr) or _tail("stdout", stdout)
-    if failure:
-        raise MdbenchError(failure + printed)
+        printed = _tail(stdout), _tail(stderr)
+    if problem:
+        raise failure(problem, *printed)
     return printed
+
+
+def failure(problem: str, stdout: str, stderr: str) -> MdbenchError:
+    """An error that quotes the program's last words, and keeps the rest for the log."""
+    stream, text = ("stderr", stderr.strip()) if stderr.strip() else ("stdout", stdout.strip())
+    quoted = f" Its {stream} ends:\n{text[-_QUOTED_CHARACTERS:]}" if text else ""
+    error = MdbenchError(problem + quoted)
+    error.trace = stdout + stderr
+    return error
 
 
 def _end(program: subprocess.Popen[bytes], mark: str, earlier: set[int]) -> None:
@@ -72,7 +82,6 @@ def _end(program: subprocess.Popen[bytes], mark: str, earlier: set[int]) -> None
             process.kill()
 
 
-def _tail(stream: str, file: IO[bytes]) -> str:
-    file.seek(max(0, file.seek(0, os.SEEK_END) - _QUOTED_BYTES))
-    text = file.read().decode(errors="replace").strip()
-    return f" Its {stream} ends:\n{text}" if text else ""
+def _tail(file: IO[bytes]) -> str:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - _KEPT_BYTES))
+    return file.read().decode(errors="replace")

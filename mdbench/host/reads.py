@@ -25,7 +25,16 @@ _UNSEEN = {
     **dict.fromkeys(("socket.connect", "socket.sendto"), "it uses the network"),
     **dict.fromkeys(("sqlite3.connect", "ctypes.dlsym"), _NATIVE),
 }
-_COMPUTE_ONLY = ("numpy.", "scipy.", "sklearn.", "pandas.", "pydantic_core.", "psutil.", "yaml.")
+_READ_NOTHING = (
+    "numpy",
+    "scipy",
+    "sklearn",
+    "pandas",
+    "pydantic_core",
+    "charset_normalizer",
+    "psutil",
+    "yaml",
+)
 """Libraries whose native code opens no file of its own, but for `scipy.io`."""
 _CODE = (".py", ".so", ".pyd")
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib") + os.sep
@@ -51,6 +60,8 @@ class Reads:
         """The paths that were met since the owner last emptied this set."""
         self.opened: set[str] = set()
         self.listed: set[str] = set()
+        self.searched: set[str] = set()
+        """The folders in which Python looked for modules."""
         self.written: set[str] = set()
         self.variables: set[str] = set()
         self.imports: set[str] = set()
@@ -69,16 +80,18 @@ class Reads:
         if event == "open":
             self._open(arguments[0], flags=arguments[2])
         elif event in ("os.listdir", "os.scandir"):
-            # Python lists its whole search path. What that found is kept under `imports`.
-            if "importlib" not in _caller() and (path := self.meet(arguments[0] or os.curdir)):
-                self.listed.add(path)
-        elif event == "import":
-            self._import(*arguments[:2])
+            if path := self.meet(arguments[0] or os.curdir):
+                (self.searched if "importlib" in _caller() else self.listed).add(path)
+        elif event == "import" and arguments[1]:
+            self._native_module(*arguments[:2])
+        elif event in ("os.rename", "os.remove"):
+            for path in arguments[:2]:
+                self._write(path)
         elif event in ("tempfile.mkdtemp", "tempfile.mkstemp"):
             self._scratch += (os.fsdecode(arguments[0]),)
         # threadpoolctl only asks the numeric libraries for their threads.
         elif event in _UNSEEN and not (event == "ctypes.dlsym" and _called_by("threadpoolctl.py")):
-            self.unseen = self.unseen or _UNSEEN[event]
+            self.unseen = _UNSEEN[event]
 
     def meet(self, given: object) -> str | None:
         """Note a path, unless it is this process's own work or tells nothing of a fit."""
@@ -105,16 +118,22 @@ class Reads:
         reads = not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)
         if reads and (path := self.meet(given)):
             self.opened.add(path)
-        if flags & (os.O_WRONLY | os.O_RDWR) and (path := self._name(given)):
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            self._write(given)
+
+    def _write(self, given: object) -> None:
+        if path := self._name(given):
             self.written.add(path)
 
-    def _import(self, module: str, native_file: str | None) -> None:
-        self.imports.add(module.partition(".")[0])
-        if ".popen_" in module:  # multiprocessing and joblib start processes unannounced.
+    def module(self, name: str) -> None:
+        self.imports.add(name.partition(".")[0])
+        if ".popen_" in name:  # multiprocessing and joblib start processes unannounced.
             self.unseen = self.unseen or _PROCESS
-        is_native = native_file and self.meet(native_file)
-        if is_native and (module.startswith("scipy.io") or not module.startswith(_COMPUTE_ONLY)):
-            self.unseen = self.unseen or f"{_NATIVE} ({module.partition('.')[0]})"
+
+    def _native_module(self, name: str, file: str) -> None:
+        library = name.partition(".")[0]
+        if self.meet(file) and (library not in _READ_NOTHING or name.startswith("scipy.io")):
+            self.unseen = self.unseen or f"{_NATIVE} ({library})"
 
     def _name(self, given: object) -> str | None:
         if not isinstance(given, str | bytes | os.PathLike):  # A file descriptor
@@ -123,11 +142,13 @@ class Reads:
         if path.endswith(".pyc"):
             with suppress(ValueError):
                 path = source_from_cache(path)
-        if (folder := str(Path.cwd())) != self.home:
-            path = str(Path(folder, path))
+        with suppress(OSError):  # The working folder may be gone.
+            if not Path(path).is_absolute() and str(Path.cwd()) != self.home:
+                path = str(Path(path).absolute())
         standard = path.startswith(_STANDARD_LIBRARY) and "-packages" not in path
         about_packages = ".dist-info" in path or ".egg-info" in path
-        if standard or about_packages or path.startswith(("/proc/", "/sys/", *self._scratch)):
+        about_system = f"{path}/".startswith(("/proc/", "/sys/"))
+        if standard or about_packages or about_system or path.startswith(self._scratch):
             return None
         return path
 
@@ -169,6 +190,7 @@ def _install() -> None:
             reads.hear(event, arguments)
 
     sys.addaudithook(hear)
+    sys.meta_path.insert(0, _WatchedImports())
     for name in ("stat", "lstat", "access", "readlink"):
         setattr(os, name, _watching(getattr(os, name)))
     os.environ.__class__ = _WatchedEnvironment
@@ -189,6 +211,14 @@ def _watching(ask: Callable[..., Any]) -> Callable[..., Any]:
         if ask in able:
             able.add(watched)
     return watched
+
+
+class _WatchedImports:
+    """Finds nothing, but is asked first for every module, those that do not exist included."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        for reads in _recordings:
+            reads.module(name)
 
 
 class _WatchedEnvironment(os._Environ):  # type: ignore[type-arg]

@@ -1,19 +1,22 @@
 """The process in which plugins run. `Sandbox` starts it and sends it calls."""
 
 import contextlib
+import faulthandler
 import os
 import pickle
 import queue
 import signal
 import sys
 import threading
+from pathlib import Path
 from typing import BinaryIO
 
 import psutil
 
-from mdbench.errors import InputError, MdbenchError, Skip, describe
+from mdbench.errors import contained
 
 _replies: BinaryIO | None = None
+_replying = threading.Lock()
 
 
 def kill_tree(pid: int) -> None:
@@ -30,14 +33,16 @@ def kill_tree(pid: int) -> None:
 
 
 def restart_clock() -> None:
-    """Say that a fit has ended and another begins, with a time limit of its own."""
+    """Say that the work so far has ended, so that what follows has a time limit of its own."""
     _reply("tick", None)
 
 
 def _reply(kind: str, value: object) -> None:
     if _replies:
-        _replies.write(pickle.dumps((kind, value), protocol=5))
-        _replies.flush()
+        message = pickle.dumps((kind, value), protocol=5)
+        with _replying:
+            pickle.dump(message, _replies, protocol=5)
+            _replies.flush()
 
 
 def _listen(requests: BinaryIO, inbox: "queue.Queue[bytes]") -> None:
@@ -54,14 +59,16 @@ def serve() -> None:
     requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    faulthandler.enable(all_threads=False)
     inbox: queue.Queue[bytes] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    home = Path.cwd()
     while True:
         try:
             function, arguments = pickle.loads(inbox.get())
-            reply = "value", function(*arguments)
+            restart_clock()  # Unpickling imported the plugin, which is no part of a fit.
+            _reply("value", function(*arguments))
         except BaseException as error:
-            kind = next((k for k in (Skip, InputError) if isinstance(error, k)), MdbenchError)
-            reply = "error", kind(describe(error))
-        sys.stdout.flush()
-        _reply(*reply)
+            _reply("error", contained(error))
+        with contextlib.suppress(OSError):
+            os.chdir(home)

@@ -1,0 +1,201 @@
+"""A worker process that may hang, exit or crash without harm to the run."""
+
+import contextlib
+import math
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import IO, Any, Self, TypeVar
+
+import cloudpickle
+
+from mdbench.errors import MdbenchError
+from mdbench.host import plugin_files
+from mdbench.host.worker import kill_tree, restart_clock
+
+_Result = TypeVar("_Result")
+
+# One thread each, whatever --jobs is: sums then add up in one order, and workers do not compete.
+_FIXED = {
+    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")
+} | {"VECLIB_MAXIMUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+# glibc otherwise hands each freed matrix back to the system, and faults the next one in again.
+_ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
+# -B: bytecode is dated to the second, so it could hide a quick edit of a plugin.
+_COMMAND = ["-B", "-P", "-u", "-c", "from mdbench.host.worker import serve; serve()"]
+_POLL_SECONDS = 0.25
+_KEPT_CHARACTERS = 1_000_000
+
+
+def search_path() -> list[str]:
+    """Where a worker that is started now looks for modules."""
+    return list(dict.fromkeys(str(Path(entry).absolute()) for entry in sys.path))
+
+
+def worker_environment() -> dict[str, str]:
+    return _ALLOCATOR | os.environ | _FIXED | {"PYTHONPATH": os.pathsep.join(search_path())}
+
+
+class Sandbox:
+    """Runs calls, one at a time, in a process that it starts again after a crash."""
+
+    def __init__(self, plugins: Mapping[str, Path] | None = None) -> None:
+        """`plugins` has the file of each plugin module. The default is those that are loaded."""
+        self._plugins = plugins
+        self._worker: _Worker | None = None
+        self._closed = False
+        self._lock = threading.Lock()
+        self.holding: dict[str, object] = {}
+        """What the caller has left in the process. It is empty again when that ends."""
+        self.printed = ""
+        """The end of what the latest call printed."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+        self.reset()
+
+    def close(self) -> None:
+        """End the process for good. Another thread may call this to break off a call."""
+        with self._lock:
+            self._closed = True
+            if self._worker:
+                kill_tree(self._worker.process.pid)
+
+    def reset(self) -> None:
+        """End the process. The next call starts another."""
+        with self._lock:
+            worker, self._worker, self.holding = self._worker, None, {}
+        if worker:
+            worker.end()
+
+    def call(
+        self,
+        function: Callable[..., _Result],
+        *arguments: object,
+        time_limit: float | None = None,
+        label: str = "",
+    ) -> _Result:
+        """`function(*arguments)`. Whatever goes wrong there is an `MdbenchError` here.
+
+        What it prints goes to stderr, with `label` before each line.
+        """
+        try:
+            request = cloudpickle.dumps((function, arguments))
+        except Exception as error:
+            raise MdbenchError(f"It cannot be sent to a worker process: {error}.") from error
+        worker = self._worker or self._start()
+        worker.send(request)
+        self.printed = ""
+        kind, value = self._wait(worker, time_limit or math.inf, label)
+        if kind == "value":
+            return value  # type: ignore[no-any-return]
+        if kind == "error":
+            raise value
+        self.reset()
+        if kind == "late":
+            failure = MdbenchError(
+                f"It ran past the time limit of {time_limit:g} s (`time-limit`)."
+            )
+        else:
+            failure = MdbenchError(f"The worker process {_ending(worker.process.returncode)}.")
+        failure.trace = self.printed
+        raise failure
+
+    def _start(self) -> "_Worker":
+        with self._lock:
+            if self._closed:
+                raise MdbenchError("The run was stopped.")
+            worker = self._worker = _Worker()
+        plugins = plugin_files.loaded() if self._plugins is None else self._plugins
+        self.call(plugin_files.import_on_demand, dict(plugins))
+        return worker
+
+    def _wait(self, worker: "_Worker", time_limit: float, label: str) -> tuple[str, Any]:
+        deadline = time.monotonic() + time_limit
+        while True:
+            try:
+                kind, value = worker.replies.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                kind, value = "late" if time.monotonic() > deadline else "waiting", None
+            going_on = kind in ("tick", "waiting")
+            self._relay(worker.printed(whole_lines=going_on), label)
+            if not going_on:
+                return kind, value
+            if kind == "tick":
+                deadline = time.monotonic() + time_limit
+            restart_clock()  # If this is a worker too, waiting is not its own time.
+
+    def _relay(self, text: str, label: str) -> None:
+        if text:
+            self.printed = (self.printed + text)[-_KEPT_CHARACTERS:]
+            opening = f"[{label}] " if label else ""
+            sys.stderr.write("".join(f"{opening}{line}\n" for line in text.splitlines()))
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # A file, unlike a pipe, outlives a crash and is not held open by a stray descendant.
+        self._folder = tempfile.TemporaryDirectory(prefix="mdbench-", ignore_cleanup_errors=True)
+        output = Path(self._folder.name, "output")
+        with output.open("ab") as writing:
+            self.process = subprocess.Popen(
+                [sys.executable, *_COMMAND],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=writing,
+                env=worker_environment(),
+                start_new_session=True,
+            )
+        self._output = output.open(encoding="utf-8", errors="replace")
+        self._unfinished = ""
+        self.replies: queue.Queue[tuple[str, Any]] = queue.Queue()
+        threading.Thread(target=self._listen, args=(self.process.stdout,), daemon=True).start()
+
+    def send(self, request: bytes) -> None:
+        assert self.process.stdin
+        with contextlib.suppress(OSError):  # If it has died, its reply says how.
+            pickle.dump(request, self.process.stdin)
+            self.process.stdin.flush()
+
+    def printed(self, whole_lines: bool) -> str:
+        """What it has printed since this was last asked."""
+        text = self._unfinished + self._output.read()
+        end = text.rfind("\n") + 1 if whole_lines else len(text)
+        self._unfinished = text[end:]
+        return text[:end]
+
+    def end(self) -> None:
+        assert self.process.stdin
+        kill_tree(self.process.pid)
+        self.process.wait()
+        with contextlib.suppress(OSError):
+            self.process.stdin.close()
+        self._output.close()
+        self._folder.cleanup()
+
+    def _listen(self, replies: IO[bytes]) -> None:
+        with replies, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                message = pickle.load(replies)
+                try:
+                    self.replies.put(pickle.loads(message))
+                except Exception as error:
+                    self.replies.put(("error", MdbenchError(f"Its result is unusable: {error}.")))
+        self.replies.put(("died", None))
+
+
+def _ending(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    return f"crashed with signal {-status} ({signal.strsignal(-status)})"

@@ -1,0 +1,223 @@
+"""The units of work: a setup, its task on one split, and the job that serves tasks with a fit."""
+
+import platform
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from mdbench.core.arrays import Array, Mask, digest
+from mdbench.core.component import Component, nested
+from mdbench.core.dataset import Data
+from mdbench.core.fitted import Fitted
+from mdbench.core.model import Model
+from mdbench.core.recipe import Fusion, Recipe
+from mdbench.core.validation import Cut
+from mdbench.errors import MdbenchError
+from mdbench.host.fingerprint import Fingerprints, library_version, module_file, outside_code
+from mdbench.host.plugin_files import PREFIX
+from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.provenance import Inputs
+from mdbench.runner.record import Record
+from mdbench.runner.splits import PackedSplit
+from mdbench.runner.view import Access, grant, ingredients_of
+from mdbench.suite.tuning import Tuned
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """A model on one dataset under one recipe: all that a fit needs but its split."""
+
+    key: str
+    dataset: str
+    """The key of its dataset among those of a run."""
+    model: Model
+    access: Access
+    recipe_key: str
+    seed: int
+    cut: Cut
+    always_refit: bool
+    keep: bool
+    """Whether the whole `Fitted` is stored, and not only ranks."""
+    files: Mapping[Path, str]
+    """The digest that each declared file had when the key was made."""
+
+    @property
+    def components(self) -> list[Component]:
+        return _components(self.model, self.access.recipe)
+
+    @cached_property
+    def plugins(self) -> tuple[str, ...]:
+        """Names the code that it runs besides mdbench's own. Empty if it is all built in."""
+        return tuple(
+            f"{each.__module__}.{each.__qualname__}" for each in outside_code(self.components)
+        )
+
+    def place(self) -> list[str]:
+        """The folders from which a plugin may find files without naming them in full."""
+        from_files = (kind for kind in outside_code(self.components) if PREFIX in kind.__module__)
+        return [
+            str(Path.cwd()),
+            *(str(file.parent) for file in map(module_file, from_files) if file),
+        ]
+
+
+def make_setup(
+    fingerprints: Fingerprints,
+    dataset: str,
+    loaded: LoadedDataset,
+    model: Model,
+    recipe: Recipe,
+    seed: int,
+    cut: Cut = "pairs",
+    always_refit: bool = False,
+    keep: bool = False,
+) -> Setup:
+    """Raises `Skip` if the dataset lacks what the model needs."""
+    access, data = grant(loaded, [model], recipe), loaded.data
+    recipe_key = digest(
+        access.recipe and _recipe_key(fingerprints, access.recipe),
+        [loaded.side_digest(name) for name in access.recipe_side],
+    )
+    searches = [each for each in nested(model) if isinstance(each, Tuned)]
+    key = digest(
+        fingerprints.built_in,
+        [library_version("optuna") for each in searches if each.search.method == "optuna"],
+        device(),
+        loaded.digest,
+        data.mirna_groups,
+        data.disease_groups,
+        *(_dates(data).values() if cut == "latest" else ()),
+        [loaded.side_digest(name) for name in access.side],
+        recipe_key,
+        fingerprints.component(model),
+        [seed, cut, always_refit, keep],
+    )
+    declared = (file for each in nested(_components(model, access.recipe)) for file in each.files())
+    files = {file: fingerprints.files[file] for file in declared if isinstance(file, Path)}
+    return Setup(key, dataset, model, access, recipe_key, seed, cut, always_refit, keep, files)
+
+
+def device() -> str:
+    """The kind of device that fits run on. Another may round differently."""
+    return f"cpu {platform.machine()}"
+
+
+@dataclass(frozen=True, eq=False)
+class Untested:
+    """Training pairs with no test, in the place of a split."""
+
+    known: Mask
+
+    @cached_property
+    def digest(self) -> str:
+        return digest("untested", np.packbits(self.known))
+
+    @property
+    def view_digest(self) -> str:
+        return self.digest
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A setup on one split. The store has a file for each."""
+
+    setup: Setup
+    split: PackedSplit | Untested
+    label: str
+    """What the model's own output is labelled with."""
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.setup.key, self.split.digest)
+
+    @property
+    def fit_key(self) -> tuple[str, str]:
+        """Tasks that show the model the same view, such as other samples of negatives, share it."""
+        # Scores from elsewhere may cover one sample and not another, and cost nothing to read.
+        external = self.setup.model.external
+        return self.setup.key, self.split.digest if external else self.split.view_digest
+
+
+Job = list[Task]
+"""Tasks that one fit serves."""
+
+
+def jobs_for(tasks: Iterable[Task]) -> list[Job]:
+    jobs: dict[tuple[str, str], dict[str, Task]] = {}
+    for task in tasks:
+        jobs.setdefault(task.fit_key, {}).setdefault(task.key, task)
+    return [list(job.values()) for job in jobs.values()]
+
+
+def batches(jobs: Iterable[Job], workers: int) -> list[list[Job]]:
+    """Jobs that share similarities stay together, unless workers would then stand idle.
+
+    Those that run the same plugins follow each other, since a worker serves only one such set.
+    """
+    sorted_out: dict[tuple[object, ...], dict[tuple[str, str], list[Job]]] = {}
+    for job in jobs:
+        setup, split = job[0].setup, job[0].split
+        alike = sorted_out.setdefault((setup.plugins, setup.dataset), {})
+        alike.setdefault((split.view_digest, setup.recipe_key), []).append(job)
+    found = [batch for alike in sorted_out.values() for batch in alike.values()]
+    together = max(len(found) - 2 * workers, 0)
+    return found[:together] + [[job] for batch in found[together:] for job in batch]
+
+
+@dataclass(frozen=True, eq=False)
+class Done:
+    """What a job gave."""
+
+    records: list[Record]
+    """One for each task that has a test."""
+    fitted: Fitted | None = None
+    inputs: Inputs | None = None
+
+
+Outcome = Done | MdbenchError
+
+
+@dataclass(frozen=True, eq=False)
+class Shipment:
+    """All that a worker needs of a dataset."""
+
+    dataset: str
+    data: Data
+    side: Mapping[str, Array]
+
+
+def shipments(jobs: Iterable[Job], datasets: Mapping[str, LoadedDataset]) -> Iterator[Shipment]:
+    """For each dataset, its pairs and the side data that some job was granted."""
+    setups = dict.fromkeys(job[0].setup for job in jobs)
+    for dataset in dict.fromkeys(setup.dataset for setup in setups):
+        loaded, own = datasets[dataset], [setup for setup in setups if setup.dataset == dataset]
+        granted = {name for each in own for name in (*each.access.side, *each.access.recipe_side)}
+        data = loaded.data
+        dates = _dates(data) if any(setup.cut == "latest" for setup in own) else {}
+        groups = data.mirna_groups, data.disease_groups
+        bare = Data(data.mirnas, data.diseases, data.pairs, dates, (), *groups)
+        yield Shipment(dataset, bare, {name: loaded.side(name) for name in sorted(granted)})
+
+
+def _dates(data: Data) -> dict[str, Array]:
+    return {name: data.evidence[name] for name in ("pair", "pmid") if "pmid" in data.evidence}
+
+
+def _components(model: Model, recipe: Recipe | None) -> list[Component]:
+    return [model, *(each.similarity for each in (ingredients_of(recipe) if recipe else ()))]
+
+
+def _recipe_key(fingerprints: Fingerprints, recipe: Recipe) -> str:
+    def key(fusion: Fusion) -> str:
+        parts = [
+            key(part)
+            if isinstance(part, Fusion)
+            else (part.label, fingerprints.component(part.similarity))
+            for part in fusion.parts
+        ]
+        return digest(parts, fusion.fusion, fusion.weights)
+
+    return digest(key(recipe.mirna), key(recipe.disease), recipe.leaks)
