@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import mdbench
 from mdbench.runner.follows_pairs import follows_pairs
 from mdbench_plugins.numerics.kernels import best_match_average
 from tests.files import matrices
@@ -40,6 +41,12 @@ def test_a_plain_measure_is_found_at_any_size(name, rows, columns, seed):
 def test_a_best_match_average_is_found_over_an_unknown_similarity(density, decimals):
     values = best_match_average(RANDOM, rough(20, density=density) ** 0.3)
     assert follows_pairs(values.round(decimals), RANDOM)
+
+
+@pytest.mark.real_data
+def test_it_is_found_on_hmdd2_too_whose_partners_outnumber_the_sample():
+    known = mdbench.load("hmdd2").known
+    assert "best-match" in follows_pairs(best_match_average(known, rough(383)).round(4), known)
 
 
 BLENDS = {

@@ -35,7 +35,8 @@ def follows_pairs(
     A best-match average may have been taken over any of `partner_similarities`. `derived` names
     matrices that are known to come from associations. NaN counts as 0 throughout.
     """
-    chosen = _distinct_entities(values, profiles)[:_FOR_REPEATS]
+    distinct = _distinct_entities(values, profiles)
+    chosen = distinct[:_FOR_REPEATS]
     if len(chosen) < _FEWEST:
         return None
     matrix, sample = _among(values, chosen), profiles[chosen]
@@ -60,7 +61,8 @@ def follows_pairs(
     kernel = measures[0]
     if correlation := row_correlation(matrix, kernel, profiles.shape[1]):
         return f"its row means follow {kernel.title} (correlation {correlation:.2f})"
-    if is_best_match_average(matrix[first, first], sample[first]):
+    crowd = distinct[_with_few_partners(profiles[distinct])]
+    if is_best_match_average(_among(values, crowd), profiles[crowd]):
         return "it is a best-match average over the known pairs, as a functional similarity is"
     return None
 
@@ -83,6 +85,21 @@ def _distinct_entities(values: Floats, profiles: Mask) -> Ints:
             kept.append(entity)
             seen |= marks
     return np.array(kept, dtype=np.int64)
+
+
+def _with_few_partners(profiles: Mask) -> Ints:
+    """Rows that outnumber by as much as possible the partners that they have among them."""
+    taken, spare = [], []
+    unused = profiles.sum(axis=1).astype(float)
+    used = np.zeros(profiles.shape[1], dtype=bool)
+    for count in range(min(len(profiles), _FOR_RESIDUALS)):
+        row = int(unused.argmin())
+        unused -= profiles[:, profiles[row] & ~used].sum(axis=1)
+        unused[row] = np.inf
+        used |= profiles[row]
+        taken.append(row)
+        spare.append(count - np.count_nonzero(used))
+    return np.array(taken[: np.argmax(spare) + 1])
 
 
 def _among(values: Floats, chosen: Ints) -> Floats:

@@ -160,6 +160,8 @@ def is_best_match_average(matrix: Floats, profiles: Mask) -> bool:
     mean_of_both_ways = links / degrees, matrix[upper]
     for patterns, sums in (pooled, mean_of_both_ways):
         whole = _Remover(patterns).misfit(sums)
+        if whole > 0.1 * sums.std():
+            continue
         fifths = (np.delete(patterns, np.s_[start::5], axis=1) for start in range(5))
         most = min(_Remover(each).misfit(sums) for each in fifths)
         if most > 4 * whole and most > 1e-5 * np.abs(sums).max():
