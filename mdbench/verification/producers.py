@@ -10,7 +10,8 @@ import numpy as np
 from mdbench.core.analysis import Analysis
 from mdbench.core.arrays import Array
 from mdbench.core.component import Component
-from mdbench.core.dataset import Data, Dataset
+from mdbench.core.dataset import Data, Dataset, Side
+from mdbench.core.similarity import AXES
 from mdbench.errors import Skip
 from mdbench.host.worker import restart_clock
 from mdbench.runner.follows_pairs import follows_pairs
@@ -53,7 +54,7 @@ def has_sound_side_data(trial: DatasetTrial) -> str | None:
             f"'{name}' is not an array of numbers or text.",
         )
         require(
-            _fits(name, values, data),
+            _fits(name, values, data) and _fits_its_axes(side, values, data),
             f"'{name}' has shape {values.shape}, which does not fit a dataset of {data.shape}.",
         )
         if side.independent:
@@ -78,6 +79,16 @@ def _fits(name: str, values: Array, data: Data) -> bool:
     return values.ndim == examples[name].ndim and all(
         sizes.get(theirs, ours) == ours
         for theirs, ours in zip(examples[name].shape, values.shape, strict=True)
+    )
+
+
+def _fits_its_axes(side: Side, values: Array, data: Data) -> bool:
+    if side.axes is None:
+        return True
+    sizes = dict(zip(AXES, data.shape, strict=True))
+    return len(side.axes) == values.ndim and all(
+        axis is None or sizes[axis] == length
+        for axis, length in zip(side.axes, values.shape, strict=True)
     )
 
 

@@ -245,6 +245,12 @@ class WrongSide(Laundered):
         return {"semantic": Side(lambda data: np.eye(2), True)}
 
 
+@caught_by("side")
+class WrongAxes(Laundered):
+    def side_data(self):
+        return {"weights": Side(lambda data: np.ones(2), True, axes=("disease",))}
+
+
 @caught_by("output")
 class Escapes(Analysis):
     def run(self, seed):
