@@ -83,9 +83,11 @@ class Writes(Plain):
 
 @caught_by("inputs")
 class Unlocks(Plain):
+    needs = ("similarities",)
+
     def score(self, train):
-        train.associations.base.setflags(write=True)
-        train.associations.base[0, 0] = 0.5
+        train.mirna_similarity.base.setflags(write=True)
+        train.mirna_similarity.base[0, 0] = 0.5
         return paths(train)
 
 
