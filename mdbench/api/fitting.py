@@ -53,7 +53,9 @@ def fit(
     chosen, recipe = build_model(builder, model), build_recipe(builder, similarity)
     with guarding(settings) as guard:
         loaded = LoadedDataset(builder.build("dataset", dataset), guard=guard)
-        return fit_one(loaded, chosen, recipe, _known(loaded.data, pairs), seed, settings)
+        known = _known(loaded.data, pairs)
+        has_all = np.array_equal(known, loaded.data.known)
+        return fit_one(loaded, chosen, recipe, known, seed, settings, whole_papers=has_all)
 
 
 def training_view(

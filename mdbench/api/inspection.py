@@ -10,7 +10,7 @@ import pandas as pd
 
 from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, NameNote
-from mdbench.core.similarity import AXES
+from mdbench.core.parts import AXES
 from mdbench.core.twins import have_twins
 from mdbench.errors import InputError, MdbenchError, suggest
 from mdbench.host.registry import Registry

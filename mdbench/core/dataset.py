@@ -11,7 +11,7 @@ import numpy as np
 
 from mdbench.core.arrays import Array, Ints, Mask, mask_of, read_only
 from mdbench.core.component import Component
-from mdbench.core.similarity import AXES, Axis
+from mdbench.core.parts import AXES, Axis
 from mdbench.core.sources import Source
 from mdbench.errors import InputError
 
@@ -90,6 +90,23 @@ class Data:
     def known(self) -> Mask:
         return read_only(mask_of(self.pairs, self.shape))
 
+    @cached_property
+    def reports(self) -> Ints:
+        """Each distinct (PMID, miRNA, disease) of `evidence`, sorted. Empty without PMIDs."""
+        if "pmid" not in self.evidence:
+            return np.empty((0, 3), dtype=np.int64)
+        pmid, pair = (self.evidence[name].astype(np.int64) for name in ("pmid", "pair"))
+        cells = np.ravel_multi_index(tuple(self.pairs[pair].T), self.shape)
+        pmid, cells = np.divmod(
+            np.unique((pmid * self.known.size + cells)[pmid > 0]), self.known.size
+        )
+        return read_only(np.column_stack([pmid, *np.divmod(cells, self.shape[1])]))
+
+    @cached_property
+    def pmids(self) -> Ints:
+        """The papers that it cites, in order."""
+        return np.unique(self.reports[:, 0])
+
     def names(self, axis: Axis) -> tuple[str, ...]:
         return self.mirnas if axis == "mirna" else self.diseases
 
@@ -128,6 +145,9 @@ class Side:
     axes: tuple[Axis | None, ...] | None = None
     """What each dimension runs over, with None for any other thing: `("mirna", None)` is a row of
     features for each miRNA. Without it, that is told from the shape."""
+    by_paper: Callable[[Data], Array] | None = None
+    """For lists of items that papers found, such as target genes: text rows of an entity's index,
+    an item and its PMID. A view then lists only the items of the papers that it may see."""
 
     def axes_of(self, values: Array, data: Data) -> tuple[Axis | None, ...] | None:
         """`axes`, or what the shape of `values` tells. None if it cannot."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from mdbench.core.dataset import Data
-from mdbench.core.similarity import Axis
+from mdbench.core.parts import Axis
 
 
 class NameRules(ABC):

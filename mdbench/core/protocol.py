@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from mdbench.core.arrays import Ints, Mask, mask_of
 from mdbench.core.component import Component
 from mdbench.core.dataset import Data, Dataset
+from mdbench.core.literature import Papers
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,10 @@ class Split:
     """How many held-out pairs training has under another name. The host counts them."""
     fixed: bool = False
     """Whether someone else fixed the split. It is then scored whole, twins included."""
+    papers: Papers = field(default_factory=Papers)
+    """Where whole papers or later times are held out, those that a fit may see."""
+    validation: "Split | None" = None
+    """The dataset's own cut of `train`, which `train.validation()` then gives."""
 
     @property
     def rankable(self) -> bool:
@@ -65,6 +70,8 @@ class Protocol(Component):
     """Whether it holds out whole miRNAs."""
     pair_level: ClassVar[bool] = True
     """Whether held-out pairs are a random share of the dataset's known pairs."""
+    whole_papers: ClassVar[bool] = False
+    """Whether its splits name their training `papers`. The floor `paper-count` then joins."""
     forecasts: ClassVar[bool] = False
     """Whether it tests on later or outside reports. Validation then uses the latest papers."""
 

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from mdbench.core.similarity import Axis, Part, Similarity
+from mdbench.core.arrays import Floats, read_only
+from mdbench.core.component import Consumer
+from mdbench.core.parts import AXES, Axis, Part
+from mdbench.core.seeding import seeded
+from mdbench.core.similarity import Similarity
+from mdbench.core.training import FixedParts, Similarities, Training
+from mdbench.errors import MdbenchError
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,16 @@ class Ingredient:
 
     label: str
     similarity: Similarity
+
+    def compute(self, train: Training, axis: Axis) -> Part:
+        with seeded(train.seed):
+            part = self.similarity.compute(train.shown_to(self.similarity), axis)
+        shape = (len(train.names(axis)),) * 2
+        if not isinstance(part, Part) or not part.values.shape == part.defined.shape == shape:
+            raise MdbenchError(f"Similarity '{self.label}' must return a Part of shape {shape}.")
+        if not np.isfinite(part.values).all():
+            raise MdbenchError(f"Similarity '{self.label}' returned NaN or infinity.")
+        return Part(read_only(part.values.astype(np.float64, copy=False)), read_only(part.defined))
 
 
 @dataclass(frozen=True)
@@ -82,3 +99,40 @@ class Recipe:
 
     def side(self, axis: Axis) -> Fusion:
         return self.mirna if axis == "mirna" else self.disease
+
+    def similarities(self, train: Training, axis: Axis, fixed: FixedParts) -> Similarities:
+        return _OnDemand(train, axis, self.side(axis), fixed)
+
+    def rebuilt(self, fixed: FixedParts) -> list[Consumer]:
+        """The similarities that are not among `fixed`."""
+        return [
+            ingredient.similarity
+            for axis in AXES
+            for ingredient in self.side(axis).ingredients()
+            if (axis, ingredient.label) not in fixed
+        ]
+
+
+class _OnDemand(Similarities):
+    def __init__(self, train: Training, axis: Axis, fusion: Fusion, fixed: FixedParts) -> None:
+        self._train, self._axis, self._fusion = train, axis, fusion
+        self._parts = {label: part for (side, label), part in fixed.items() if side == axis}
+
+    @cached_property
+    def integrated(self) -> Floats:
+        return read_only(self._fusion.fuse(self._part).values)
+
+    @cached_property
+    def primary(self) -> Floats:
+        fusion = self._fusion
+        unfilled = Fusion(fusion.parts[:1]) if fusion.fusion == "fill" else fusion
+        return read_only(unfilled.fuse(self._part).values)
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        return {each.label: self._part(each) for each in self._fusion.ingredients()}
+
+    def _part(self, ingredient: Ingredient) -> Part:
+        if ingredient.label not in self._parts:
+            self._parts[ingredient.label] = ingredient.compute(self._train, self._axis)
+        return self._parts[ingredient.label]

@@ -1,35 +1,11 @@
 """Similarities between miRNAs, or between diseases."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import ClassVar
 
-import numpy as np
-
-from mdbench.core.arrays import Floats, Mask
 from mdbench.core.component import Consumer
-
-if TYPE_CHECKING:
-    from mdbench.core.training import Training
-
-Axis = Literal["mirna", "disease"]
-AXES: tuple[Axis, Axis] = ("mirna", "disease")
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """A square matrix of similarities, and a mask of where it is defined. It is 0 elsewhere."""
-
-    values: Floats
-    defined: Mask
-
-    @classmethod
-    def of(cls, values: Floats) -> Part:
-        """A part that is defined wherever `values` is not NaN."""
-        defined = ~np.isnan(values)
-        return cls(values if defined.all() else np.where(defined, values, 0.0), defined)
+from mdbench.core.parts import AXES, Axis, Part
+from mdbench.core.training import Training
 
 
 class Similarity(Consumer):

@@ -2,25 +2,53 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import overload
+from typing import Protocol, TypeVar, overload
 
 import numpy as np
 
 from mdbench.core.arrays import Array, Floats, Ints, Mask, derive_seed, mask_of, read_only
 from mdbench.core.component import Consumer
+from mdbench.core.literature import Literature
+from mdbench.core.parts import Axis, Part
 from mdbench.core.ranks import Ranks
-from mdbench.core.recipe import Fusion, Ingredient, Recipe
-from mdbench.core.seeding import seeded
-from mdbench.core.similarity import AXES, Axis, Part
-from mdbench.core.validation import Cut, inner_splits
+from mdbench.core.validation import Cut, Cutter, Given
 from mdbench.errors import MdbenchError
 from mdbench.runner.ranking import rank_pairs
 
 FixedParts = Mapping[tuple[Axis, str], Part]
+_Value = TypeVar("_Value")
+
+
+class Similarities(ABC):
+    """One side's similarities under the recipe, each computed when first asked for."""
+
+    @property
+    @abstractmethod
+    def integrated(self) -> Floats:
+        """The parts, fused."""
+
+    @property
+    @abstractmethod
+    def primary(self) -> Floats:
+        """The fusion before any gap is filled, 0 where it is undefined."""
+
+    @property
+    @abstractmethod
+    def parts(self) -> dict[str, Part]:
+        """Every part, by label, in the recipe's order."""
+
+
+class SimilarityMaker(Protocol):
+    """What a view needs of a recipe."""
+
+    def similarities(self, train: Training, axis: Axis, fixed: FixedParts) -> Similarities: ...
+
+    def rebuilt(self, fixed: FixedParts) -> list[Consumer]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +58,8 @@ class Context:
     mirnas: tuple[str, ...]
     diseases: tuple[str, ...]
     side: Mapping[str, Array] = field(default_factory=dict)
-    recipe: Recipe | None = None
+    """Side data that has no papers. The rest is in each view's literature."""
+    recipe: SimilarityMaker | None = None
     fixed: FixedParts = field(default_factory=dict)
     """The recipe's parts that do not follow the training pairs."""
     groups: tuple[Ints, Ints] | None = None
@@ -39,56 +68,9 @@ class Context:
     """How the protocol cuts, which validation imitates."""
     debug: bool = False
 
-    @property
-    def similarities_fixed(self) -> bool:
-        recipe = self.recipe
-        return recipe is None or all(
-            (axis, ingredient.label) in self.fixed
-            for axis in AXES
-            for ingredient in recipe.side(axis).ingredients()
-        )
-
-
-class Similarities:
-    """One side's similarities under the recipe, each computed when first asked for."""
-
-    def __init__(self, train: Training, axis: Axis, fusion: Fusion, fixed: FixedParts) -> None:
-        self._train, self._axis, self._fusion = train, axis, fusion
-        self._parts = {label: part for (side, label), part in fixed.items() if side == axis}
-
-    @cached_property
-    def integrated(self) -> Floats:
-        """The parts, fused."""
-        return read_only(self._fusion.fuse(self._part).values)
-
-    @cached_property
-    def primary(self) -> Floats:
-        """The fusion before any gap is filled, 0 where it is undefined."""
-        fusion = self._fusion
-        unfilled = Fusion(fusion.parts[:1]) if fusion.fusion == "fill" else fusion
-        return read_only(unfilled.fuse(self._part).values)
-
-    @property
-    def parts(self) -> dict[str, Part]:
-        """Every part, by label, in the recipe's order."""
-        return {each.label: self._part(each) for each in self._fusion.ingredients()}
-
-    def _part(self, ingredient: Ingredient) -> Part:
-        if ingredient.label not in self._parts:
-            self._parts[ingredient.label] = compute_part(ingredient, self._train, self._axis)
-        return self._parts[ingredient.label]
-
-
-def compute_part(ingredient: Ingredient, train: Training, axis: Axis) -> Part:
-    similarity = ingredient.similarity
-    with seeded(train.seed):
-        part = similarity.compute(train.shown_to(similarity), axis)
-    shape = (len(train.names(axis)),) * 2
-    if not isinstance(part, Part) or not part.values.shape == part.defined.shape == shape:
-        raise MdbenchError(f"Similarity '{ingredient.label}' must return a Part of shape {shape}.")
-    if not np.isfinite(part.values).all():
-        raise MdbenchError(f"Similarity '{ingredient.label}' returned NaN or infinity.")
-    return Part(read_only(part.values.astype(np.float64, copy=False)), read_only(part.defined))
+    def rebuilt(self) -> list[Consumer]:
+        """The recipe's similarities that are computed again for each view."""
+        return self.recipe.rebuilt(self.fixed) if self.recipe else []
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +83,8 @@ class Training:
     seed: int = 0
     """The seed for all of a fit's randomness."""
     _queries: Mask | None = None
-    _first_paper: Ints | None = None
-    """For each of `pairs`, the place in time of the first paper to report it. 0 if unknown."""
+    _literature: Literature = field(default_factory=lambda: Literature(None, {}))
+    _given: Given | None = None
     _similarities: dict[Axis, Similarities] = field(default_factory=dict)
     _cuts_made: set[Cut] = field(default_factory=set)
 
@@ -149,10 +131,31 @@ class Training:
         """True under `--debug`, when a model may leave its working files for inspection."""
         return self._context.debug
 
+    @cached_property
+    def reports(self) -> Ints | None:
+        """Which papers report each training pair, as sorted (paper, miRNA, disease) rows.
+
+        Papers are numbered from 0 in time order. It is None if the data has no papers, or if the
+        test cuts through them, since a gap in a paper's table would betray a held-out pair.
+        """
+        if (reports := self._literature.reports) is None:
+            return None
+        numbers = np.unique(reports[:, 0], return_inverse=True)[1]
+        return read_only(np.column_stack([numbers, reports[:, 1:]]))
+
+    @property
+    def cut(self) -> Cut:
+        """What the test holds out, and so what `validation` aims to."""
+        return self._context.cut
+
     @property
     def side(self) -> Mapping[str, Array]:
         """The side data that the component declared and the dataset has."""
-        return MappingProxyType(self._context.side)
+        return MappingProxyType({**self._context.side, **self._reported_side})
+
+    @cached_property
+    def _reported_side(self) -> dict[str, Array]:
+        return self._literature.side()
 
     @property
     def mirna_similarity(self) -> Floats:
@@ -171,9 +174,9 @@ class Training:
             raise MdbenchError('To use similarities, add "similarities" to the model\'s `needs`.')
         if axis not in self._similarities:
             # A view of its own avoids a reference cycle, which would keep large arrays alive.
-            plain = Training(replace(context, recipe=None, fixed={}), self.known, self.seed)
-            fusion = context.recipe.side(axis)
-            self._similarities[axis] = Similarities(plain, axis, fusion, context.fixed)
+            bare = replace(context, recipe=None, fixed={})
+            plain = Training(bare, self.known, self.seed, _literature=self._literature)
+            self._similarities[axis] = context.recipe.similarities(plain, axis, context.fixed)
         return self._similarities[axis]
 
     def names(self, axis: Axis) -> tuple[str, ...]:
@@ -189,29 +192,33 @@ class Training:
         return np.random.default_rng(self.seed)
 
     def without(self, pairs: Ints) -> Training:
-        """The view with `pairs` held out too and similarities rebuilt, for inner folds."""
+        """The view with `pairs` held out too and similarities rebuilt. It has no `reports`."""
         known = self.known & ~mask_of(pairs, self.shape)
-        first_paper = None if self._first_paper is None else self._first_paper[known[self.known]]
-        return Training(self._context, known, self.seed, _first_paper=first_paper)
+        literature = replace(self._literature, reports=None)
+        return Training(self._context, known, self.seed, _literature=literature)
 
     @overload
-    def validation(self) -> Validation: ...
+    def validation(self, *, draw: int = 0) -> Validation: ...
 
     @overload
-    def validation(self, folds: int) -> list[Validation]: ...
+    def validation(self, folds: int, draw: int = 0) -> list[Validation]: ...
 
-    def validation(self, folds: int | None = None) -> Validation | list[Validation]:
-        """The training pairs, cut as the protocol cut the dataset: a fifth, or a list of folds."""
+    def validation(self, folds: int | None = None, draw: int = 0) -> Validation | list[Validation]:
+        """The training pairs, cut as the protocol cut the dataset: a fifth, or a list of folds.
+
+        The list may be shorter than `folds`. Another `draw` deals the folds anew.
+        """
         if folds is not None and folds < 2:
             raise MdbenchError("Ask for 2 folds or more, or call `validation()` for one cut.")
         context = self._context
         groups = context.groups or (np.arange(self.shape[0]), np.arange(self.shape[1]))
-        rng = np.random.default_rng(derive_seed(self.seed, "inner folds"))
-        cut, splits = inner_splits(self.known, context.cut, folds, self._first_paper, groups, rng)
+        rng = np.random.default_rng(derive_seed(self.seed, "inner folds", draw))
+        cutter = Cutter(self.known, self._literature, groups, self._given, rng)
+        cut, splits = cutter.splits(context.cut, folds)
         self._cuts_made.add(cut)
         made = [
             Validation(
-                replace(self.without(each.hidden), _queries=each.queries),
+                Training(context, each.known, self.seed, each.queries, each.literature),
                 read_only(each.test),
                 read_only(each.candidates),
                 cut,
@@ -224,14 +231,19 @@ class Training:
         """This view as `consumer` may see it. Computed similarities stay shared."""
         needs, wants = consumer.inputs()
         context, declared = self._context, {*needs, *wants}
-        recipe = context.recipe if "similarities" in declared else None
-        if recipe is None:
+        if "similarities" in declared:
+            declared |= side_names(context.rebuilt())
+        elif context.recipe:
             context = replace(context, recipe=None, fixed={})
-        else:
-            declared |= side_names(rebuilt_similarities(context))
-        side = {name: values for name, values in context.side.items() if name in declared}
-        shared = self._similarities if recipe else {}
-        return replace(self, _context=replace(context, side=side), _similarities=shared)
+        mentions = self._literature.mentions
+        if context is self._context and declared >= {*context.side, *mentions}:
+            return self
+        return replace(
+            self,
+            _context=replace(context, side=_among(context.side, declared)),
+            _literature=replace(self._literature, mentions=_among(mentions, declared)),
+            _similarities=self._similarities if context.recipe else {},
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,7 +257,8 @@ class Validation:
     candidates: Mask
     """True at the pairs that they are ranked against."""
     cut: Cut
-    """What was held out: "pairs", "mirnas", "diseases", "both" or the "latest" papers."""
+    """What was held out: "pairs", "mirnas", "diseases", "both", "papers", the "latest" papers, or
+    the pairs that were "given" with the dataset."""
 
     def ranks(self, scores: Floats) -> Ranks:
         """Where the held-out pairs stand under `scores`, for any metric's `measure`."""
@@ -257,15 +270,8 @@ class Validation:
         return float(self.ranks(scores).overall.share_below().mean())
 
 
-def rebuilt_similarities(context: Context) -> list[Consumer]:
-    """The recipe's similarities that are computed again for each split."""
-    recipe = context.recipe
-    return [
-        ingredient.similarity
-        for axis in AXES
-        for ingredient in (recipe.side(axis).ingredients() if recipe else ())
-        if (axis, ingredient.label) not in context.fixed
-    ]
+def _among(by_name: Mapping[str, _Value], names: set[str]) -> dict[str, _Value]:
+    return {name: value for name, value in by_name.items() if name in names}
 
 
 def side_names(consumers: Iterable[Consumer]) -> set[str]:

@@ -24,6 +24,14 @@ class Unasked(_Strict):
     diseases: list[int]
 
 
+class ListedPapers(_Strict):
+    """A split's `Papers`, by PMID."""
+
+    training: list[int] | None = None
+    outside: list[int] = []
+    last: int = 0
+
+
 class ListedSplit(_Strict):
     """One split. Its paths start at the folder."""
 
@@ -38,6 +46,7 @@ class ListedSplit(_Strict):
     """Held-out pairs that were left out of test.csv as twins. Format 1 left none out."""
     unasked: Unasked | None = None
     """Format 1 does not say."""
+    papers: ListedPapers = ListedPapers()
 
     @property
     def train(self) -> str:
@@ -56,6 +65,8 @@ class Index(_Strict):
     new_mirna: bool
     pair_level: bool
     local: bool
+    whole_papers: bool = False
+    forecasts: bool = False
     dataset_digest: str
     splits: list[ListedSplit]
 

@@ -9,9 +9,10 @@ from pydantic import ValidationError
 
 from mdbench.core.arrays import Floats, Ints, Mask, mask_of
 from mdbench.core.dataset import Data
+from mdbench.core.literature import Papers
 from mdbench.core.protocol import Split
 from mdbench.errors import InputError, Skip
-from mdbench.exchange.index import HEADINGS, INDEX, Index, ListedSplit, pairs_digest
+from mdbench.exchange.index import HEADINGS, INDEX, Index, ListedPapers, ListedSplit, pairs_digest
 from mdbench.exchange.old_scores import refuse_older
 from mdbench.tables import read_columns, read_matrix
 
@@ -74,6 +75,7 @@ class SplitFolder:
                 queries=_queries(listed, candidates | mask_of(test, data.shape)),
                 twins=listed.twins,
                 fixed=True,
+                papers=_papers(listed.papers),
             )
 
     def check_scores(
@@ -97,6 +99,11 @@ class SplitFolder:
                     "Score every held-out pair and every candidate."
                 )
         refuse_older(self.path, self.index, path, scores, train, test)
+
+
+def _papers(listed: ListedPapers) -> Papers:
+    training = None if listed.training is None else np.array(listed.training, dtype=np.int64)
+    return Papers(training, np.array(listed.outside, dtype=np.int64), listed.last)
 
 
 def _queries(listed: ListedSplit, scored: Mask) -> Mask | None:

@@ -15,6 +15,7 @@ from mdbench.exchange.index import (
     INDEX,
     MIRNAS,
     Index,
+    ListedPapers,
     ListedSplit,
     Unasked,
     pairs_digest,
@@ -26,7 +27,7 @@ def split_index(data: Data, protocol: Protocol, seed: int, splits: Sequence[Pack
     shared = len({split.candidate_digest for split in splits}) == 1
     listed = []
     for split in splits:
-        folder = file_name(split.name)
+        folder, papers = file_name(split.name), split.papers
         listed.append(
             ListedSplit(
                 name=split.name,
@@ -38,6 +39,11 @@ def split_index(data: Data, protocol: Protocol, seed: int, splits: Sequence[Pack
                 dropped=split.dropped,
                 # A fixed split keeps its twins, which are counted again when it is read.
                 twins=0 if split.without_twins else split.twins,
+                papers=ListedPapers(
+                    training=None if papers.training is None else papers.training.tolist(),
+                    outside=papers.outside.tolist(),
+                    last=papers.last,
+                ),
                 unasked=Unasked(
                     mirnas=np.flatnonzero(~split.asked_mirnas).tolist(),
                     diseases=np.flatnonzero(~split.asked_diseases).tolist(),
@@ -52,6 +58,8 @@ def split_index(data: Data, protocol: Protocol, seed: int, splits: Sequence[Pack
         new_mirna=protocol.new_mirna,
         pair_level=protocol.pair_level,
         local=protocol.local,
+        whole_papers=protocol.whole_papers,
+        forecasts=protocol.forecasts,
         dataset_digest=pairs_digest(data.mirnas, data.diseases, data.known),
         splits=listed,
     )

@@ -13,8 +13,8 @@ from mdbench.core.arrays import mask_of
 from mdbench.core.component import Guard
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
+from mdbench.core.parts import Axis
 from mdbench.core.recipe import Recipe
-from mdbench.core.similarity import Axis
 from mdbench.errors import InputError, Skip, suggest
 from mdbench.host.calling import fit_model
 from mdbench.host.registry import Registry
@@ -111,7 +111,7 @@ def rank_candidates(
             raise InputError(f"There is no evidence source for {place}. Leave --source out.")
         known = mask_of(labels.training_pairs, loaded.data.shape)
         fitted = {
-            label: fit_one(loaded, each, recipe, known, seed, settings).matrix
+            label: fit_one(loaded, each, recipe, known, seed, settings, whole_papers=True).matrix
             for label, each in models.items()
         }
         # The floor is ours and takes no time, so it needs no worker.

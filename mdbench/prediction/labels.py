@@ -9,7 +9,7 @@ import numpy as np
 from mdbench.core.analysis import Evidence
 from mdbench.core.arrays import Ints, Mask, mask_of
 from mdbench.core.dataset import Data
-from mdbench.core.similarity import AXES, Axis
+from mdbench.core.parts import AXES, Axis
 from mdbench.core.twins import with_twins
 from mdbench.errors import InputError
 from mdbench.host.names import name_rules

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from mdbench.core.dataset import Data
-from mdbench.core.similarity import Axis
+from mdbench.core.parts import Axis
 from mdbench.errors import InputError
 from mdbench.host.names import name_rules
 

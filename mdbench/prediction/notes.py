@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from mdbench.core.analysis import Evidence
 from mdbench.core.dataset import Dataset
+from mdbench.core.parts import AXES
 from mdbench.core.recipe import Recipe
-from mdbench.core.similarity import AXES
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.runner.loading import LoadedDataset

@@ -8,7 +8,7 @@ import pandas as pd
 
 from mdbench.core.analysis import Evidence
 from mdbench.core.arrays import Floats, Ints
-from mdbench.core.similarity import Axis
+from mdbench.core.parts import Axis
 from mdbench.prediction.labels import Labels
 
 CONFIRMED, UNCONFIRMED, NOT_COVERED = "confirmed", "unconfirmed", "not covered"

@@ -21,9 +21,10 @@ from mdbench.host import plugin_files
 from mdbench.host.fingerprint import Fingerprints
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner import bundle
-from mdbench.runner.jobs import Done, Job, Outcome, Shipment, batches
+from mdbench.runner.jobs import Done, Job, Outcome, batches
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.local import do_in
+from mdbench.runner.view import Shipment
 
 _CONNECT_SECONDS = 10
 

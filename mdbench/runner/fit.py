@@ -16,6 +16,7 @@ from mdbench.runner.jobs import Job, Task, Untested, make_setup, shipments
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.local import do_here, do_locally
+from mdbench.runner.view import untested_cut
 
 
 def fit_all(
@@ -29,15 +30,25 @@ def fit_all(
 
 
 def fit_one(
-    loaded: LoadedDataset, model: Model, recipe: Recipe, known: Mask, seed: int, settings: Settings
+    loaded: LoadedDataset,
+    model: Model,
+    recipe: Recipe,
+    known: Mask,
+    seed: int,
+    settings: Settings,
+    whole_papers: bool,
 ) -> Fitted:
-    """`model` on the pairs `known`, with no test. A failure is raised."""
+    """`model` on the pairs `known`, with no test. A failure is raised.
+
+    `whole_papers` says that no gap in a paper's table would tell of a pair left out of `known`.
+    """
+    cut, papers = untested_cut(loaded.data, whole_papers)
     dataset, label = loaded.dataset.default_label, model.default_label
     try:
-        setup = make_setup(Fingerprints(), dataset, loaded, model, recipe, seed, keep=True)
+        setup = make_setup(Fingerprints(), dataset, loaded, model, recipe, seed, cut, keep=True)
     except Skip as reason:
         raise unusable(model, reason) from None
-    task = Task(setup, Untested(known), label)
+    task = Task(setup, Untested(known, papers), label)
     ledger = fit_all([[task]], {dataset: loaded}, settings)
     if isinstance(error := ledger.error(0), Skip):
         raise unusable(model, error)
@@ -76,4 +87,4 @@ def _do(
     with Progress(*columns, console=Console(stderr=True), disable=hidden) as bar:
         row = bar.add_task(title, total=len(jobs))
         ledger.advance = lambda: bar.advance(row)
-        do(jobs, {each.dataset: each for each in shipments(jobs, datasets)}, ledger, settings)
+        do(jobs, shipments(jobs, datasets), ledger, settings)

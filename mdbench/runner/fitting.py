@@ -9,17 +9,18 @@ import numpy as np
 from mdbench.core.arrays import Floats, Ints, Mask, derive_seed, mask_of, read_only
 from mdbench.core.fitted import Fitted
 from mdbench.core.model import Model, Way
+from mdbench.core.parts import Axis
 from mdbench.core.ranks import Ranks
-from mdbench.core.similarity import Axis
-from mdbench.core.training import Context, Similarities, Training
+from mdbench.core.training import FixedParts, Similarities, Training
+from mdbench.core.validation import Given
 from mdbench.host.calling import fit_model, require_finite, start_model
 from mdbench.host.worker import restart_clock
-from mdbench.runner.jobs import Done, Job, Setup, Shipment, Untested
+from mdbench.runner.jobs import Done, Job, Setup, Untested
 from mdbench.runner.provenance import witnessed
 from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.record import Record
 from mdbench.runner.splits import PackedSplit
-from mdbench.runner.view import first_papers, make_context
+from mdbench.runner.view import Shipment
 from mdbench.suite.tuning import settled
 
 
@@ -27,9 +28,8 @@ class Bench:
     """One dataset, and the work on it that fits share."""
 
     def __init__(self, shipment: Shipment, debug: bool = False) -> None:
-        self._data, self._debug = shipment.data, debug
-        self._side = {name: read_only(values) for name, values in shipment.side.items()}
-        self._contexts: dict[str, Context] = {}
+        self._shipment, self._debug = shipment, debug
+        self._fixed: dict[str, FixedParts] = {}
         self._latest: tuple[object, ...] = ()
         self._similarities: dict[Axis, Similarities] = {}
 
@@ -60,23 +60,26 @@ class Bench:
         return Done(records, fitted if setup.keep else None)
 
     def _view(self, setup: Setup, split: PackedSplit | Untested) -> Training:
-        if setup.recipe_key not in self._contexts:
-            self._contexts[setup.recipe_key] = make_context(self._data, self._side, setup.access)
-        side = {name: self._side[name] for name in setup.access.side}
-        shared = self._contexts[setup.recipe_key]
-        context = replace(shared, side=side, cut=setup.cut, debug=self._debug)
+        shipment, access = self._shipment, setup.access
+        if setup.recipe_key not in self._fixed:
+            self._fixed[setup.recipe_key] = shipment.fixed_parts(access)
+        context = shipment.context(access, self._fixed[setup.recipe_key], setup.cut, self._debug)
         if isinstance(split, Untested):
-            return Training(context, split.known, setup.seed)
+            literature = shipment.literature(access, split.known, split.papers)
+            return Training(context, split.known, setup.seed, _literature=literature)
         if self._latest != (split.view_digest, setup.recipe_key, setup.seed):
             self._latest = (split.view_digest, setup.recipe_key, setup.seed)
             self._similarities = {}
-        train = self._training(setup, context, split.known(), split.queries())
-        return replace(train, _similarities=self._similarities)
-
-    def _training(self, setup: Setup, context: Context, known: Mask, queries: Mask) -> Training:
-        seed = derive_seed(setup.seed, np.packbits(known))
-        papers = first_papers(self._data, known) if setup.cut == "latest" else None
-        return Training(context, known, seed, read_only(queries & ~known), papers)
+        known, inner = split.known(), split.validation
+        return Training(
+            context,
+            known,
+            _seed(setup, known),
+            read_only(split.queries()),
+            shipment.literature(access, known, split.papers, inner.papers.last if inner else 0),
+            Given(inner.test(), inner.candidates()) if inner else None,
+            self._similarities,
+        )
 
     def _one_at_a_time(
         self, setup: Setup, model: Model, way: Way, base: Training, splits: Sequence[PackedSplit]
@@ -87,18 +90,25 @@ class Bench:
         for index in range(len(block)):
             pair, others = block[index : index + 1], np.delete(block, index, axis=0)
             known = base.known | mask_of(others, base.shape)
-            train = self._training(setup, base._context, known, base.queries)
+            queries = read_only(base.queries & ~known)
+            train = Training(base._context, known, _seed(setup, known), queries, base._literature)
             # A copy, since it must not remember the other pairs' views.
             scores = fit_model(model.model_copy(deep=True), train, state).matrix
             yield [self._rank(scores, pair, split, train) for split in splits]
 
     def _rank(self, scores: Floats, test: Ints, split: PackedSplit, train: Training) -> Ranks:
-        ranks = rank_pairs(scores, test, split.candidates(), train.known, len(self._data.pairs))
+        ranks = rank_pairs(
+            scores, test, split.candidates(), train.known, len(self._shipment.data.pairs)
+        )
         return replace(ranks, negative_ratio=split.negative_ratio)
 
 
+def _seed(setup: Setup, known: Mask) -> int:
+    return derive_seed(setup.seed, np.packbits(known))
+
+
 def _way(setup: Setup, model: Model, train: Training) -> Way:
-    exact_fails = model.leave_one_out == "exact" and not train._context.similarities_fixed
+    exact_fails = model.leave_one_out == "exact" and bool(train._context.rebuilt())
     return "refit" if setup.always_refit or exact_fails else model.leave_one_out
 
 

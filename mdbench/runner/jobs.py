@@ -1,17 +1,17 @@
 """The units of work: a setup, its task on one split, and the job that serves tasks with a fit."""
 
 import platform
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Mask, digest
+from mdbench.core.arrays import Mask, digest
 from mdbench.core.component import Component, nested
-from mdbench.core.dataset import Data
 from mdbench.core.fitted import Fitted
+from mdbench.core.literature import Papers
 from mdbench.core.model import Model
 from mdbench.core.recipe import Fusion, Recipe
 from mdbench.core.validation import Cut
@@ -22,7 +22,7 @@ from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.provenance import Inputs
 from mdbench.runner.record import Record
 from mdbench.runner.splits import PackedSplit
-from mdbench.runner.view import Access, grant, ingredients_of
+from mdbench.runner.view import Access, Shipment, grant, ingredients_of
 from mdbench.suite.tuning import Tuned
 
 
@@ -89,7 +89,7 @@ def make_setup(
         loaded.digest,
         data.mirna_groups,
         data.disease_groups,
-        *(_dates(data).values() if cut == "latest" else ()),
+        loaded.papers_digest,
         [loaded.side_digest(name) for name in access.side],
         recipe_key,
         fingerprints.component(model),
@@ -110,10 +110,11 @@ class Untested:
     """Training pairs with no test, in the place of a split."""
 
     known: Mask
+    papers: Papers
 
     @cached_property
     def digest(self) -> str:
-        return digest("untested", np.packbits(self.known))
+        return digest("untested", np.packbits(self.known), self.papers.training)
 
     @property
     def view_digest(self) -> str:
@@ -180,30 +181,12 @@ class Done:
 Outcome = Done | MdbenchError
 
 
-@dataclass(frozen=True, eq=False)
-class Shipment:
-    """All that a worker needs of a dataset."""
-
-    dataset: str
-    data: Data
-    side: Mapping[str, Array]
-
-
-def shipments(jobs: Iterable[Job], datasets: Mapping[str, LoadedDataset]) -> Iterator[Shipment]:
-    """For each dataset, its pairs and the side data that some job was granted."""
-    setups = dict.fromkeys(job[0].setup for job in jobs)
-    for dataset in dict.fromkeys(setup.dataset for setup in setups):
-        loaded, own = datasets[dataset], [setup for setup in setups if setup.dataset == dataset]
-        granted = {name for each in own for name in (*each.access.side, *each.access.recipe_side)}
-        data = loaded.data
-        dates = _dates(data) if any(setup.cut == "latest" for setup in own) else {}
-        groups = data.mirna_groups, data.disease_groups
-        bare = Data(data.mirnas, data.diseases, data.pairs, dates, (), *groups)
-        yield Shipment(dataset, bare, {name: loaded.side(name) for name in sorted(granted)})
-
-
-def _dates(data: Data) -> dict[str, Array]:
-    return {name: data.evidence[name] for name in ("pair", "pmid") if "pmid" in data.evidence}
+def shipments(jobs: Iterable[Job], datasets: Mapping[str, LoadedDataset]) -> dict[str, Shipment]:
+    """What workers need of each dataset that `jobs` use."""
+    granted: dict[str, list[Access]] = {}
+    for setup in dict.fromkeys(job[0].setup for job in jobs):
+        granted.setdefault(setup.dataset, []).append(setup.access)
+    return {name: Shipment.of(datasets[name], each) for name, each in granted.items()}
 
 
 def _components(model: Model, recipe: Recipe | None) -> list[Component]:

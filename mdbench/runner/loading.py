@@ -12,6 +12,7 @@ from mdbench.core.arrays import Array, digest, read_only
 from mdbench.core.atomic import write_atomically
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Data, Dataset, NameNote, Side
+from mdbench.core.literature import Mentions
 from mdbench.core.sources import Source, fetch_all, user_cache
 from mdbench.host.fingerprint import Fingerprints, file_digest, outside_code
 from mdbench.host.names import name_rules
@@ -26,6 +27,7 @@ class LoadedDataset:
         self.dataset, self._guard = dataset, guard
         self._fingerprints = fingerprints or Fingerprints()
         self._side: dict[str, Array] = {}
+        self._mentions: dict[str, Mentions] = {}
         self._side_digests: dict[str, str] = {}
 
     @cached_property
@@ -36,6 +38,10 @@ class LoadedDataset:
     @cached_property
     def digest(self) -> str:
         return digest(self.data.mirnas, self.data.diseases, self.data.pairs)
+
+    @cached_property
+    def papers_digest(self) -> str:
+        return digest(*(self.data.evidence.get(name) for name in ("pair", "pmid")))
 
     @cached_property
     def available(self) -> dict[str, Side]:
@@ -53,9 +59,22 @@ class LoadedDataset:
             self._side[name] = read_only(arrays["values"])
         return self._side[name]
 
+    def mentions(self, name: str) -> Mentions:
+        """Side data that has papers, with their PMIDs."""
+        if name not in self._mentions:
+            read = partial(_read_mentions, self.dataset, name, self.data)
+            what = f"{name} by paper {self.digest}"
+            arrays = self._cached(what, self.available[name].files, read)
+            entities = len(self.side(name))
+            self._mentions[name] = Mentions(
+                arrays["entity"], arrays["item"], arrays["pmid"], entities
+            )
+        return self._mentions[name]
+
     def side_digest(self, name: str) -> str:
         if name not in self._side_digests:
-            self._side_digests[name] = digest(name, self.side(name))
+            mentions = self.mentions(name) if self.available[name].by_paper else ()
+            self._side_digests[name] = digest(name, self.side(name), *mentions)
         return self._side_digests[name]
 
     def used_files(self) -> list[Path | Source]:
@@ -84,6 +103,13 @@ class LoadedDataset:
 
 def _read_side(dataset: Dataset, name: str, data: Data) -> dict[str, Array]:
     return {"values": np.asarray(dataset.side_data()[name].read(data))}
+
+
+def _read_mentions(dataset: Dataset, name: str, data: Data) -> dict[str, Array]:
+    by_paper = dataset.side_data()[name].by_paper
+    assert by_paper
+    entity, item, pmid = np.asarray(by_paper(data), dtype=str).reshape(-1, 3).T
+    return {"entity": entity.astype(np.int64), "item": item, "pmid": pmid.astype(np.int64)}
 
 
 def _read_pairs(dataset: Dataset) -> dict[str, Array]:

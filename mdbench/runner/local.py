@@ -18,9 +18,10 @@ from mdbench.host.fingerprint import file_digest, files_in
 from mdbench.host.reads import stamp_of
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner import fitting, provenance
-from mdbench.runner.jobs import Done, Job, Outcome, Setup, Shipment, batches
+from mdbench.runner.jobs import Done, Job, Outcome, Setup, batches
 from mdbench.runner.ledger import Ledger, edited_in_mid_run
 from mdbench.runner.memory import affordable_workers
+from mdbench.runner.view import Shipment
 
 
 def do_locally(
@@ -74,9 +75,9 @@ def do_in(
             sandbox.reset()
         if plugins and not sandbox.holding:
             sandbox.call(provenance.watch)
-        if sandbox.holding.get("dataset") != shipment.dataset:
+        if sandbox.holding.get("dataset") is not shipment:
             sandbox.call(fitting.receive, shipment)
-        sandbox.holding = {"plugins": plugins, "dataset": shipment.dataset}
+        sandbox.holding = {"plugins": plugins, "dataset": shipment}
         done = sandbox.call(fit, time_limit=settings.time_limit, label=label)
     except MdbenchError as error:
         return contained(error)  # Its frames would keep the sandbox alive.

@@ -2,6 +2,7 @@
 
 import inspect
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -21,7 +22,13 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
 
 
 def make_manifest(plan: Plan) -> dict[str, Any]:
-    suite = plan.suite
+    paired = {pairing.cell.model for pairing in plan.pairings}
+    used = {
+        label: each
+        for label, each in plan.suite.models.items()
+        if label in paired or label not in plan.suite.optional
+    }
+    suite = replace(plan.suite, models=used)
     components: dict[str, dict[str, Any]] = {}
     for component in _components(suite):
         components.setdefault(component.kind, {})[component.name] = {
@@ -42,6 +49,7 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
             **{library: version(library) for library in _LIBRARIES},
         },
         "data": {label: _data(loaded) for label, loaded in plan.datasets.items()},
+        "common_papers": plan.common_papers,
         "analyses": list(suite.analyses),
         "broken_plugins": suite.registry.broken,
     }

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 import psutil
 
 from mdbench.errors import InputError
-from mdbench.runner.jobs import Setup, Shipment
-from mdbench.runner.view import ingredients_of
+from mdbench.runner.jobs import Setup
+from mdbench.runner.view import Shipment, ingredients_of
 
 _GB = 1e9
 _INTERPRETER = 200_000_000

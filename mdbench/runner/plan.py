@@ -17,7 +17,7 @@ from mdbench.runner.jobs import Task, make_setup
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.record import Cell, Record
-from mdbench.runner.splits import PackedSplit, packed_splits
+from mdbench.runner.splits import PackedSplit, packed_splits, share_with_common_paper
 from mdbench.suite.read import Suite
 
 MAX_FITS = 500_000
@@ -46,6 +46,8 @@ class Plan:
     datasets: dict[str, LoadedDataset]
     """By label. An earlier form, which exported splits may need, has a label of its own."""
     pairings: list[Pairing]
+    common_papers: dict[str, dict[str, float]]
+    """By dataset and protocol, the share of held-out pairs with a paper in common with training."""
 
     def disease_names(self) -> dict[tuple[str, str], Sequence[str]]:
         """By dataset and protocol, since a protocol may split an earlier form of a dataset."""
@@ -95,7 +97,7 @@ def make_plan(suite: Suite, guard: Guard = unguarded) -> Plan:
         for dataset, protocol in itertools.product(suite.datasets, suite.protocols)
         for pairing in planner.pairings(dataset, protocol)
     ]
-    return Plan(suite, planner.fingerprints, planner.datasets, pairings)
+    return Plan(suite, planner.fingerprints, planner.datasets, pairings, planner.common_papers)
 
 
 def _stopped(cell: Cell, error: BaseException) -> Pairing:
@@ -104,12 +106,16 @@ def _stopped(cell: Cell, error: BaseException) -> Pairing:
     return Pairing(cell.ended_by(contained(error)))
 
 
-def _cut_of(protocol: Protocol) -> Cut:
+def _cut_of(protocol: Protocol, splits: Sequence[PackedSplit]) -> Cut:
+    if any(split.validation for split in splits):
+        return "given"
     if protocol.new_mirna and protocol.new_disease:
         return "both"
     if protocol.new_mirna or protocol.new_disease:
         return "mirnas" if protocol.new_mirna else "diseases"
-    return "latest" if protocol.forecasts else "pairs"
+    if protocol.forecasts:
+        return "latest"
+    return "papers" if protocol.whole_papers else "pairs"
 
 
 def _with_counterparts(recipes: Sequence[Recipe]) -> list[tuple[Recipe, str]]:
@@ -139,6 +145,7 @@ class _Planner:
         self.fingerprints = Fingerprints()
         self.datasets: dict[str, LoadedDataset] = {}
         self._recipes = _with_counterparts(list(suite.recipes.values()))
+        self.common_papers: dict[str, dict[str, float]] = {}
         self._size = 0
 
     def count(self, fits: int) -> None:
@@ -160,10 +167,19 @@ class _Planner:
             cut = partial(packed_splits, protocol, self.datasets[form].data, suite.seed)
             splits = self._guard(protocol, cut)
         except (Exception, SystemExit) as error:
-            yield from [_stopped(cell, error) for cell, _ in cells]
+            yield from [
+                _stopped(cell, error) for cell, _ in cells if cell.model not in suite.optional
+            ]
             return
         self.count((len(splits) - 1) * len(cells))
+        data = self.datasets[form].data
+        has_papers = len(data.pmids) and any(each.papers.training is not None for each in splits)
+        if protocol.pair_level and len(data.pmids):
+            share = share_with_common_paper(data, splits)
+            self.common_papers.setdefault(dataset, {})[protocol_label] = round(share, 4)
         for cell, recipe in cells:
+            if cell.model in suite.optional and not has_papers:
+                continue
             try:
                 yield self._pairing(cell, form, recipe, splits)
             except (Exception, SystemExit) as error:
@@ -210,7 +226,7 @@ class _Planner:
             model,
             recipe,
             suite.seed,
-            _cut_of(protocol),
+            _cut_of(protocol, splits),
             protocol.always_refit,
             keep=suite.keep_scores or suite.keep_fits,
         )

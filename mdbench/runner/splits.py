@@ -1,14 +1,15 @@
 """A protocol's splits: checked, cleared of twins, and packed for keys and workers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mdbench.core.arrays import Ints, Mask, digest
+from mdbench.core.arrays import Ints, Mask, digest, mask_of
 from mdbench.core.dataset import Data
+from mdbench.core.literature import Papers
 from mdbench.core.protocol import Protocol, Split
 from mdbench.core.twins import without_twins
 from mdbench.errors import InputError, MdbenchError, Skip
@@ -37,6 +38,8 @@ class PackedSplit:
     dropped: int
     twins: int
     """How many held-out pairs training has under another name."""
+    papers: Papers
+    validation: "PackedSplit | None"
     without_twins: "PackedSplit | None" = None
     """For a fixed split that scores twins, the rest of it, which may hold nothing to rank."""
 
@@ -72,6 +75,21 @@ def splits_of(protocol: Protocol, data: Data, suite_seed: int) -> list[Split]:
 
 def packed_splits(protocol: Protocol, data: Data, suite_seed: int) -> list[PackedSplit]:
     return [packed for _, packed in _within_limits(protocol, data, suite_seed)]
+
+
+def share_with_common_paper(data: Data, splits: Sequence[PackedSplit]) -> float:
+    """Of all the held-out pairs, those that a paper reports which also reports a training pair."""
+    paper = np.unique(data.reports[:, 0], return_inverse=True)[1]
+    cells = np.ravel_multi_index(tuple(data.reports[:, 1:].T), data.shape)
+    has_several = np.bincount(paper) > 1
+    shared = 0
+    for split in splits:
+        # In leave-one-out, every other pair is trained on.
+        in_training = has_several
+        if not split.one_at_a_time:
+            in_training = np.bincount(paper, split.known().ravel()[cells]) > 0
+        shared += int(np.isin(split.test_cells, cells[in_training[paper]], kind="table").sum())
+    return shared / sum(len(split.test_cells) for split in splits)
 
 
 def _within_limits(
@@ -121,7 +139,7 @@ def _scored(protocol: Protocol, data: Data, seed: int) -> Iterator[tuple[Split, 
 def _checked(protocol: Protocol, data: Data, seed: int) -> Iterator[Split]:
     names: set[str] = set()
     for split in protocol.splits(data, seed):
-        if fault := _fault(split, data.shape, names):
+        if fault := _fault(split, data.shape, names) or _inner_fault(split, data):
             raise MdbenchError(f"Split '{split.name}' of protocol '{protocol.name}' {fault}.")
         names.add(split.name)
         if len(names) > MAX_SPLITS:
@@ -153,6 +171,19 @@ def _fault(split: Split, shape: tuple[int, int], names: set[str]) -> str:
     return ""
 
 
+def _inner_fault(split: Split, data: Data) -> str:
+    if split.papers.training is None and split.validation is None:
+        return ""
+    known = mask_of(split.train, data.shape)
+    if split.papers.training is not None:
+        reports = data.reports[np.isin(data.reports[:, 0], split.papers.training)]
+        if not known[reports[:, 1], reports[:, 2]].all():
+            return "has a training paper with a pair that is not trained on, which would betray it"
+    if split.validation and not known[tuple(split.validation.test.T)].all():
+        return "has validation pairs that are not among its training pairs"
+    return ""
+
+
 def _too_many(protocol: Protocol) -> InputError:
     return InputError(
         f"Protocol '{protocol.name}' is past the limit of {MAX_SPLITS:,} splits or "
@@ -175,6 +206,7 @@ def _pack(split: Split, previous: PackedSplit | None) -> PackedSplit:
         bits_digest = digest(bits)
     queries = split.asked()
     mirnas, diseases = np.any(queries, axis=1), np.any(queries, axis=0)
+    inner = _pack(split.validation, None) if split.validation else None
     return PackedSplit(
         name=split.name,
         shape=(rows, columns),
@@ -184,9 +216,23 @@ def _pack(split: Split, previous: PackedSplit | None) -> PackedSplit:
         candidate_digest=bits_digest,
         asked_mirnas=np.asarray(mirnas),
         asked_diseases=np.asarray(diseases),
-        view_digest=digest(train, mirnas, diseases, test if split.one_at_a_time else None),
+        view_digest=digest(
+            digest(train, mirnas, diseases, test if split.one_at_a_time else None),
+            *_papers_parts(split.papers),
+            inner and inner.digest,
+        ),
         one_at_a_time=split.one_at_a_time,
         negative_ratio=split.negative_ratio,
         dropped=split.dropped,
         twins=split.twins,
+        papers=split.papers,
+        validation=inner,
     )
+
+
+def _papers_parts(papers: Papers) -> list[object]:
+    listed = (papers.training, papers.outside)
+    return [
+        *(each is not None and np.unique(each).astype(np.int64) for each in listed),
+        int(papers.last),
+    ]

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from mdbench.core.arrays import Array, Floats, Mask
 from mdbench.core.dataset import Side
+from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Recipe
-from mdbench.core.similarity import AXES, Axis, Part
 from mdbench.errors import InputError
 from mdbench.runner.follows_pairs import follows_pairs
 

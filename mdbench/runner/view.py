@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Ints, Mask, read_only
+from mdbench.core.arrays import Array, Mask, read_only
 from mdbench.core.component import Consumer
 from mdbench.core.dataset import Data
+from mdbench.core.literature import Literature, Mentions, Papers, visible_literature
+from mdbench.core.parts import AXES
 from mdbench.core.recipe import Ingredient, Recipe
-from mdbench.core.similarity import AXES, Axis, Part
-from mdbench.core.training import Context, Training, compute_part, side_names
+from mdbench.core.training import Context, FixedParts, Training, side_names
+from mdbench.core.validation import Cut
 from mdbench.errors import Skip
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.supplied import derived_side, refuse_leaking_parts
@@ -28,6 +30,8 @@ class Access:
     note: str = ""
     derived: tuple[str, ...] = ()
     """Those of `recipe_side` that no part is shown. Supplied parts are compared with them."""
+    by_paper: tuple[str, ...] = ()
+    """Those of `side` that have papers. They differ from view to view."""
 
 
 def ingredients_of(recipe: Recipe) -> list[Ingredient]:
@@ -41,7 +45,8 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
             raise Skip(f"{consumer.name} needs {lacking}")
     side = side_names(consumers)
     if not any("similarities" in (*each.inputs()[0], *each.inputs()[1]) for each in consumers):
-        return Access(None, tuple(loaded.visible(side)))
+        visible = tuple(loaded.visible(side))
+        return Access(None, visible, by_paper=_with_papers(loaded, visible))
 
     def usable(ingredient: Ingredient) -> bool:
         return not _lacking(loaded, ingredient.similarity, recipe.leaks)
@@ -61,13 +66,19 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
     remaining = ", ".join(dict.fromkeys(each.label for each in ingredients_of(kept)))
     for_recipe = side_names(each.similarity for each in ingredients_of(kept))
     derived = derived_side(kept, loaded.available)
+    visible = tuple(loaded.visible(side | for_recipe))
     return Access(
         kept,
-        tuple(loaded.visible(side | for_recipe)),
+        visible,
         (*loaded.visible(for_recipe, recipe.leaks), *derived),
         left_out and f"Runs on {remaining} alone: {left_out}.",
         derived,
+        _with_papers(loaded, visible),
     )
+
+
+def _with_papers(loaded: LoadedDataset, names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if loaded.available[name].by_paper)
 
 
 def _lacking(loaded: LoadedDataset, consumer: Consumer, leaks: bool) -> str:
@@ -82,26 +93,68 @@ def _lacking(loaded: LoadedDataset, consumer: Consumer, leaks: bool) -> str:
     return ""
 
 
-def make_context(data: Data, side: Mapping[str, Array], access: Access) -> Context:
-    """Compute the parts of the recipe that are the same for every split."""
-    fixed: dict[tuple[Axis, str], Part] = {}
-    if recipe := access.recipe:
-        recipe_side = {name: read_only(side[name]) for name in access.recipe_side}
-        derived = {name: recipe_side.pop(name) for name in access.derived}
-        context = Context(data.mirnas, data.diseases, recipe_side)
+@dataclass(frozen=True, eq=False)
+class Shipment:
+    """All that a worker needs of a dataset."""
+
+    data: Data
+    side: Mapping[str, Array]
+    mentions: Mapping[str, Mentions]
+
+    @classmethod
+    def of(cls, loaded: LoadedDataset, granted: Sequence[Access]) -> "Shipment":
+        """Its pairs and their papers, and the side data that something was granted."""
+        data = loaded.data
+        papers = {name: data.evidence[name] for name in ("pair", "pmid") if "pmid" in data.evidence}
+        side = {name for each in granted for name in (*each.side, *each.recipe_side)}
+        return cls(
+            replace(data, evidence=papers, notes=()),
+            {name: loaded.side(name) for name in sorted(side)},
+            {name: loaded.mentions(name) for each in granted for name in each.by_paper},
+        )
+
+    def fixed_parts(self, access: Access) -> FixedParts:
+        """Compute the parts of the recipe that are the same for every split."""
+        if not (recipe := access.recipe):
+            return {}
+        data, fixed = self.data, {}
+        side = {name: read_only(self.side[name]) for name in access.recipe_side}
+        derived = {name: side.pop(name) for name in access.derived}
+        context = Context(data.mirnas, data.diseases, side)
         everything = Training(context, data.known)
         nothing = Training(context, np.zeros(data.shape, dtype=bool))
         for axis in AXES:
             for ingredient in recipe.side(axis).ingredients():
                 uses_pairs = ingredient.similarity.uses_pairs
-                if recipe.leaks or not uses_pairs:
-                    part = compute_part(ingredient, everything if uses_pairs else nothing, axis)
+                uses_papers = side_names([ingredient.similarity]) & set(access.by_paper)
+                if recipe.leaks or not (uses_pairs or uses_papers):
+                    part = ingredient.compute(everything if uses_pairs else nothing, axis)
                     fixed[axis, ingredient.label] = part
         if not recipe.leaks:
-            refuse_leaking_parts(recipe, fixed, data.known, recipe_side, derived)
-    independent = {name: read_only(side[name]) for name in access.side}
-    groups = data.mirna_groups, data.disease_groups
-    return Context(data.mirnas, data.diseases, independent, recipe, fixed, groups)
+            refuse_leaking_parts(recipe, fixed, data.known, side, derived)
+        return fixed
+
+    def context(self, access: Access, fixed: FixedParts, cut: Cut, debug: bool = False) -> Context:
+        data = self.data
+        names = (name for name in access.side if name not in access.by_paper)
+        side = {name: read_only(self.side[name]) for name in names}
+        groups = data.mirna_groups, data.disease_groups
+        return Context(data.mirnas, data.diseases, side, access.recipe, fixed, groups, cut, debug)
+
+    def literature(
+        self, access: Access, known: Mask, papers: Papers, earlier: int = 0
+    ) -> Literature:
+        mentions = {name: self.mentions[name] for name in access.by_paper}
+        if papers.training is None and not mentions:
+            return Literature(None, {})
+        return visible_literature(self.data.reports, mentions, known, papers, earlier)
+
+
+def untested_cut(data: Data, whole_papers: bool) -> tuple[Cut, Papers]:
+    """A fit that no test follows is a forecast, if it has the data's papers."""
+    if whole_papers and len(data.pmids):
+        return "latest", Papers(data.pmids)
+    return "pairs", Papers()
 
 
 def view_of(
@@ -109,19 +162,8 @@ def view_of(
 ) -> Training:
     """What `consumer` is shown in this process when it is trained on `known`."""
     access = grant(loaded, [consumer], recipe)
-    side = {name: loaded.side(name) for name in (*access.side, *access.recipe_side)}
-    return Training(make_context(loaded.data, side, access), known, seed).shown_to(consumer)
-
-
-def first_papers(data: Data, known: Mask) -> Ints | None:
-    """For each pair of `known`, the place of its first paper among those pairs' first papers."""
-    if "pmid" not in data.evidence:
-        return None
-    dated = data.evidence["pmid"] > 0
-    undated = np.iinfo(np.int64).max
-    first = np.full(len(data.pairs), undated)
-    np.minimum.at(first, data.evidence["pair"][dated], data.evidence["pmid"][dated])
-    by_cell = np.zeros(data.shape, dtype=np.int64)
-    by_cell[tuple(data.pairs.T)] = np.where(first < undated, first, 0)
-    # Numbered without gaps, since a gap would count the papers that were held out.
-    return np.unique(np.append(0, by_cell[known]), return_inverse=True)[1][1:]
+    shipment = Shipment.of(loaded, [access])
+    cut, papers = untested_cut(loaded.data, np.array_equal(known, loaded.data.known))
+    context = shipment.context(access, shipment.fixed_parts(access), cut)
+    literature = shipment.literature(access, known, papers)
+    return Training(context, known, seed, _literature=literature).shown_to(consumer)

@@ -22,6 +22,7 @@ from mdbench.suite.recipes import build_recipe
 from mdbench.suite.schema import Expectation, FileSection, SuiteSection
 
 FLOOR = "degree"
+PAPER_FLOOR = "paper-count"
 SuiteSource = Path | str | Mapping[str, Any]
 
 
@@ -42,6 +43,8 @@ class Suite:
     keep_scores: bool
     keep_fits: bool
     description: str
+    optional: frozenset[str]
+    """The models that were added as floors, and join only where papers are held out."""
     builder: Builder
     """Makes further components, and knows this suite's labels."""
 
@@ -115,9 +118,14 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         recipes = by_label(section.similarities, recipe)
     with at("models"):
         models = by_label(section.models, partial(build_contenders, builder))
-        floor = Contender(builder.build("model", FLOOR))
-        if models.setdefault(FLOOR, floor) != floor:
-            raise Mistake(f"The label '{FLOOR}' belongs to the floor model. Choose another.")
+        floors = [FLOOR]
+        if any(protocol.whole_papers for protocol in built["protocols"].values()):
+            floors.append(PAPER_FLOOR)
+        optional = frozenset(floors) - {FLOOR, *models}
+        for label in floors:
+            floor = Contender(builder.build("model", label))
+            if models.setdefault(label, floor) != floor:
+                raise Mistake(f"The label '{label}' belongs to a floor model. Choose another.")
     fitted = {label: contender.model for label, contender in models.items()}
     declared = {"dataset": built["datasets"], "model": fitted, "recipe": recipes}
     builder = replace(builder, declared=declared)
@@ -138,6 +146,7 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         time_limit=section.time_limit,
         keep_scores=section.keep_scores,
         keep_fits=section.keep_fits,
+        optional=optional,
         builder=builder,
         description=section.description,
         **built,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mdbench.core.parts import AXES, Axis
 from mdbench.core.recipe import Fusion, Ingredient, Recipe
-from mdbench.core.similarity import AXES, Axis
 from mdbench.errors import suggest
 from mdbench.suite.components import Builder, Entry, take_label
 from mdbench.suite.problems import Mistake, at, validated

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mdbench.core.similarity import AXES, Axis
+from mdbench.core.parts import AXES, Axis
 from mdbench.tables.columns import Columns, first_full_row, header_with
 from mdbench.tables.matrices import are_values
 from mdbench.tables.table import TOP_ROWS, Table, filled, mostly_numbers, number

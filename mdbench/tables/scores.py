@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints
-from mdbench.core.similarity import Axis
+from mdbench.core.parts import Axis
 from mdbench.errors import suggest
 from mdbench.tables.columns import Columns
 from mdbench.tables.matrices import Matrix, matrix_of

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from mdbench.core.similarity import Axis
+from mdbench.core.parts import Axis
 
 _MIRNA = re.compile(
     r"([a-z]{3,5}[-_])?((mir(na)?|microrna|let|lin)[-_ ]?\d|mir[-_][a-z]+-?\d)|mi(mat)?\d{7}$",

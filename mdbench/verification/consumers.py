@@ -11,9 +11,10 @@ import numpy as np
 from mdbench.core.arrays import Array, Floats
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model, State
+from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Ingredient
-from mdbench.core.similarity import AXES, Axis, Part, Similarity
-from mdbench.core.training import Training, compute_part
+from mdbench.core.similarity import Similarity
+from mdbench.core.training import Training
 from mdbench.errors import InputError, Skip
 from mdbench.host.calling import fit_model, start_model
 from mdbench.host.reads import recording
@@ -126,4 +127,4 @@ class SimilarityTrial(ConsumerTrial[Similarity]):
 
     def _compute(self, train: Training, axis: Axis) -> Part:
         with self.fitting():
-            return compute_part(Ingredient(self.component.name, self.component), train, axis)
+            return Ingredient(self.component.name, self.component).compute(train, axis)

@@ -10,7 +10,7 @@ import numpy as np
 
 from mdbench.core.arrays import Array, Floats, Ints, Mask, mask_of
 from mdbench.core.dataset import MAX_SIDE, Data, Dataset
-from mdbench.core.similarity import AXES, Axis
+from mdbench.core.parts import AXES, Axis
 from mdbench.errors import InputError, Skip
 from mdbench.host.names import name_rules
 from mdbench.runner.follows_pairs import follows_pairs

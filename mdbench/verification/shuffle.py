@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask
-from mdbench.core.similarity import AXES, Axis
+from mdbench.core.parts import AXES, Axis
 from mdbench.core.training import Training
 from mdbench.verification.trial import Output, same
 from mdbench.verification.views import renamed, reordered

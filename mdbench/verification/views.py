@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from mdbench.core.arrays import Array, Ints, read_only
-from mdbench.core.similarity import AXES, Part
+from mdbench.core.literature import Literature
+from mdbench.core.parts import AXES, Part
 from mdbench.core.training import Training
 
 
@@ -27,17 +28,17 @@ def with_similarities_fixed(train: Training) -> Training:
         for axis in AXES
         for label, part in train.similarities(axis).parts.items()
     }
-    return Training(replace(train._context, fixed=fixed), train.known, train.seed)
+    return replace(train, _context=replace(train._context, fixed=fixed), _similarities={})
 
 
 def renamed(train: Training, mirnas: Sequence[str], diseases: Sequence[str]) -> Training:
     """The view under other names, also in any side data that only repeats them."""
-    side = dict(train.side)
+    side = dict(train._context.side)
     for old, new in ((train.mirnas, mirnas), (train.diseases, diseases)):
-        repeats = [name for name, values in train.side.items() if np.array_equal(values, old)]
+        repeats = [name for name, values in side.items() if np.array_equal(values, old)]
         side |= dict.fromkeys(repeats, read_only(np.array(new)))
     context = replace(train._context, mirnas=tuple(mirnas), diseases=tuple(diseases), side=side)
-    return Training(context, train.known, train.seed)
+    return replace(train, _context=context, _similarities={})
 
 
 def reordered(train: Training, orders: Mapping[int, Ints]) -> Training:
@@ -53,5 +54,23 @@ def reordered(train: Training, orders: Mapping[int, Ints]) -> Training:
         key: Part(move(part.values), move(part.defined)) for key, part in context.fixed.items()
     }
     mirnas, diseases = (tuple(move(np.array(train.names(axis))).tolist()) for axis in AXES)
-    context = replace(context, mirnas=mirnas, diseases=diseases, side=side, fixed=fixed)
-    return Training(context, move(train.known), train.seed)
+    groups = context.groups and (move(context.groups[0]), move(context.groups[1]))
+    context = replace(
+        context, mirnas=mirnas, diseases=diseases, side=side, fixed=fixed, groups=groups
+    )
+    literature = _with_entities_moved(train._literature, train.shape, orders)
+    return Training(context, move(train.known), train.seed, _literature=literature)
+
+
+def _with_entities_moved(
+    literature: Literature, shape: tuple[int, int], orders: Mapping[int, Ints]
+) -> Literature:
+    places = {size: np.argsort(order) for size, order in orders.items()}
+    mentions = {
+        name: each._replace(entity=places[each.entities][each.entity])
+        for name, each in literature.mentions.items()
+    }
+    if (reports := literature.reports) is not None:
+        ends = (places[size][reports[:, side]] for side, size in enumerate(shape, start=1))
+        reports = np.unique(np.column_stack([reports[:, 0], *ends]), axis=0)
+    return Literature(reports, mentions)

@@ -19,7 +19,7 @@ TRAINING = 190
 REGISTRY = Registry()
 # These three read files or run a program that the user supplies.
 FROM_USERS = {"command", "predictions", "matrix"}
-MODELS = [name for name in REGISTRY.classes("model") if name not in FROM_USERS]
+MODELS = [name for name in REGISTRY.classes("model") if name not in {*FROM_USERS, "paper-count"}]
 SIMILARITIES = [
     (name, axis)
     for name, similarity in REGISTRY.classes("similarity").items()
@@ -82,7 +82,7 @@ def scores(moved, model, recipe):
     }
     plan = make_plan(read_suite(suite))
     job = plan.pairings[0].all_tasks
-    return Bench(next(shipments([job], plan.datasets))).do(job).fitted.matrix
+    return Bench(*shipments([job], plan.datasets).values()).do(job).fitted.matrix
 
 
 def leaks(model, recipe):

@@ -55,7 +55,7 @@ def test_scarce_memory_lowers_the_worker_count_or_refuses(tmp_path, monkeypatch)
     path = write_suite(tmp_path)
     plan = make_plan(read_suite(path))
     jobs = [pairing.all_tasks for pairing in plan.pairings]
-    setups, (shipment,) = [job[0].setup for job in jobs], shipments(jobs, plan.datasets)
+    setups, (shipment,) = [job[0].setup for job in jobs], shipments(jobs, plan.datasets).values()
     each = max(estimate(setup, shipment) for setup in setups) / 1e9
     monkeypatch.setenv("MDBENCH_MEMORY_GB", str(2.5 * each))
     assert [affordable_workers(setups, {"simulated": shipment}, n) for n in (1, 8)] == [1, 2]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 import mdbench
-from mdbench.core.validation import inner_splits
+from mdbench.core.literature import Literature
+from mdbench.core.validation import Cutter
 from mdbench.runner.fitting import Bench
 from mdbench.runner.jobs import shipments
 from mdbench.runner.plan import make_plan
@@ -47,7 +48,7 @@ DATED = Dated(mirnas=40, diseases=30, associations=300)
 def view(protocol):
     plan = make_plan(read_suite({"datasets": [DATED], "models": [Spy()], "protocols": [protocol]}))
     job = plan.pairings[0].all_tasks[:1]
-    Bench(next(shipments([job], plan.datasets))).do(job)
+    Bench(*shipments([job], plan.datasets).values()).do(job)
     return SEEN.pop()
 
 
@@ -115,20 +116,21 @@ def test_its_auc_is_scikit_learns():
 
 @given(
     seed=st.integers(0, 10**6),
-    cut=st.sampled_from(["pairs", "mirnas", "diseases", "both", "latest"]),
+    cut=st.sampled_from(["pairs", "mirnas", "diseases", "both", "papers", "latest"]),
     folds=st.sampled_from([None, 2, 4]),
 )
 def test_nothing_that_is_ranked_is_in_training_under_any_name(seed, cut, folds):
     rng = np.random.default_rng(seed)
     known = rng.random((14, 11)) < 0.25
     groups = rng.integers(12, size=14), rng.integers(10, size=11)
-    papers = rng.integers(20, size=known.sum())
+    reports = np.column_stack([rng.integers(20, size=known.sum()), np.argwhere(known)])
+    cutter = Cutter(known, Literature(np.unique(reports, axis=0), {}), groups, None, rng)
 
     def named(pairs):
         return {(groups[0][i], groups[1][j]) for i, j in pairs}
 
-    for split in inner_splits(known, cut, folds, papers, groups, rng)[1]:
-        train = known & ~mdbench.mask_of(split.hidden, known.shape)
+    for split in cutter.splits(cut, folds)[1]:
+        train = split.known
         assert not named(split.test) & named(np.argwhere(train))
         assert not named(np.argwhere(split.candidates)) & named(np.argwhere(known))
         asked = split.queries | train

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import mdbench
-from mdbench import Data, Dataset, DatasetEntry, Skip, Source, Split
+from mdbench import Data, Dataset, DatasetEntry, Papers, Skip, Source, Split
 from mdbench_plugins.names.align import place_pairs
 from mdbench_plugins.protocols.negatives import NegativeSampling
 
@@ -16,6 +16,7 @@ class External(NegativeSampling):
 
     name = "external"
     pair_level = False
+    whole_papers = True
     forecasts = True
 
     test: DatasetEntry
@@ -43,5 +44,11 @@ def outside_split(data: Data, other: Dataset) -> Split:
         raise Skip(f"'{other.default_label}' adds no pair that can be ranked on this dataset")
     unmatched = len(source.pairs) - len(np.unique(origins))
     return Split(
-        other.default_label, data.pairs, test, candidates, dropped=unmatched, queries=queries
+        other.default_label,
+        data.pairs,
+        test,
+        candidates,
+        dropped=unmatched,
+        queries=queries,
+        papers=Papers(data.pmids, outside=np.setdiff1d(source.pmids, data.pmids)),
     )

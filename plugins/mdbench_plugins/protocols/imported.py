@@ -28,6 +28,14 @@ class Imported(Protocol):
         return SplitFolder(self.path).index.pair_level
 
     @property
+    def whole_papers(self) -> bool:  # type: ignore[override]
+        return SplitFolder(self.path).index.whole_papers
+
+    @property
+    def forecasts(self) -> bool:  # type: ignore[override]
+        return SplitFolder(self.path).index.forecasts
+
+    @property
     def local(self) -> bool:
         return SplitFolder(self.path).index.local
 

@@ -1,15 +1,21 @@
 """Testing on what was found later."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from mdbench import Data, DatasetEntry, Skip, Source, Split, mask_of
+from mdbench import Data, DatasetEntry, Ints, Skip, Source, Split
 from mdbench_plugins.protocols.external import outside_split
 from mdbench_plugins.protocols.negatives import NegativeSampling
+from mdbench_plugins.protocols.papers import paper_split, pmids_of, reported_by
+
+Pmid = Annotated[int, Field(ge=1)]
+Share = Annotated[float, Field(gt=0, lt=1)]
+USUAL_CUTS = (0.3, 0.5, 0.75)
 
 
 class Temporal(NegativeSampling):
@@ -17,17 +23,26 @@ class Temporal(NegativeSampling):
 
     name = "temporal"
     pair_level = False
+    whole_papers = True
     forecasts = True
 
     later: DatasetEntry | None = None
     """A later release. Its pairs that the dataset already has are removed."""
-    pmid: int | None = Field(None, ge=1)
-    """Instead, train on the pairs reported up to this PubMed identifier, and test on the rest."""
+    pmid: Pmid | Annotated[tuple[Pmid, ...], Field(min_length=1)] | None = None
+    """Instead, train on the papers up to this PubMed identifier, and test on the rest. A list
+    makes rolling cuts, each tested on the papers up to the next."""
+    cuts: (
+        Annotated[int, Field(ge=1, le=100)]
+        | Annotated[tuple[Share, ...], Field(min_length=1)]
+        | None
+    ) = None
+    """Instead, rolling cuts after these shares of the papers, or so many evenly spaced ones. With
+    none of the three parameters, it is 0.3, 0.5 and 0.75."""
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
-        if (self.later is None) == (self.pmid is None):
-            raise ValueError("give either `later`, a dataset, or `pmid`, a cut-off")
+        if sum(each is not None for each in (self.later, self.pmid, self.cuts)) > 1:
+            raise ValueError("give only one of `later`, a dataset, `pmid` and `cuts`")
         return self
 
     def files(self) -> Sequence[Path | Source]:
@@ -36,21 +51,25 @@ class Temporal(NegativeSampling):
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
         if self.later is not None:
             yield outside_split(data, self.later)
-        elif self.pmid is not None:
-            yield _cut_at(data, self.pmid)
+            return
+        pmids = pmids_of(data)
+        cut_offs = sorted(set(self._cut_offs(pmids)))
+        undated = len(data.pairs) - int(np.count_nonzero(reported_by(data, pmids)))
+        for cut_off, end in zip(cut_offs, [*cut_offs[1:], pmids[-1]], strict=True):
+            training = pmids[pmids <= cut_off]
+            known, found = reported_by(data, training), reported_by(data, pmids[pmids <= end])
+            split = paper_split(f"after-{cut_off}", data, known, training, found)
+            if not split.rankable:
+                raise Skip(
+                    f"PMID {cut_off} leaves no earlier pairs to train on, or no later ones to test"
+                )
+            yield replace(split, dropped=split.dropped + undated)
+            undated = 0  # They are counted once.
 
-
-def _cut_at(data: Data, cut_off: int) -> Split:
-    if "pmid" not in data.evidence:
-        raise Skip("the dataset has no PMIDs")
-    pair, pmid = data.evidence["pair"], data.evidence["pmid"]
-    train = data.pairs[np.unique(pair[(pmid > 0) & (pmid <= cut_off)])]
-    known = mask_of(train, data.shape)
-    # A name with no earlier pair is in the dataset only because of a later one, a giveaway.
-    studied = np.outer(known.any(axis=1), known.any(axis=0))
-    later = mask_of(data.pairs[pair[pmid > cut_off]], data.shape)
-    test, candidates = np.argwhere(later & ~known & studied), studied & ~data.known
-    if not len(test) or not candidates.any():
-        raise Skip(f"PMID {cut_off} leaves no earlier pairs to train on, or no later ones to test")
-    dropped = len(data.pairs) - len(train) - len(test)
-    return Split(f"after-{cut_off}", train, test, candidates, dropped=dropped)
+    def _cut_offs(self, pmids: Ints) -> Sequence[int]:
+        if self.pmid is not None:
+            return [self.pmid] if isinstance(self.pmid, int) else self.pmid
+        shares = self.cuts or USUAL_CUTS
+        if isinstance(shares, int):
+            shares = tuple(np.arange(1, shares + 1) / (shares + 1))
+        return [int(pmids[max(round(share * len(pmids)), 1) - 1]) for share in shares]

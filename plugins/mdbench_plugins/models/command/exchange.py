@@ -33,6 +33,9 @@ class Exchange:
             "pairs": np.argwhere(self._oriented(train.known)) + self.index_base,
             "queries": np.argwhere(self._oriented(train.queries)) + self.index_base,
         }
+        if (reports := train.reports) is not None:
+            ends = reports[:, :0:-1] if self.transposed else reports[:, 1:]
+            arrays["reports"] = np.column_stack([reports[:, 0], ends]) + self.index_base
         if similarities:
             arrays["mirna_similarity"] = train.mirna_similarity
             arrays["disease_similarity"] = train.disease_similarity

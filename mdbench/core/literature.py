@@ -1,0 +1,106 @@
+"""The papers behind the training pairs and the side data, as far as a fit may know them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from mdbench.core.arrays import Array, Ints, Mask, read_only
+
+
+def _none() -> Ints:
+    return np.empty(0, dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Papers:
+    """Which papers lie on the training side of a split, by PMID."""
+
+    training: Ints | None = None
+    """The dataset's papers that are trained on, each with all its pairs. None if not whole ones."""
+    outside: Ints = field(default_factory=_none)
+    """Held-out papers that the dataset does not cite, such as those of another test set."""
+    last: int = 0
+    """Nothing after this is known. The default is the last training paper, or the dataset's."""
+
+
+class Mentions(NamedTuple):
+    """Side data that papers reported: for each row, a paper found this item for this entity."""
+
+    entity: Ints
+    item: Array
+    paper: Ints
+    entities: int
+
+    def among(self, kept: Mask) -> Mentions:
+        return Mentions(self.entity[kept], self.item[kept], self.paper[kept], self.entities)
+
+    def listed(self) -> Array:
+        """Each entity's distinct items, joined by ";", with no trace of the papers."""
+        items: list[set[str]] = [set() for _ in range(self.entities)]
+        for entity, item in zip(self.entity.tolist(), self.item.tolist(), strict=True):
+            items[entity].add(item)
+        return read_only(np.array([";".join(sorted(each)) for each in items]))
+
+
+@dataclass(frozen=True, eq=False)
+class Literature:
+    """Papers have numbers in time order, which count nothing that was left out."""
+
+    reports: Ints | None
+    """Sorted (paper, miRNA, disease) rows. None where a test cuts through papers."""
+    mentions: Mapping[str, Mentions]
+    """By the name of the side data."""
+    validation_end: int | None = None
+    """The last paper before a dataset's own validation pairs."""
+
+    def before(self, end: int) -> Literature:
+        """As it stood when the paper `end` had just appeared."""
+        reports = None if self.reports is None else self.reports[self.reports[:, 0] <= end]
+        mentions = {name: each.among(each.paper <= end) for name, each in self.mentions.items()}
+        return Literature(reports, mentions)
+
+    def without(self, papers: Ints) -> Literature:
+        """Without these, and without what then lies after the last that is left."""
+        assert self.reports is not None
+        reports = self.reports[~np.isin(self.reports[:, 0], papers)]
+        mentions = {
+            name: each.among(~np.isin(each.paper, papers)) for name, each in self.mentions.items()
+        }
+        return Literature(reports, mentions).before(int(reports[:, 0].max(initial=-1)))
+
+    def side(self) -> dict[str, Array]:
+        return {name: each.listed() for name, each in self.mentions.items()}
+
+
+def visible_literature(
+    reports: Ints, mentions: Mapping[str, Mentions], known: Mask, papers: Papers, earlier: int = 0
+) -> Literature:
+    """What a fit on `known` may see. The arguments have PMIDs, and the result has none.
+
+    `earlier` is the last PMID before the dataset's own validation pairs, if it has any.
+    """
+    cited, trained_on = reports[:, 0], known[reports[:, 1], reports[:, 2]]
+    in_training = np.isin(cited, _none() if papers.training is None else papers.training)
+    # Where the test cuts through papers, any of them may report a held-out pair, and to drop
+    # just those that do would tell which.
+    held_out = np.concatenate([cited[~(in_training & trained_on)], papers.outside])
+    shown = reports[in_training & trained_on]
+    last = papers.last or (shown if len(shown) else reports)[:, 0].max(initial=0)
+    kept = {
+        name: each.among(~np.isin(each.paper, held_out) & (each.paper > 0) & (each.paper <= last))
+        if last
+        else each
+        for name, each in mentions.items()
+    }
+
+    pmids = np.unique(np.concatenate([shown[:, 0], *(each.paper for each in kept.values())]))
+    shown[:, 0] = np.searchsorted(pmids, shown[:, 0])
+    numbered = {
+        name: each._replace(paper=np.searchsorted(pmids, each.paper)) for name, each in kept.items()
+    }
+    end = int(np.searchsorted(pmids, earlier, "right")) - 1 if earlier else None
+    return Literature(shown if len(shown) else None, numbered, end)
