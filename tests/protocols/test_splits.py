@@ -239,8 +239,8 @@ def test_outside_pairs_are_new_and_ranked_in_covered_diseases(protocol):
 
 
 def test_temporal_takes_one_kind_of_time():
-    with pytest.raises(ValidationError, match="either `later`"):
-        Temporal()
+    with pytest.raises(ValidationError, match="only one of"):
+        Temporal(pmid=5, cuts=2)
 
 
 @pytest.mark.real_data
