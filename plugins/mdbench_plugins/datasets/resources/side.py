@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from mdbench import Array, Axis, Data, Dataset, Side
-from mdbench_plugins.datasets.resources import mesh, mirbase, tcga
-from mdbench_plugins.datasets.resources.sources import read_rows, sources
+from mdbench_plugins.datasets.resources import mesh, mirbase, mirtarbase, tcga
+from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.numerics.semantic import lineage, mean_semantic_similarity
-
-TARGETS = "mirtarbase/strong-evidence.csv"
 
 
 def spellings() -> dict[str, Side]:
@@ -33,7 +32,9 @@ def standard_side_data() -> dict[str, Side]:
         "sequence": _by_mirna(_sequences, ("mirna",), mirbase.MATURE),
         "family": _by_mirna(_families, ("mirna",), mirbase.FAMILIES),
         "cluster": _by_mirna(_clusters, ("mirna",), mirbase.GENOME),
-        "targets": _by_mirna(_targets, ("mirna",), TARGETS),
+        "targets": replace(
+            _by_mirna(_targets, ("mirna",), mirtarbase.FILE), by_paper=_targets_by_paper
+        ),
         "expression": _by_mirna(_expression, ("mirna", None), tcga.BRCA),
         "cohort-expression": _by_mirna(
             _cohort_expression, ("mirna", "disease"), *tcga.COHORTS, *mesh.FILES
@@ -100,7 +101,13 @@ def _sequences(data: Data) -> Array:
 
 
 def _targets(data: Data) -> Array:
-    return _joined(mirbase.look_up(data.mirnas, read_rows(TARGETS)[1:]))
+    return _joined({each.gene for each in own} for own in mirtarbase.targets_of(data.mirnas))
+
+
+def _targets_by_paper(data: Data) -> Array:
+    targets = mirtarbase.targets_of(data.mirnas)
+    rows = [(row, each.gene, each.pmid) for row, own in enumerate(targets) for each in own]
+    return np.array(rows, dtype=str).reshape(-1, 3)
 
 
 def _families(data: Data) -> Array:
