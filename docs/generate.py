@@ -13,7 +13,7 @@ from pydantic.fields import FieldInfo
 from mdbench import Component, Fitted, Training, Validation
 from mdbench.core.component import Consumer
 from mdbench.host import hookspecs
-from mdbench.host.registry import KINDS, OFFERED, Registry, summary_of
+from mdbench.host.registry import OFFERED, Registry, summary_of
 from mdbench.suite.json_schema import suite_json_schema
 
 DOCS = Path(__file__).parent
@@ -37,7 +37,14 @@ def _reference(registry: Registry) -> Iterator[str]:
         ["hook", "what it does"], [[f"`{each.__name__}()`", each.__doc__] for each in hooks]
     )
     yield "## What a component defines\n\nMethods in bold are required.\n"
-    for base in (Component, Consumer, *(base for base, _ in OFFERED.values()), Training, Validation, Fitted):
+    for base in (
+        Component,
+        Consumer,
+        *(base for base, _ in OFFERED.values()),
+        Training,
+        Validation,
+        Fitted,
+    ):
         yield f"### `{base.__name__}`\n\n{summary_of(base)}\n"
         yield _table(["member", "meaning"], list(_members(base)))
     for kind, (_, plural) in OFFERED.items():

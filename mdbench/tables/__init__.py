@@ -9,15 +9,15 @@ from mdbench.tables.names import NameList, name_key, positions, read_names
 from mdbench.tables.pairs import PairColumns, is_pair_list, pair_columns
 from mdbench.tables.reading import read_table, read_text
 from mdbench.tables.scores import read_scores
-from mdbench.tables.table import Table, number
+from mdbench.tables.table import FileTable, number
 from mdbench.tables.words import axis_named, heading_key, is_mirna, mostly_mirnas
 
 __all__ = [
     "Columns",
+    "FileTable",
     "Matrix",
     "NameList",
     "PairColumns",
-    "Table",
     "axis_named",
     "heading_key",
     "is_mirna",

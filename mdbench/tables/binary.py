@@ -11,16 +11,16 @@ import numpy as np
 
 from mdbench.core.dataset import MAX_CELLS
 from mdbench.errors import InputError, suggest
-from mdbench.tables.table import MAX_ARRAY_BYTES, Table, check_bytes, check_cells, filled
+from mdbench.tables.table import MAX_ARRAY_BYTES, FileTable, check_bytes, check_cells, filled
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 ARRAYS = (".npy", ".npz", ".mat")
 
 
-def read_workbook(path: Path, sheet: str | None) -> Table:
+def read_workbook(path: Path, sheet: str | None) -> FileTable:
     from python_calamine import CalamineWorkbook
 
-    def table(name: str) -> Table:
+    def table(name: str) -> FileTable:
         # OpenDocument sheets do not report their merged cells.
         merges = path.suffix.lower() != ".ods"
         found = book.get_sheet_by_name(name, load_merged_cells=merges)
@@ -45,7 +45,7 @@ def read_workbook(path: Path, sheet: str | None) -> Table:
     return tables[_chosen(path, wide or list(tables), None)]
 
 
-def read_arrays(path: Path, variable: str | None) -> Table:
+def read_arrays(path: Path, variable: str | None) -> FileTable:
     remedy = "Save plain numbers or text, with no Python objects, and for .mat use -v7."
     with _unpacking(path, remedy):
         arrays = _arrays(path)
@@ -67,7 +67,7 @@ def read_arrays(path: Path, variable: str | None) -> Table:
     narrow = numbers.shape[1] <= 3
     check_cells(path, numbers.size * narrow)
     rows = [list(map(_text, row)) for row in numbers.tolist()] if narrow else []
-    return Table(path, rows, range(1, len(numbers) + 1), numbers)
+    return FileTable(path, rows, range(1, len(numbers) + 1), numbers)
 
 
 def _arrays(path: Path) -> Mapping[str, Any]:
@@ -118,10 +118,10 @@ def _chosen(path: Path, names: Sequence[str], wanted: str | None) -> str:
     return wanted or names[0]
 
 
-def _table(path: Path, cells: Sequence[Sequence[object]], first_line: int) -> Table:
+def _table(path: Path, cells: Sequence[Sequence[object]], first_line: int) -> FileTable:
     rows = {line: list(map(_text, row)) for line, row in enumerate(cells, first_line)}
     rows = {line: row for line, row in rows.items() if any(row)}
-    return Table(path, list(rows.values()), list(rows))
+    return FileTable(path, list(rows.values()), list(rows))
 
 
 def _text(cell: object) -> str:

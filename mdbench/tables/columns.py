@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mdbench.errors import InputError, suggest
 from mdbench.tables.reading import read_table
-from mdbench.tables.table import TOP_ROWS, Table, filled, mostly_numbers
+from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers
 from mdbench.tables.words import heading_key
 
 
@@ -14,7 +14,7 @@ from mdbench.tables.words import heading_key
 class Columns:
     """The rows of a table from `start` on, under their headings if they have any."""
 
-    table: Table
+    table: FileTable
     start: int
     headings: Sequence[str] = ()
 
@@ -31,7 +31,7 @@ class Columns:
                 )
 
     @classmethod
-    def under(cls, table: Table, header: int) -> "Columns":
+    def under(cls, table: FileTable, header: int) -> "Columns":
         headings = table.rows[header]
         # R leaves out the heading of its column of row numbers.
         if table.width == len(headings) + 1 and mostly_numbers(table.column(0, header + 1)):
@@ -77,7 +77,7 @@ class Columns:
         return self.table.error(problem, self.start + row)
 
 
-def header_with(table: Table, names: Sequence[str]) -> int | None:
+def header_with(table: FileTable, names: Sequence[str]) -> int | None:
     """The first row near the top that has all of `names`."""
     wanted = set(map(heading_key, names))
     top = enumerate(table.rows[:TOP_ROWS])
@@ -86,7 +86,7 @@ def header_with(table: Table, names: Sequence[str]) -> int | None:
     )
 
 
-def first_full_row(table: Table) -> int:
+def first_full_row(table: FileTable) -> int:
     """The row at which the table starts, below any titles and comments."""
     top = table.rows[:TOP_ROWS]
     usual = sorted(map(filled, top))[len(top) // 2]

@@ -10,7 +10,7 @@ import numpy as np
 from mdbench.core.arrays import Floats
 from mdbench.errors import InputError
 from mdbench.tables.reading import read_table
-from mdbench.tables.table import TOP_ROWS, Table, filled, mostly_numbers, number
+from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers, number
 from mdbench.tables.words import axis_named
 
 _MISSING = {"", "na", "nan", "n/a", "#n/a", "null"}
@@ -21,7 +21,7 @@ _TRUTH = {"true": 1.0, "false": 0.0}
 class Matrix:
     """Numbers, with NaN for blank and NA cells, and the names that the file gives them."""
 
-    table: Table
+    table: FileTable
     values: Floats
     rows: tuple[str, ...] | None = None
     columns: tuple[str, ...] | None = None
@@ -41,7 +41,7 @@ def read_matrix(path: Path, sheet: str | None = None) -> Matrix:
     return matrix_of(read_table(path, sheet))
 
 
-def matrix_of(table: Table) -> Matrix:
+def matrix_of(table: FileTable) -> Matrix:
     if table.numbers is not None:
         return Matrix(table, table.numbers)
     table, unread = _without_annotations(table)
@@ -75,9 +75,9 @@ def matrix_of(table: Table) -> Matrix:
     return matrix
 
 
-def _without_annotations(table: Table) -> tuple[Table, tuple[int, ...]]:
+def _without_annotations(table: FileTable) -> tuple[FileTable, tuple[int, ...]]:
     """`table` with its names first, and without blank or further text columns at its edges."""
-    below = Table(table.path, table.rows[len(table.rows) // 2 :][:TOP_ROWS], ())
+    below = FileTable(table.path, table.rows[len(table.rows) // 2 :][:TOP_ROWS], ())
     width = max(map(_used, table.rows[:TOP_ROWS] + below.rows))
 
     def is_text(index: int) -> bool:
@@ -93,10 +93,10 @@ def _without_annotations(table: Table) -> tuple[Table, tuple[int, ...]]:
     kept = slice(margin + len(left), width - len(right))
     names = table.column(texts[0]) if texts else None
     rows = [([names[i]] if names else []) + row[kept] or [""] for i, row in enumerate(table.rows)]
-    return Table(table.path, rows, table.lines), tuple(texts[1:])
+    return FileTable(table.path, rows, table.lines), tuple(texts[1:])
 
 
-def _headings(table: Table, index: int, width: int, labelled: bool) -> list[str]:
+def _headings(table: FileTable, index: int, width: int, labelled: bool) -> list[str]:
     headings = table.rows[index][: _used(table.rows[index])]
     if labelled and len(headings) == width - 1 and headings[0]:
         headings = ["", *headings]
@@ -115,7 +115,7 @@ def are_values(cells: Sequence[str]) -> bool:
     return mostly_numbers(cells) or all(cell.casefold() in {*_MISSING, *_TRUTH} for cell in cells)
 
 
-def _first_numbers(table: Table) -> int:
+def _first_numbers(table: FileTable) -> int:
     for index, row in enumerate(table.rows[:TOP_ROWS]):
         below_header = index > 0 and filled(table.rows[index - 1]) >= table.width - 1 > 1
         if (filled(row) > 1 or below_header) and not row[0].startswith("#"):
@@ -131,7 +131,7 @@ def _is_header(row: Sequence[str], below: Sequence[str]) -> bool:
     return filled(row) > 1 and not comment
 
 
-def _is_numeric_header(table: Table, index: int) -> bool:
+def _is_numeric_header(table: FileTable, index: int) -> bool:
     """Whether the first row of numbers is itself the header: identifiers, or 0, 1, 2 and so on."""
     row, rest = table.rows[index], table.rows[index + 1 :]
     if not rest or (index and filled(table.rows[index - 1]) >= table.width - 1 > 1):

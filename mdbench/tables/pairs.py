@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mdbench.core.parts import AXES, Axis
 from mdbench.tables.columns import Columns, first_full_row, header_with
 from mdbench.tables.matrices import are_values
-from mdbench.tables.table import TOP_ROWS, Table, filled, mostly_numbers, number
+from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers, number
 from mdbench.tables.words import headed, is_mirna, like_diseases, mostly_mirnas
 
 
@@ -26,14 +26,14 @@ class PairColumns:
         return [i for i in range(self.columns.width) if i not in (self.mirna, self.disease)]
 
 
-def is_pair_list(table: Table) -> bool:
+def is_pair_list(table: FileTable) -> bool:
     """Whether `table` has a row for each pair, rather than a cell."""
     if not table.rows:
         return False
     if _field_header(table) is not None or table.width <= 2:
         return True
     start = min(first_full_row(table) + 1, len(table.rows) - 1)
-    sample = Table(table.path, table.rows[start : start + 200], ())
+    sample = FileTable(table.path, table.rows[start : start + 200], ())
     first = [sample.column(index) for index in range(min(table.width, 12))]
     if sum(2 * sum(cell in ("0", "1") for cell in cells) > len(cells) for cells in first) > 2:
         return False
@@ -45,7 +45,7 @@ def is_pair_list(table: Table) -> bool:
 
 
 def pair_columns(
-    table: Table,
+    table: FileTable,
     mirna: str | int | None = None,
     disease: str | int | None = None,
     header: bool | None = None,
@@ -71,7 +71,7 @@ def pair_columns(
     return PairColumns(columns, first, second)
 
 
-def _field_header(table: Table) -> int | None:
+def _field_header(table: FileTable) -> int | None:
     top = enumerate(table.rows[:TOP_ROWS])
     headers = [i for i, row in top if all(headed(row, axis) for axis in AXES)]
     # A title such as "miRNA, disease and evidence" can pass for a header, but is not as wide.
@@ -79,7 +79,7 @@ def _field_header(table: Table) -> int | None:
     return next(iter(wide or headers), None)
 
 
-def _columns(table: Table, names: list[str], header: bool | None) -> Columns:
+def _columns(table: FileTable, names: list[str], header: bool | None) -> Columns:
     row = header_with(table, names) if names else _field_header(table)
     if row is not None and header is not False:
         return Columns.under(table, row)
@@ -89,7 +89,7 @@ def _columns(table: Table, names: list[str], header: bool | None) -> Columns:
     return Columns.under(table, first) if header else Columns(table, first)
 
 
-def _is_header(table: Table, index: int) -> bool:
+def _is_header(table: FileTable, index: int) -> bool:
     row = table.rows[index]
     if any(map(is_mirna, row)):
         return False

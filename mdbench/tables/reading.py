@@ -14,7 +14,7 @@ from mdbench.tables.binary import ARRAYS, WORKBOOKS, read_arrays, read_workbook
 from mdbench.tables.table import (
     MAX_ARRAY_BYTES,
     MAX_FILE_BYTES,
-    Table,
+    FileTable,
     check_bytes,
     check_cells,
 )
@@ -25,7 +25,7 @@ _SEPARATORS = "\t;,|"
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][-+]?\d+)?")
 
 
-def read_table(path: Path, sheet: str | None = None) -> Table:
+def read_table(path: Path, sheet: str | None = None) -> FileTable:
     """The cells of a file. `sheet` picks a sheet of a workbook, or a variable of npz or .mat."""
     suffix = path.suffix.lower()
     if suffix in WORKBOOKS:
@@ -64,7 +64,7 @@ def _check_file(path: Path, limit: int) -> None:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from error
 
 
-def _split(path: Path, text: str) -> Table:
+def _split(path: Path, text: str) -> FileTable:
     separator = _separator(text)
     if separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
@@ -79,7 +79,7 @@ def _split(path: Path, text: str) -> Table:
     if separator == ";":
         for row in rows.values():
             row[:] = [c.replace(",", ".") if _DECIMAL_COMMA.fullmatch(c) else c for c in row]
-    return Table(path, list(rows.values()), list(rows))
+    return FileTable(path, list(rows.values()), list(rows))
 
 
 def _separator(text: str) -> str:

@@ -18,7 +18,7 @@ TOP_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class FileTable:
     """The rows that are not blank, as trimmed text. They may differ in length."""
 
     path: Path

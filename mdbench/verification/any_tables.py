@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from mdbench.errors import InputError
-from mdbench.tables import Table, read_table
+from mdbench.tables import FileTable, read_table
 from mdbench.tables.binary import ARRAYS, WORKBOOKS
 
 
-def tables_in(file: Path) -> Iterator[tuple[str, Table]]:
+def tables_in(file: Path) -> Iterator[tuple[str, FileTable]]:
     """Each table, with where it is. Whatever is no table, or is too large, is passed over."""
     for sheet in _sheets(file):
         with suppress(InputError):

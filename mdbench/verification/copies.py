@@ -16,7 +16,7 @@ from mdbench.host.names import name_rules
 from mdbench.runner.follows_pairs import follows_pairs
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.supplied import squares
-from mdbench.tables import Matrix, Table, matrix_of, number, positions, read_names
+from mdbench.tables import FileTable, Matrix, matrix_of, number, positions, read_names
 from mdbench.verification.any_tables import tables_in
 from mdbench.verification.trial import require_at_hand
 
@@ -48,7 +48,7 @@ def _name_lists(files: Sequence[Path]) -> Iterator[Names]:
                 yield read_names(file).names
 
 
-def _matrix(table: Table) -> Matrix | None:
+def _matrix(table: FileTable) -> Matrix | None:
     with suppress(Exception):  # It may be any text at all.
         matrix = matrix_of(table)
         if min(matrix.values.shape) >= _FEWEST:
@@ -69,7 +69,7 @@ class _Original:
         halfway_from_chance = (1 + known.mean()) / 2
         return bool(shared > max(known.sum() / 4, halfway_from_chance * pairs.sum(), 20))
 
-    def pairs_in(self, table: Table, matrix: Matrix | None) -> Iterator[Mask]:
+    def pairs_in(self, table: FileTable, matrix: Matrix | None) -> Iterator[Mask]:
         """Each reading of a file as pairs: a matrix either way up, or two of its columns."""
         if matrix:
             upright = matrix.values, matrix.rows, matrix.columns

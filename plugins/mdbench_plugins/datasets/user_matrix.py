@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from mdbench import Data, InputError, Mask, check_size
-from mdbench.tables import Matrix, Table, axis_named, matrix_of, mostly_mirnas, read_names
+from mdbench.tables import FileTable, Matrix, axis_named, matrix_of, mostly_mirnas, read_names
 from mdbench_plugins.datasets.user_options import FileOptions, Reading, unclear_value
 
 Names = Sequence[str] | None
 
 
-def read_association_matrix(table: Table, options: FileOptions) -> Reading:
+def read_association_matrix(table: FileTable, options: FileOptions) -> Reading:
     matrix = matrix_of(table)
     check_size(*matrix.values.shape)
     known, labels = _known(matrix, options), (matrix.rows, matrix.columns)

@@ -7,7 +7,15 @@ from typing import NoReturn
 import numpy as np
 
 from mdbench import Array, Data, Ints, Mask, NameNote, suggest
-from mdbench.tables import Columns, PairColumns, Table, heading_key, name_key, number, pair_columns
+from mdbench.tables import (
+    Columns,
+    FileTable,
+    PairColumns,
+    heading_key,
+    name_key,
+    number,
+    pair_columns,
+)
 from mdbench_plugins.datasets.user_indices import named_by_lists
 from mdbench_plugins.datasets.user_options import FileOptions, Reading, unclear_value
 from mdbench_plugins.names.rename import from_reports, with_notes
@@ -18,7 +26,7 @@ _MIXED = re.compile(r"speci[es]+|organism|.*rna(type|category)")
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
-def read_pair_list(table: Table, options: FileOptions) -> Reading:
+def read_pair_list(table: FileTable, options: FileOptions) -> Reading:
     found = pair_columns(table, options.mirna_column, options.disease_column, options.header)
     columns, label = found.columns, _label_column(found, options)
     kept = np.ones(len(table.rows) - columns.start, dtype=bool)
