@@ -119,9 +119,10 @@ class _Answer:
         moved = sorted((row for row in rows if row.difference), key=lambda row: row.difference)
         if not moved:
             return f"Leaks changed no method's {metric}."
-        ends = moved if len(moved) == 1 else [moved[0], moved[-1]]
-        span = " to ".join(map(self.gain, ends))
-        return f"What leaks add to {metric}, against the same recipe from training pairs: {span}."
+        opening = f"What leaks add to {metric}, against the same recipe built from training pairs"
+        if len(moved) == 1:
+            return f"{opening}: {self.gain(moved[0])}."
+        return f"{opening}: most, {self.gain(moved[-1])}; least, {self.gain(moved[0])}."
 
     def gain(self, leak: Row) -> str:
         shown = difference(leak)

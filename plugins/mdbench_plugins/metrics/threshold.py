@@ -37,6 +37,10 @@ class Accuracy(Thresholded):
     def figure(self, found: Floats, positives: Floats, called: Floats, queried: Floats) -> Floats:
         return 1 - (positives + called - 2 * found) / queried
 
+    def lift(self, lists: Standings, ranks: Ranks) -> Floats:
+        """Wrong calls grow in step with the known pairs."""
+        return lists.list_sums(self.credit(lists, ranks) - 1) / lists.held_out.total
+
 
 class F1(Thresholded):
     """The harmonic mean of precision and recall, under the threshold of accuracy."""
