@@ -24,7 +24,7 @@ class Pulls:
     weights: Floats
     """As `sides`: the group's share of the held-out pairs' weight."""
     crowding: Floats
-    """As `sides`: the group's share of the candidates that stand in the way of held-out pairs."""
+    """As `sides`: how far the group dominates the candidates ahead of held-out pairs, 0 to 1."""
     entities: tuple[int, int]
     """How many miRNAs and diseases have a held-out pair."""
     pairs: int
@@ -75,7 +75,7 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
         cost = np.einsum("sl,slg->g", slopes, ahead)
         fair_share = np.einsum("s,sg->g", slopes.sum(axis=1) + lifts, of_all)
         sides[row] += _by_side(lifted)[row] + cost - fair_share
-        crowding[row] = np.abs(cost) / (np.abs(cost).sum() or 1)
+        crowding[row] = _crowding(np.abs(slopes)[..., None] * ahead, ahead - of_all[:, None])
     return Pulls(
         sides=sides,
         held_out=own + lifted,
@@ -90,6 +90,16 @@ def _lift(ranks: Ranks, part: Influence) -> Floats:
     lift = np.zeros(len(part.credit)) + part.lift
     # A sample of negatives grows with the held-out pairs, so their number alone lifts nothing.
     return lift - part.lists.mean(lift) if ranks.negative_ratio else lift
+
+
+def _crowding(costs: Floats, excess: Floats) -> Floats:
+    """A group's share of what candidates cost or, if more, its excess where it costs most.
+
+    Both arrays are by split, level and group. The second term finds a group that floods the top.
+    """
+    cost = costs.sum(axis=(0, 1))
+    flooding = (costs * excess).sum(axis=(0, 1)) / np.where(cost > 0, cost, 1)
+    return np.asarray(np.maximum(cost / (cost.sum() or 1), flooding))
 
 
 def _shares(tallies: Floats) -> tuple[Floats, Floats]:

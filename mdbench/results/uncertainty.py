@@ -104,7 +104,7 @@ class Estimate:
 def _clustered(pulls: Floats, weights: Floats, crowding: Floats) -> _Variance:
     """The variance between the groups of one side."""
     # As in a jackknife: a large group draws the figure towards itself, which hides its pull.
-    leverage = np.maximum(weights.clip(max=0.999), crowding.clip(max=0.5))
+    leverage = np.maximum(weights.clip(max=0.999), crowding.clip(max=0.75))
     squares = np.square(pulls / (1 - leverage))
     size = float(squares.sum())
     # Few groups count if a few have most of the pairs, or most of the variance.
