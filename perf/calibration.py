@@ -51,7 +51,10 @@ _FIVE = World(mirnas=120, diseases=5, density=0.2)
 CASES = {
     "kfold, 1 x 5": Case(KFold()),
     "kfold, 10 x 5": Case(KFold(repeats=10)),
-    **{f"kfold, errors by {error}": Case(KFold(), errors=[error]) for error in (*ERRORS, "fit")},
+    **{
+        f"kfold, errors by {error}": Case(KFold(), errors=[error])
+        for error in (*ERRORS, "miRNA alone", "fit")
+    },
     "kfold, 5 diseases": Case(KFold(), _FIVE),
     "kfold, 1:1 negatives": Case(KFold(negatives="1:1")),
     "holdout": Case(Holdout()),

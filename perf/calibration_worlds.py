@@ -51,6 +51,8 @@ def draw_model(
         entities = (1, shape[1]) if error == "disease" else (shape[0], 1)
         offset = 0.7 * offset + 0.7 * rng.normal(size=entities)
         skill += 0.5 * rng.normal(size=entities)
+    elif error == "miRNA alone":
+        offset = 0.2 * offset + 1.5 * rng.normal(size=(shape[0], 1))
     elif error == "low-rank":
         offset = 0.3 * offset + _low_rank(shape, rng)
     scores = shared + skill * data.known + offset

@@ -17,7 +17,8 @@ _WAYS = {"refit": "LOO by refits", "exact": "LOO by exact shortcut", "warm": "LO
 
 MEANINGS = {
     LEAKS: "similarities were built from all pairs, held-out ones too, which can flatter a method",
-    _SUPPLIED: "a similarity was supplied ready-made; mdbench cannot tell where it came from",
+    _SUPPLIED: "a similarity was supplied, not built from pairs by mdbench; that it is independent "
+    "of the associations rests on its supplier's word alone",
     SIMULATED: "generated data, which says nothing about real miRNAs",
     _DEVELOPMENT: "the model's design or defaults were chosen on this dataset",
     _EXTERNAL: "predictions made elsewhere; mdbench cannot tell what they were trained on",

@@ -157,6 +157,8 @@ def estimate_of(metric: Metric, splits: Mapping[str, Ranks]) -> Estimate:
             return Estimate(values, untested="the ranks do not say whose candidates stood ahead")
         parts.append((ranks, part))
     pulls = pulls_of(parts)
+    if not np.isfinite(pulls.sides).all():
+        raise MdbenchError("its `influence` holds NaN or infinity.")
     for count, noun in zip(pulls.entities, ("miRNAs", "diseases"), strict=True):
         if count < MIN_ENTITIES:
             reason = f"fewer than {MIN_ENTITIES} {noun} have a held-out pair"
