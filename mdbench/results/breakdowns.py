@@ -76,7 +76,7 @@ def _band_means(band: Ints, auc: Floats) -> Floats:
 
 def _first_times(mirna: Ints, disease: Ints) -> Mask:
     """True where a pair first stands. Repeats hold a pair out again, and it must count once."""
-    return np.logical_not(pd.Index(mirna * (disease.max() + 1) + disease).duplicated())
+    return np.asarray(~pd.Index(mirna * (disease.max() + 1) + disease).duplicated())
 
 
 def hits(splits: Sequence[Ranks]) -> Columns:

@@ -79,7 +79,7 @@ def results_of(cells, metrics=METRICS, diseases=(), **extra):
         **extra,
     }
     names = [*diseases, *(f"Disease {index}" for index in range(len(diseases), SHAPE[1]))]
-    return summarize(cells, metrics, manifest, dict.fromkeys(datasets, names))
+    return summarize(cells, metrics, manifest, {(c.dataset, c.protocol): names for c in cells})
 
 
 @cache

@@ -123,7 +123,7 @@ def test_breakdowns_agree_with_the_metrics():
 
 def test_each_disease_is_named_and_averaged_over_splits():
     names = [f"disease {letter}" for letter in "abcdefghijkl"]
-    row = summarize([cell("a", 2)], METRICS, {}, {"toy": names}).diseases.iloc[0]
+    row = summarize([cell("a", 2)], METRICS, {}, {("toy", "kfold"): names}).diseases.iloc[0]
     first = [case.lists("disease")[0] for case in cases(2)]
     assert row["disease"] == "disease a"
     assert row["pairs"] == np.any([case.test[:, 0] for case in cases(2)], axis=0).sum()
