@@ -57,6 +57,7 @@ CASES = {
     },
     "kfold, 5 diseases": Case(KFold(), _FIVE),
     "kfold, 1:1 negatives": Case(KFold(negatives="1:1")),
+    "kfold, 1:3 negatives": Case(KFold(negatives="1:3")),
     "holdout": Case(Holdout()),
     "holdout, 5 repeats": Case(Holdout(repeats=5)),
     "holdout, 5 diseases": Case(Holdout(fraction=0.5), _FIVE),

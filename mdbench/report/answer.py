@@ -34,7 +34,7 @@ class _Answer:
         else:
             name = self.names([best.model])
             yield f"Only {name} competes here, with {headline} {best.mean:.4f}."
-        if self.comparison.leaks:
+        if self.comparison.leaks or leaks:
             yield self.leak_gain(headline, leaks)
         if rivals:
             yield from self.by_other_metrics(others)
@@ -114,12 +114,16 @@ class _Answer:
     def leak_gain(self, metric: str, leaks: list[Row]) -> str:
         rows = [row for row in leaks if row.metric == metric and not math.isnan(row.difference)]
         if not rows:
-            return "These figures leak. By how much was not measured."
+            opening = "These figures leak. " if self.comparison.leaks else ""
+            return f"{opening}What leaks add under this recipe was not measured."
         # A model that uses no similarity would always make the least gain zero.
         moved = sorted((row for row in rows if row.difference), key=lambda row: row.difference)
         if not moved:
-            return f"Leaks changed no method's {metric}."
-        opening = f"What leaks add to {metric}, against the same recipe built from training pairs"
+            return f"Under this recipe, leaks change no method's {metric}."
+        if self.comparison.leaks:
+            opening = f"What leaks add to {metric}, against this recipe built from training pairs"
+        else:
+            opening = f"What leaks would add to {metric}, were this recipe built from all pairs"
         if len(moved) == 1:
             return f"{opening}: {self.gain(moved[0])}."
         return f"{opening}: most, {self.gain(moved[-1])}; least, {self.gain(moved[0])}."

@@ -113,6 +113,11 @@ def _pruned(block: Block, figures: Mapping[str, bytes]) -> Block:
 
 def _answers(results: Results, contests: list[Comparison]) -> Iterator[Block]:
     tests, warm, leaks = map(grouped, (results.tests, results.warm, results.leaks))
+    # A leaking recipe that ran only to measure leaks has no card, so its honest one tells of it.
+    shown = {comparison.key for comparison in contests}
+    for (dataset, similarity, protocol), rows in list(leaks.items()):
+        if (dataset, similarity, protocol) not in shown:
+            leaks[dataset, rows[0].honest_recipe, protocol] = rows
     for comparison in sorted(contests, key=lambda comparison: comparison.leaks):
         key, marks = comparison.key, comparison.marks
         sentences = answer(comparison, tests.get(key, []), warm.get(key, []), leaks.get(key, []))

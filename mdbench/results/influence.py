@@ -75,7 +75,11 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
         cost = np.einsum("sl,slg->g", slopes, ahead)
         fair_share = np.einsum("s,sg->g", slopes.sum(axis=1) + lifts, of_all)
         sides[row] += _by_side(lifted)[row] + cost - fair_share
-        crowding[row] = _crowding(np.abs(slopes)[..., None] * ahead, ahead - of_all[:, None])
+        excess = ahead - of_all[:, None]
+        if ratio := splits[0][0].negative_ratio:
+            # In a small sample a large share is a candidate or two, and no flood.
+            excess *= max(1 - 1 / ratio, 0)
+        crowding[row] = _crowding(np.abs(slopes)[..., None] * ahead, excess)
     return Pulls(
         sides=sides,
         held_out=own + lifted,

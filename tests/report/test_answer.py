@@ -64,5 +64,15 @@ def test_leaks_come_last_and_are_measured_against_the_like_recipe():
 
 def test_an_unlike_recipe_says_nothing_of_what_leaks_add():
     results = results_of([cell("good", 2, similarity="published"), cell("good", 1)])
-    assert "These figures leak. By how much was not measured." in said(results, card=-1)
+    assert "These figures leak. What leaks add under this recipe was not measured." in said(
+        results, card=-1
+    )
     assert "What leaks add" not in outline(results, {}).sections
+
+
+def test_a_leaking_recipe_that_has_no_card_is_told_of_by_its_honest_one():
+    added = cell("good", 3, similarity="all", leaks=True, honest_recipe="leak-free", listed=False)
+    results = results_of([cell("good", 1), added])
+    report, leak = outline(results, {}), results.leaks.iloc[0]
+    assert len(report.answers) == 1 and "LEAKS" in report.tables["leaks"][0].title
+    assert f"built from all pairs: {leak.difference:+.4f} [" in said(results)
