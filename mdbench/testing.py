@@ -9,8 +9,8 @@ import pytest
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder, Entry
 from mdbench.verification.contract import requirements_of
-from mdbench.verification.run import build, outcomes, prepared
-from mdbench.verification.subject import Outcome
+from mdbench.verification.run import build, findings, prepared
+from mdbench.verification.subject import Finding
 
 
 def parametrize_with_checks(
@@ -36,14 +36,14 @@ def parametrize_with_checks(
 
 def _verify(
     entry: Entry, plugins: Iterable[Path | str], dataset: Entry | None
-) -> dict[str, Outcome]:
-    with prepared(entry, plugins, dataset) as (component, setting):
-        return {outcome.check: outcome for outcome in outcomes(component, setting)}
+) -> dict[str, Finding]:
+    with prepared(entry, plugins, dataset) as (component, facilities):
+        return {finding.check: finding for finding in findings(component, facilities)}
 
 
-def _report(verified: Callable[[], dict[str, Outcome]], check: str) -> None:
-    outcome = verified()[check]
-    if outcome.status == "failed":
-        pytest.fail(f"{outcome.detail}\nTo mend: {outcome.remedy}", pytrace=False)
-    if outcome.status == "not run":
-        pytest.skip(outcome.detail)
+def _report(verified: Callable[[], dict[str, Finding]], check: str) -> None:
+    finding = verified()[check]
+    if finding.status == "failed":
+        pytest.fail(f"{finding.detail}\nTo mend: {finding.remedy}", pytrace=False)
+    if finding.status == "not run":
+        pytest.skip(finding.detail)

@@ -35,6 +35,9 @@ class Check:
     def __repr__(self) -> str:
         return formats.plain_text(self.rows())
 
+    def _repr_html_(self) -> str:
+        return f"<p>{formats.tally(self.rows())}</p>{self.verdicts.to_html(index=False, na_rep='')}"
+
 
 def check(
     file: SuiteSource | Suite = "benchmarks.yaml",

@@ -40,7 +40,7 @@ def command(
     dataset: str | None,
 ) -> None:
     """Check that a component keeps its contract, and audit it for leaked labels."""
-    from mdbench.verification.run import outcomes, prepared
+    from mdbench.verification.run import findings, prepared
 
     if file and parameters:
         raise InputError(f"--set cannot change an entry of --file. Edit it in {file}.")
@@ -49,9 +49,9 @@ def command(
     entry = {**dict(map(_parameter, parameters)), "name": name} if parameters else name
     real = parse_option(dataset, "--dataset") if dataset else None
     statuses: dict[str, str] = {}
-    with prepared(entry, plugins, real, kind, file, suite) as (component, setting):
+    with prepared(entry, plugins, real, kind, file, suite) as (component, facilities):
         click.echo(f"Verifying the {component.kind} '{name}'")
-        for check, status, detail, remedy in outcomes(component, setting):
+        for check, status, detail, remedy in findings(component, facilities):
             word, colour = _STYLE[status]
             click.echo(f"  {check:<11} {click.style(f'{word:<8}', fg=colour)} {detail}".rstrip())
             if remedy:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from html import escape
 from importlib.resources import files
 from itertools import compress
 from pathlib import Path
@@ -34,6 +35,10 @@ class Prediction:
     """For the listed kind's names that were hidden: `query`, the pair, `status`, `rank`, `of`."""
     sources: tuple[str, ...]
     notes: tuple[str, ...]
+
+    def _repr_html_(self) -> str:
+        lines = "".join(f"<p>{escape(line)}</p>" for line in (self.title, *self.notes))
+        return lines + self.candidates.to_html(index=False) + self.summary.to_html(index=False)
 
     def lists(self, numbered: bool = False) -> Iterator[tuple[str, pd.DataFrame]]:
         """Each query and its candidates, with sources named or `numbered`, not a column each."""

@@ -1,5 +1,6 @@
 """A suite, with every name looked up and every parameter checked."""
 
+import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -59,6 +60,12 @@ def read_suite(
     """The suite called `name`, or the first. A mapping is taken as the body of one suite."""
     if isinstance(file, Suite):
         return file
+    # Plugins' validators run here, and one that changed folder would move every relative path.
+    with contextlib.chdir(Path.cwd()):
+        return _read(file, name, plugins)
+
+
+def _read(file: SuiteSource, name: str | None, plugins: Iterable[Path | str]) -> Suite:
     if not isinstance(file, Mapping | str | Path):
         raise InputError(f"A suite is a file's path or a dict, not {type(file).__name__}.")
     if isinstance(file, Mapping):

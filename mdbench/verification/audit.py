@@ -34,11 +34,11 @@ def audit(subject: Subject) -> str:
 
 
 def _require_clean(subject: Subject, files: set[Path], how_met: str) -> None:
-    component, setting = subject.component, subject.setting
+    component, facilities = subject.component, subject.facilities
     if not files or (isinstance(component, Model) and component.external):
         return
-    datasets = [setting.dataset] if setting.dataset else []
-    for dataset in (setting.default_dataset, *setting.suite_datasets):
+    datasets = [facilities.dataset] if facilities.dataset else []
+    for dataset in (facilities.default_dataset, *facilities.suite_datasets):
         with suppress(Skip):
             require_at_hand(dataset.files())
             if dataset not in datasets:
@@ -48,12 +48,12 @@ def _require_clean(subject: Subject, files: set[Path], how_met: str) -> None:
 
 
 def _shuffle(subject: Subject) -> str:
-    setting, component = subject.setting, subject.component
-    dataset = setting.dataset or setting.default_dataset
+    facilities, component = subject.facilities, subject.component
+    dataset = facilities.dataset or facilities.default_dataset
     if dataset.simulated:
         raise Skip("It needs real data, of which a method might have a copy. Use --dataset.")
-    if not setting.dataset:
-        subject.call_untimed(_require_inputs_at_hand, dataset, setting.recipe)
+    if not facilities.dataset:
+        subject.call_untimed(_require_inputs_at_hand, dataset, facilities.recipe)
 
     def fit(train: Training) -> Output:
         output: Output = subject.call(methodcaller("matrices", train))

@@ -14,7 +14,7 @@ def gives_valid_output(subject: Subject) -> None:
 
 
 def leaves_inputs_alone(subject: Subject) -> None:
-    output = subject.outcomes["output"]
+    output = subject.findings["output"]
     if output.status != "passed":
         require("read-only" not in output.detail, output.detail)
         raise Skip("'output' did not pass.")

@@ -21,7 +21,7 @@ from mdbench.verification.consumers import ModelTrial, SimilarityTrial
 from mdbench.verification.contract import Requirement, requirements_of
 from mdbench.verification.evaluation import MetricTrial, ProtocolTrial
 from mdbench.verification.producers import AnalysisTrial, DatasetTrial
-from mdbench.verification.subject import Fault, Outcome, Setting, Subject
+from mdbench.verification.subject import Facilities, Fault, Finding, Subject
 from mdbench.verification.trial import Trial
 
 if TYPE_CHECKING:
@@ -53,8 +53,8 @@ def verify(
     """
     import pandas as pd
 
-    with prepared(entry, plugins, dataset, kind, file, suite) as (component, setting):
-        return pd.DataFrame(list(outcomes(component, setting)))
+    with prepared(entry, plugins, dataset, kind, file, suite) as (component, facilities):
+        return pd.DataFrame(list(findings(component, facilities)))
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def prepared(
     kind: str | None = None,
     file: Path | str | None = None,
     suite: str | None = None,
-) -> Iterator[tuple[Component, Setting]]:
+) -> Iterator[tuple[Component, Facilities]]:
     if kind is not None and kind not in KINDS:
         raise InputError(f"There is no kind '{kind}'. {suggest(kind, KINDS)}")
     resolved = None if file is None else read_suite(file, suite, plugins)
@@ -76,17 +76,17 @@ def prepared(
     else:
         component = build(builder, entry, kind)
     real = None if dataset is None else builder.build("dataset", dataset)
-    with setting_for(builder, real, resolved) as setting:
-        yield component, setting
+    with facilities_for(builder, real, resolved) as facilities:
+        yield component, facilities
 
 
 @contextmanager
-def setting_for(
+def facilities_for(
     builder: Builder, dataset: Dataset | None, suite: Suite | None = None
-) -> Iterator[Setting]:
+) -> Iterator[Facilities]:
     files = {module_name(file): file for file in builder.registry.files}
     with Sandbox(files) as first, Sandbox(files) as second, Sandbox(files) as third:
-        yield Setting(
+        yield Facilities(
             dataset=dataset,
             default_dataset=builder.build("dataset", DEFAULT_DATASET),
             suite_datasets=tuple(suite.datasets.values()) if suite else (),
@@ -141,27 +141,27 @@ def _choose(
     return offered[kinds[0]][name]
 
 
-def outcomes(component: Component, setting: Setting) -> Iterator[Outcome]:
+def findings(component: Component, facilities: Facilities) -> Iterator[Finding]:
     output, *others = requirements_of(component)
-    subject = Subject(TRIALS[component.kind], component, setting)
-    if _attempt(output, subject).status == "not run" and setting.dataset:
-        subject = Subject(subject.trial_type, component, setting, stand_in=setting.dataset)
+    subject = Subject(TRIALS[component.kind], component, facilities)
+    if _attempt(output, subject).status == "not run" and facilities.dataset:
+        subject = Subject(subject.trial_type, component, facilities, stand_in=facilities.dataset)
         _attempt(output, subject)
-    yield subject.outcomes[output.name]
+    yield subject.findings[output.name]
     for requirement in others:
         yield _attempt(requirement, subject)
 
 
-def _attempt(requirement: Requirement, subject: Subject) -> Outcome:
+def _attempt(requirement: Requirement, subject: Subject) -> Finding:
     name, after = requirement.name, requirement.after
     try:
-        if after and subject.outcomes[after].status != "passed":
+        if after and subject.findings[after].status != "passed":
             raise Skip(f"'{after}' did not pass.")
-        outcome = Outcome(name, "passed", requirement.check(subject) or "")
+        finding = Finding(name, "passed", requirement.check(subject) or "")
     except Skip as reason:
-        outcome = Outcome(name, "not run", str(reason))
+        finding = Finding(name, "not run", str(reason))
     except MdbenchError as error:
         remedy = error.remedy if isinstance(error, Fault) else requirement.remedy
-        outcome = Outcome(name, "failed", str(error), remedy)
-    subject.outcomes[name] = outcome
-    return outcome
+        finding = Finding(name, "failed", str(error), remedy)
+    subject.findings[name] = finding
+    return finding

@@ -20,7 +20,7 @@ _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
-class Setting:
+class Facilities:
     """What the checks have to work with, besides the component."""
 
     dataset: Dataset | None
@@ -35,7 +35,7 @@ class Setting:
     """The first does most. The others give results that nothing before can have influenced."""
 
 
-class Outcome(NamedTuple):
+class Finding(NamedTuple):
     check: str
     status: Literal["passed", "failed", "not run"]
     detail: str = ""
@@ -56,16 +56,16 @@ class Subject:
 
     trial_type: type[Trial[Any]]
     component: Component
-    setting: Setting
+    facilities: Facilities
     stand_in: Dataset | None = None
     """Used in place of the sample, if the component declines that."""
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    findings: dict[str, Finding] = field(default_factory=dict)
 
     def call(self, work: Callable[..., _Result], *arguments: object, worker: int = 0) -> _Result:
         """`work(trial, *arguments)`. An exit, a crash or a hang is an `MdbenchError` here."""
         # Starting a worker and importing libraries are not part of a fit's time.
         self.call_untimed(_nothing, worker=worker)
-        return self._send(work, arguments, worker, self.setting.time_limit)
+        return self._send(work, arguments, worker, self.facilities.time_limit)
 
     def call_untimed(
         self, work: Callable[..., _Result], *arguments: object, worker: int = 0
@@ -80,7 +80,7 @@ class Subject:
         worker: int,
         time_limit: float | None,
     ) -> _Result:
-        sandbox = self.setting.workers[worker]
+        sandbox = self.facilities.workers[worker]
         # Packed, so that the plugin is first imported while its reading is watched.
         task = cloudpickle.dumps((work, arguments))
         result: _Result = sandbox.call(_do, self._parcel, task, time_limit=time_limit)

@@ -11,7 +11,7 @@ from mdbench import Source
 from mdbench.host.registry import KINDS, Registry
 from mdbench.suite.components import Builder
 from mdbench.verification.consumers import ModelTrial
-from mdbench.verification.run import outcomes, setting_for
+from mdbench.verification.run import facilities_for, findings
 from mdbench.verification.sample import Sample
 from mdbench_plugins.models.degree import Degree
 
@@ -80,10 +80,10 @@ def hide_tcga():
 def bench(tmp_path_factory):
     builder = Builder(REGISTRY, tmp_path_factory.mktemp("files"))
     write_files(builder.folder)
-    with setting_for(builder, None) as setting:
-        setting.workers[0].call(hide_tcga)
+    with facilities_for(builder, None) as facilities:
+        facilities.workers[0].call(hide_tcga)
         # The audit on real data is measure_audit.py's job.
-        yield builder, replace(setting, default_dataset=Sample())
+        yield builder, replace(facilities, default_dataset=Sample())
 
 
 def test_every_plugin_loads():
@@ -92,12 +92,12 @@ def test_every_plugin_loads():
 
 @pytest.mark.parametrize(("kind", "name"), list(built_in()))
 def test_passes_verify(bench, kind, name):
-    builder, setting = bench
+    builder, facilities = bench
     component = builder.build(kind, {"name": name, **PARAMETERS.get(name, {})})
     excused = {"leaks", "abilities"} if name == "predictions" else {"leaks"}
     problems = [
         f"{each.check} {each.status}: {each.detail}"
-        for each in outcomes(component, setting)
+        for each in findings(component, facilities)
         if each.status == "failed" or (each.status == "not run" and each.check not in excused)
     ]
     assert not problems, "\n".join(problems)
