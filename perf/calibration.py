@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from mdbench import Data, Metric, Protocol, Ranks, Split, derive_seed, mask_of
+from mdbench.core.ranking import rank_pairs
 from mdbench.results.comparisons import Contest, paired_tests
 from mdbench.results.uncertainty import LEVEL, Estimate, estimate_of
-from mdbench.runner.ranking import rank_pairs
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
 from mdbench_plugins.protocols.holdout import Holdout

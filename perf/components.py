@@ -11,11 +11,11 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import mdbench
+from mdbench.core.ranking import rank_pairs
 from mdbench.core.training import Context
 from mdbench.host.registry import Registry
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.record import Record
 from mdbench.runner.splits import packed_splits
 from mdbench.runner.store import Store, Stored

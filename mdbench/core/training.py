@@ -15,10 +15,10 @@ from mdbench.core.arrays import Array, Floats, Ints, Mask, derive_seed, mask_of,
 from mdbench.core.component import Consumer
 from mdbench.core.literature import Literature
 from mdbench.core.parts import Axis, Part
+from mdbench.core.ranking import rank_pairs
 from mdbench.core.ranks import Ranks
 from mdbench.core.validation import Cut, Cutter, Given
 from mdbench.errors import MdbenchError
-from mdbench.runner.ranking import rank_pairs
 
 FixedParts = Mapping[tuple[Axis, str], Part]
 _Value = TypeVar("_Value")

@@ -10,6 +10,7 @@ from mdbench.core.arrays import Floats, Ints, Mask, derive_seed, mask_of, read_o
 from mdbench.core.fitted import Fitted
 from mdbench.core.model import Model, Way
 from mdbench.core.parts import Axis
+from mdbench.core.ranking import rank_pairs
 from mdbench.core.ranks import Ranks
 from mdbench.core.training import FixedParts, Similarities, Training
 from mdbench.core.validation import Given
@@ -17,7 +18,6 @@ from mdbench.host.calling import fit_model, require_finite, start_model
 from mdbench.host.worker import restart_clock
 from mdbench.runner.jobs import Done, Job, Setup, Untested
 from mdbench.runner.provenance import witnessed
-from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.record import Record
 from mdbench.runner.splits import PackedSplit
 from mdbench.runner.view import Shipment

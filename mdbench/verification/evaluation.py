@@ -10,9 +10,9 @@ from mdbench.core.arrays import Array, Floats, mask_of
 from mdbench.core.dataset import Data
 from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
+from mdbench.core.ranking import rank_pairs
 from mdbench.core.ranks import Ranks
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.splits import splits_of
 from mdbench.verification.sample import TINY, Sample
 from mdbench.verification.trial import CaseName, Output, Trial, require, require_at_hand

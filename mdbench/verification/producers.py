@@ -11,7 +11,7 @@ from mdbench.core.analysis import Analysis
 from mdbench.core.arrays import Array
 from mdbench.core.component import Component
 from mdbench.core.dataset import Data, Dataset, Side
-from mdbench.core.similarity import AXES
+from mdbench.core.parts import AXES
 from mdbench.errors import Skip
 from mdbench.host.worker import restart_clock
 from mdbench.runner.follows_pairs import follows_pairs

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from hypothesis import strategies as st
 
-from mdbench.runner.ranking import rank_pairs
+from mdbench.core.ranking import rank_pairs
 
 
 @dataclass

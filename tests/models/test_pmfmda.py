@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import mdbench
-from mdbench.runner.ranking import rank_pairs
+from mdbench.core.ranking import rank_pairs
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.models.pmfmda import Pmfmda
 from oracles.pmfmda import factorise, objective

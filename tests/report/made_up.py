@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from mdbench.core.ranking import rank_pairs
 from mdbench.results.summarize import summarize
-from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.record import Cell, Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mdbench.core.ranking import rank_pairs
 from mdbench.core.rivals import GROUPS, VIEWS
-from mdbench.runner.ranking import rank_pairs
 from mdbench.runner.stored_ranks import ranks_from_arrays, ranks_to_arrays
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.ranks import Counts, Ranks
 from mdbench.core.rivals import VIEWS
-from mdbench.runner.tallies import rivals_in_rows, rivals_overall
+from mdbench.core.tallies import rivals_in_rows, rivals_overall
 
 
 def rank_pairs(
