@@ -23,7 +23,9 @@ from .core.component import Component as Component
 from .core.component import SuitePath as SuitePath
 from .core.dataset import Data as Data
 from .core.dataset import Dataset as Dataset
+from .core.dataset import HeldOut as HeldOut
 from .core.dataset import NameNote as NameNote
+from .core.dataset import OwnSplit as OwnSplit
 from .core.dataset import Side as Side
 from .core.dataset import check_size as check_size
 from .core.fitted import Fitted as Fitted

@@ -37,6 +37,24 @@ class NameNote(NamedTuple):
     detail: str = ""
 
 
+class HeldOut(NamedTuple):
+    """Known pairs that a dataset's authors held out, as (miRNA index, disease index) rows."""
+
+    pairs: Ints
+    negatives: Ints
+    """What they are ranked against."""
+    last_training_pmid: int = 0
+    """For a split by time. Side data loses the papers after it."""
+
+
+class OwnSplit(NamedTuple):
+    """The split that comes with a dataset. The protocol `official` trains on all but `test`."""
+
+    test: HeldOut
+    validation: HeldOut | None = None
+    """Some of the training pairs, which `train.validation()` then holds out."""
+
+
 def _no_groups() -> Ints:
     return np.empty(0, dtype=np.int64)
 
@@ -66,6 +84,7 @@ class Data:
     say, so a dataset gives only what they cannot know."""
     disease_groups: Ints = field(default_factory=_no_groups)
     """The same for diseases."""
+    own_split: OwnSplit | None = None
 
     def __post_init__(self) -> None:
         check_size(*self.shape)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mdbench.core.archive import json_array, json_of, pack, unpack
+from mdbench.core.archive import json_array, json_of, pack, under, unpack
 from mdbench.core.arrays import Array, digest, read_only
 from mdbench.core.atomic import write_atomically
 from mdbench.core.component import Guard, unguarded
-from mdbench.core.dataset import Data, Dataset, NameNote, Side
+from mdbench.core.dataset import Data, Dataset, HeldOut, NameNote, OwnSplit, Side
 from mdbench.core.literature import Mentions
 from mdbench.core.sources import Source, fetch_all, user_cache
 from mdbench.host.fingerprint import Fingerprints, file_digest, outside_code
@@ -117,13 +117,35 @@ def _read_pairs(dataset: Dataset) -> dict[str, Array]:
     names = [list(data.mirnas), list(data.diseases), data.notes]
     evidence = {f"evidence.{column}": values for column, values in data.evidence.items()}
     groups = {"mirna_groups": data.mirna_groups, "disease_groups": data.disease_groups}
-    return {"names": json_array(names), "pairs": data.pairs, **groups, **evidence}
+    split = _split_arrays(data.own_split) if data.own_split else {}
+    return {"names": json_array(names), "pairs": data.pairs, **groups, **evidence, **split}
+
+
+def _split_arrays(split: OwnSplit) -> dict[str, Array]:
+    return {
+        f"{part}.{name}": np.asarray(values)
+        for part, held_out in split._asdict().items()
+        if held_out
+        for name, values in held_out._asdict().items()
+    }
 
 
 def _to_data(arrays: dict[str, Array]) -> Data:
-    mirnas, diseases, notes = json_of(arrays.pop("names"))
-    pairs = arrays.pop("pairs")
-    groups = arrays.pop("mirna_groups"), arrays.pop("disease_groups")
-    evidence = {name.removeprefix("evidence."): values for name, values in arrays.items()}
-    notes = tuple(NameNote(*note) for note in notes)
-    return Data(tuple(mirnas), tuple(diseases), pairs, evidence, notes, *groups)
+    mirnas, diseases, notes = json_of(arrays["names"])
+    test, validation = (_to_held_out(under(f"{part}.", arrays)) for part in OwnSplit._fields)
+    return Data(
+        tuple(mirnas),
+        tuple(diseases),
+        arrays["pairs"],
+        under("evidence.", arrays),
+        tuple(NameNote(*note) for note in notes),
+        arrays["mirna_groups"],
+        arrays["disease_groups"],
+        OwnSplit(test, validation) if test else None,
+    )
+
+
+def _to_held_out(arrays: dict[str, Array]) -> HeldOut | None:
+    if not arrays:
+        return None
+    return HeldOut(arrays["pairs"], arrays["negatives"], int(arrays["last_training_pmid"]))

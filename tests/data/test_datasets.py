@@ -8,13 +8,18 @@ from pydantic import ValidationError
 
 import mdbench
 from mdbench import InputError
+from mdbench.runner.follows_pairs import follows_pairs
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.datasets.hmdd2_clean import Hmdd2Clean
+from mdbench_plugins.datasets.hmdd32 import Hmdd32Mmgcn
 from mdbench_plugins.datasets.resources import tcga
+from mdbench_plugins.datasets.resources.mesh import load_mesh
 from mdbench_plugins.datasets.resources.side import spellings, standard_side_data
 from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.datasets.simulated import Simulated
+from mdbench_plugins.datasets.timely import Timely
 from mdbench_plugins.names.rename import from_reports
+from mdbench_plugins.numerics.semantic import semantic_similarity
 from tests.data.public import load
 
 COUNTS = {
@@ -22,7 +27,10 @@ COUNTS = {
     "hmdd2-clean": (495, 366, 5406),
     "hmdd3.2": (1002, 821, 15698),
     "hmdd3.2-788x374": (788, 374, 8968),
+    "hmdd3.2-853x591": (853, 591, 12446),
     "hmdd4-subset": (1119, 1456, 21213),
+    "hmdd4-recent": (1313, 1231, 23469),
+    "timely": (1917, 5032, 69602),
     "mndr-subset": (263, 465, 22013),
     "dbdemc": (1513, 45, 11488),
     "mircancer": (590, 107, 4742),
@@ -99,6 +107,47 @@ def test_hmdd32_keeps_its_evidence():
 
 
 @pytest.mark.real_data
+def test_hmdd4_recent_keeps_its_odd_rows():
+    data = load("hmdd4-recent")
+    assert (len(data.pmids), data.pmids[-1]) == (36097, 39963562)
+    assert np.count_nonzero(data.evidence["pmid"] == 0) == 1
+    assert sum(name.startswith("DOID:") for name in data.diseases) == 5
+    assert not any("&" in name for name in data.mirnas)
+    former = data.former_names("disease")
+    assert data.diseases[former["cervix carcinoma"]] == "Uterine Cervical Neoplasms"
+
+
+@pytest.mark.real_data
+def test_the_semantic_matrix_supplied_with_853x591_is_from_mesh_and_not_from_its_pairs():
+    data = load("hmdd3.2-853x591")
+    supplied = Hmdd32Mmgcn().side_data()["semantic"].read(data)
+    assert follows_pairs(supplied, data.known.T) is None
+    ours = semantic_similarity(standard_side_data()["mesh"].read(data), load_mesh().descriptors)
+    assert np.isclose(supplied, ours)[~np.isnan(ours)].mean() > 0.95
+    merged = Hmdd32Mmgcn(normalise=True)
+    assert merged.side_data()["semantic"].files == standard_side_data()["semantic"].files
+
+
+@pytest.mark.real_data
+def test_timely_has_side_data_from_its_own_tables():
+    data, sides = load("timely"), Timely().side_data()
+    assert sides.keys() == standard_side_data().keys()
+    covid, mirna = data.diseases.index("COVID-19"), data.mirnas.index("hsa-let-7a-1")
+    places = sides["mesh"].read(data)
+    assert (places != "").all()
+    assert "C01.925.782.600.550.200.163" in places[covid].split(";")
+    assert dict(sides["mesh-terms"].read(data).tolist())["C01"] == "Infections"
+    assert np.count_nonzero(sides["disease-text"].read(data) == "") == 1
+    assert sides["sequence"].read(data)[mirna] == "CUAUACAAUCUACUGUCUUUC;UGAGGUAGUAGGUUGUAUAGUU"
+
+
+@pytest.mark.real_data
+def test_hmdd2_needs_only_its_own_files_under_the_default_recipe():
+    files = (*Hmdd2().files(), *Hmdd2().side_data()["semantic"].files)
+    assert {each.file.split("/")[0] for each in files} == {"hmdd2", "hmdd2-raw"}
+
+
+@pytest.mark.real_data
 def test_side_data_by_name():
     mirnas = ["miR-17", "hsa-mir-20a", "hsa-miR-21-5p", "mir-103", "HOTAIR"]
     data = from_reports(zip(mirnas, ["breast cancer"] * 4 + ["No such thing"], strict=True))
@@ -110,6 +159,7 @@ def test_side_data_by_name():
     assert "PTEN" in side["targets"][2].split(";")
     assert np.isnan(side["expression"]).any(axis=1).tolist() == [False] * 4 + [True]
     assert side["mesh"].tolist() == ["C04.588.180;C17.800.090.500", ""]
+    assert side["disease-text"].tolist() == ["Tumors or cancer of the human BREAST.", ""]
     assert dict(side["mesh-terms"].tolist())["C04.588"] == "Neoplasms by Site"
     assert np.array_equal(side["semantic"], [[1, np.nan], [np.nan, np.nan]], equal_nan=True)
 

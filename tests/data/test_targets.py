@@ -9,7 +9,9 @@ from mdbench import mask_of
 from mdbench.runner.splits import splits_of
 from mdbench_plugins.datasets.resources import mirtarbase
 from mdbench_plugins.datasets.resources.pubmed import plausible_pmid
+from mdbench_plugins.datasets.resources.side import standard_side_data
 from mdbench_plugins.datasets.resources.sources import source
+from mdbench_plugins.names.rename import from_reports
 from mdbench_plugins.protocols.by_paper import ByPaper
 from mdbench_plugins.protocols.temporal import Temporal
 from tests.data.public import load
@@ -23,7 +25,7 @@ def papers_by_gene():
     spellings = {MIRNA, f"{MIRNA}-5p", f"{MIRNA}-3p"}
     spellings |= {each.removeprefix("hsa-") for each in spellings}
     papers = defaultdict(set)
-    with source(mirtarbase.FILE).fetch().open(encoding="utf-8-sig") as file:
+    with source(mirtarbase.TABLE).fetch().open(encoding="utf-8-sig") as file:
         for row in csv.DictReader(file):
             is_human = row["Species (miRNA)"] == row["Species (Target Gene)"] == "hsa"
             if is_human and row["miRNA"].lower() in spellings:
@@ -46,6 +48,16 @@ def test_a_view_lacks_the_genes_of_held_out_and_later_papers(protocol, tmp_path)
         assert shown == allowed
         assert 10 < len(shown) <= len(in_time) < len(papers)
         assert (shown < in_time) == (protocol.name == "by-paper")
+
+
+@pytest.mark.real_data
+def test_a_dataset_without_pmids_gets_no_gene_from_a_paper_that_hmdd_cites():
+    cited = {*load("hmdd3.2").pmids, *load("hmdd4-recent").pmids}
+    papers = papers_by_gene()
+    listed = standard_side_data()["targets"].read(from_reports([(MIRNA, "Asthma")]))
+    shown = set(listed[0].split(";"))
+    assert shown == {gene for gene, own in papers.items() if own - cited}
+    assert 10 < len(shown) < len(papers)
 
 
 @pytest.mark.parametrize(

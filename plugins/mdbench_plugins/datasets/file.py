@@ -8,7 +8,7 @@ import numpy as np
 
 from mdbench import Array, Axis, Data, Side, Source
 from mdbench.tables import is_pair_list, name_key, read_table
-from mdbench_plugins.datasets.resources.normalise import NAME_FILES, normalise
+from mdbench_plugins.datasets.resources.normalise import NAME_FILES, MeshNames, normalise
 from mdbench_plugins.datasets.resources.side import disease_side_data, spellings, standard_side_data
 from mdbench_plugins.datasets.user_matrix import read_association_matrix
 from mdbench_plugins.datasets.user_options import FileOptions, Reading
@@ -19,7 +19,7 @@ from mdbench_plugins.names.rules import Rules
 _PAIR_OPTIONS = ("header", "mirna_column", "disease_column", "label_column", "where", "index_base")
 
 
-class File(FileOptions):
+class File(MeshNames, FileOptions):
     """Your own pair list or matrix, such as a download of HMDD v4, MNDR or RNADisease."""
 
     name = "file"
@@ -38,7 +38,7 @@ class File(FileOptions):
     def load(self) -> Data:
         data = self._listed()
         if self.names != "as-written":
-            return normalise(data, stems=self.names == "stems")
+            return normalise(data, stems=self.names == "stems", recent=self.recent_headings)
         if not self.merge_spellings:
             return data
         mirnas = commonest_names(data, "mirna", lambda name: Rules().key(name, "mirna"))

@@ -1,16 +1,19 @@
-"""HMDD v3.2: the whole table, and the 788 x 374 benchmark cut from it."""
+"""HMDD v3.2: the whole table, and two benchmarks cut from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Self
 
-from mdbench import Data, NameNote
+import numpy as np
+
+from mdbench import Data, Floats, NameNote, Side
 from mdbench_plugins.datasets.hmdd2 import read_index_pairs
 from mdbench_plugins.datasets.human import FixedMatrix, WholeDatabase
 from mdbench_plugins.datasets.resources.mesh import load_mesh
-from mdbench_plugins.datasets.resources.sources import read_lines, read_rows
+from mdbench_plugins.datasets.resources.sources import read_lines, read_rows, source, sources
 from mdbench_plugins.names.rename import from_reports
 
+MMGCN_SEMANTIC = "hmdd3.2-853x591/disease-semantic.csv"
 CITATION = """@article{huang2019hmdd,
   author = {Huang, Zhou and Shi, Jiangcheng and Gao, Yuanxu and Cui, Chunmei and Zhang, Shan and
             Li, Jianwei and Zhou, Yuan and Cui, Qinghua},
@@ -36,7 +39,7 @@ class Hmdd32(WholeDatabase):
     Heart Failure under Heart Diseases, and Vascular Disease under Aneurysm."""
 
     def earlier_forms(self) -> Sequence[Self]:
-        uncorrected = self.model_copy(update={"correct_headings": False})
+        uncorrected = self.model_copy(update={"correct_headings": False, "recent_headings": False})
         return *super().earlier_forms(), uncorrected
 
     def read(self) -> Data:
@@ -55,7 +58,8 @@ class Hmdd32(WholeDatabase):
 
 @cache
 def _corrected(heading: str, disease: str) -> str:
-    given, own = load_mesh().heading(heading), load_mesh().heading(disease)
+    mesh = load_mesh(recent=False)  # A heading that came later does not contradict the source.
+    given, own = mesh.heading(heading), mesh.heading(disease)
     return own if given and own and given != own else heading
 
 
@@ -83,3 +87,38 @@ class Hmdd32Benchmark(FixedMatrix):
                 notes.append(NameNote("disease", "renamed", name, diseases[column]))
         pairs = read_index_pairs(self.tables[2])
         return Data(tuple(mirnas), tuple(diseases), pairs, notes=tuple(notes))
+
+
+class Hmdd32Mmgcn(FixedMatrix):
+    """HMDD v3.2 as distributed with MMGCN: 853 miRNAs, 591 diseases, 12,446 pairs.
+
+    The loci of a miRNA are separate rows. The semantic similarity is the supplied one, unless
+    names are normalised.
+    """
+
+    name = "hmdd3.2-853x591"
+    citation = CITATION
+    tables = (
+        "hmdd3.2-853x591/mirna-names.csv",
+        "hmdd3.2-853x591/disease-names.csv",
+        "hmdd3.2-853x591/associations.csv",
+    )
+
+    def read(self) -> Data:
+        mirnas, diseases = ([name for (name,) in read_rows(file)[1:]] for file in self.tables[:2])
+        return Data(tuple(mirnas), tuple(diseases), np.argwhere(_bare_matrix(self.tables[2])))
+
+    def side_data(self) -> Mapping[str, Side]:
+        if self.normalise:
+            return super().side_data()
+        semantic = Side(
+            lambda _: _bare_matrix(MMGCN_SEMANTIC),
+            independent=True,
+            files=sources(MMGCN_SEMANTIC),
+            axes=("disease", "disease"),
+        )
+        return {**super().side_data(), "semantic": semantic}
+
+
+def _bare_matrix(file: str) -> Floats:
+    return np.loadtxt(source(file).fetch(), delimiter=",")

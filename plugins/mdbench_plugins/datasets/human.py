@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from mdbench import Data, Source
 from mdbench_plugins.datasets.resources.normalise import (
     NAME_FILES,
+    MeshNames,
     group_by_standard_names,
     normalise,
     note_unmatched_diseases,
@@ -16,7 +17,7 @@ from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.rename import tidy
 
 
-class HumanDataset(HumanNames):
+class HumanDataset(HumanNames, MeshNames):
     """A dataset whose side data is looked up by name."""
 
     tables: ClassVar[tuple[str, ...]]
@@ -36,7 +37,7 @@ class HumanDataset(HumanNames):
     def load(self) -> Data:
         data = tidy(self.read())
         if self.normalises():
-            return normalise(data)
+            return normalise(data, recent=self.recent_headings)
         return group_by_standard_names(note_unmatched_diseases(data))
 
 

@@ -36,9 +36,13 @@ def synonym_heading(name: str) -> str:
 @cache
 def synonyms() -> dict[str, str]:
     """MeSH headings by the word key of their other names."""
-    lines = Path(__file__).with_name("synonyms.tsv").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines[1:])
+    rows = _table("synonyms.tsv")
     return {word_key(name): heading for heading, names in rows for name in names.split(";")}
+
+
+def ontology_headings() -> dict[str, str]:
+    """MeSH headings for the commonest Disease Ontology names that no other rule matches."""
+    return dict(_table("disease-ontology.tsv"))
 
 
 def given_names(data: Data, column: str) -> list[str]:
@@ -49,6 +53,11 @@ def given_names(data: Data, column: str) -> list[str]:
         diseases = data.pairs[data.evidence["pair"][filled], 1]
         given = dict(zip(diseases.tolist(), data.evidence[column][filled].tolist(), strict=True))
     return [given.get(disease, "") for disease in range(len(data.diseases))]
+
+
+def _table(file: str) -> list[list[str]]:
+    lines = Path(__file__).with_name(file).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines[1:]]
 
 
 def _singular(word: str) -> str:

@@ -13,12 +13,16 @@ LATER_HMDD = ("hmdd3.2", "hmdd4-subset")
 MADE_FROM = {
     "merged": ("dbdemc", "mir2disease"),
     "hmdd3.2-788x374": ("hmdd3.2",),
+    "hmdd3.2-853x591": ("hmdd3.2",),
     "hmdd4-subset": ("hmdd3.2",),
+    "hmdd4-recent": ("mircancer", *LATER_HMDD),
     "huang2019": ("hmdd3.2",),
     "huang2019-causal": ("hmdd3.2",),
     "huang2019-dbdemc": ("dbdemc",),
     # MNDR gathers other databases, and the extract does not say which.
     "mndr-subset": ("dbdemc", "mircancer", "mir2disease", "hmdd3.2"),
+    # So does RNADisease, its successor.
+    "timely": ("dbdemc", "mircancer", "mir2disease", *LATER_HMDD),
 }
 COPY_SHARE, COPY_PAIRS = 0.9, 50
 """A dataset that has this share of a source's pairs, and this many, was made from the source."""

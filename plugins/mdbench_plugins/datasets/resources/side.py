@@ -1,8 +1,9 @@
 """Side data looked up by name, for any dataset of human miRNAs and diseases."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,14 +27,12 @@ def standard_side_data() -> dict[str, Side]:
     """All the side data that names give. None of it is read until a component asks for it."""
     return {
         **spellings(),
-        "semantic": _from_mesh(_semantic, ("disease", "disease")),
-        "mesh": _from_mesh(_tree_numbers, ("disease",)),
-        "mesh-terms": _from_mesh(_terms, (None, None)),
+        **mesh_side_data(mesh.load_mesh, mesh.FILES),
         "sequence": _by_mirna(_sequences, ("mirna",), mirbase.MATURE),
         "family": _by_mirna(_families, ("mirna",), mirbase.FAMILIES),
         "cluster": _by_mirna(_clusters, ("mirna",), mirbase.GENOME),
         "targets": replace(
-            _by_mirna(_targets, ("mirna",), mirtarbase.FILE), by_paper=_targets_by_paper
+            _by_mirna(_targets, ("mirna",), *mirtarbase.FILES), by_paper=_targets_by_paper
         ),
         "expression": _by_mirna(_expression, ("mirna", None), tcga.BRCA),
         "cohort-expression": _by_mirna(
@@ -42,9 +41,24 @@ def standard_side_data() -> dict[str, Side]:
     }
 
 
+def mesh_side_data(load_tree: Callable[[], mesh.Tree], files: Sequence[str]) -> dict[str, Side]:
+    """The part of it that a MeSH tree gives. `load_tree` reads `files`."""
+
+    def side(read: Callable[[mesh.Tree, Data], Array], *axes: Axis | None) -> Side:
+        on_tree = partial(_on_tree, read, load_tree)
+        return Side(on_tree, independent=True, files=sources(*files), axes=axes)
+
+    return {
+        "semantic": side(_semantic, "disease", "disease"),
+        "mesh": side(_tree_numbers, "disease"),
+        "mesh-terms": side(_terms, None, None),
+        "disease-text": side(_scope_notes, "disease"),
+    }
+
+
 def disease_side_data() -> dict[str, Side]:
     """The part of it that describes diseases."""
-    names = ("semantic", "mesh", "mesh-terms", "cohort-expression")
+    names = ("semantic", "mesh", "mesh-terms", "disease-text", "cohort-expression")
     return {name: side for name, side in standard_side_data().items() if name in names}
 
 
@@ -58,8 +72,10 @@ class HumanNames(Dataset):
         return disease_side_data()
 
 
-def _from_mesh(read: Callable[[Data], Array], axes: tuple[Axis | None, ...]) -> Side:
-    return Side(read, independent=True, files=sources(*mesh.FILES), axes=axes)
+def _on_tree(
+    read: Callable[[mesh.Tree, Data], Array], load_tree: Callable[[], mesh.Tree], data: Data
+) -> Array:
+    return read(load_tree(), data)
 
 
 def _by_mirna(read: Callable[[Data], Array], axes: tuple[Axis | None, ...], *files: str) -> Side:
@@ -70,22 +86,24 @@ def _joined(values: Iterable[Iterable[str]]) -> Array:
     return np.array([";".join(sorted(each)) for each in values])
 
 
-def _tree_numbers(data: Data) -> Array:
-    tree = mesh.load_mesh()
+def _tree_numbers(tree: mesh.Tree, data: Data) -> Array:
     return _joined(tree.tree_numbers.get(heading, ()) for heading in tree.headings(data))
 
 
-def _terms(data: Data) -> Array:
+def _terms(tree: mesh.Tree, data: Data) -> Array:
     """A (tree number, heading) row for each place of the diseases and of their ancestors."""
-    numbers = filter(None, ";".join(_tree_numbers(data)).split(";"))
+    numbers = filter(None, ";".join(_tree_numbers(tree, data)).split(";"))
     places = sorted({ancestor for number in numbers for ancestor in lineage(number)})
-    descriptors = mesh.load_mesh().descriptors
-    rows = [(place, descriptors.get(place, place)) for place in places]
+    rows = [(place, tree.descriptors.get(place, place)) for place in places]
     return np.array(rows, dtype=str).reshape(-1, 2)
 
 
-def _semantic(data: Data) -> Array:
-    return mean_semantic_similarity(_tree_numbers(data), mesh.load_mesh().descriptors)
+def _semantic(tree: mesh.Tree, data: Data) -> Array:
+    return mean_semantic_similarity(_tree_numbers(tree, data), tree.descriptors)
+
+
+def _scope_notes(tree: mesh.Tree, data: Data) -> Array:
+    return np.array([tree.scope_notes.get(heading, "") for heading in tree.headings(data)])
 
 
 def _expression(data: Data) -> Array:
@@ -101,11 +119,11 @@ def _sequences(data: Data) -> Array:
 
 
 def _targets(data: Data) -> Array:
-    return _joined({each.gene for each in own} for own in mirtarbase.targets_of(data.mirnas))
+    return _joined({each.gene for each in own} for own in mirtarbase.targets_of(data))
 
 
 def _targets_by_paper(data: Data) -> Array:
-    targets = mirtarbase.targets_of(data.mirnas)
+    targets = mirtarbase.targets_of(data)
     rows = [(row, each.gene, each.pmid) for row, own in enumerate(targets) for each in own]
     return np.array(rows, dtype=str).reshape(-1, 3)
 
