@@ -3,6 +3,7 @@
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.core.matching import rank_among_matched
 from mdbench.core.ranks import Counts, Ranks
 from mdbench.core.rivals import VIEWS
 from mdbench.core.tallies import rivals_in_rows, rivals_overall
@@ -31,6 +32,7 @@ def rank_pairs(
     rivals["overall", "mirna"], rivals["overall", "disease"] = rivals_overall(
         scores, candidates, held, overall
     )
+    matched, matched_rivals = rank_among_matched(scores, test, candidates, mirna_degrees)
     return Ranks(
         mirna=mirna,
         disease=disease,
@@ -41,9 +43,11 @@ def rank_pairs(
         in_disease=in_disease,
         in_mirna=in_mirna,
         warm=Counts(*(every - part for every, part in zip(overall, cold, strict=True))),
+        matched=matched,
         known_pairs=known_pairs,
         training_density=float(mirna_degrees.sum() / known.size),
         rivals=np.array([rivals[view] for view in VIEWS]),
+        matched_rivals=matched_rivals.astype(np.float32),
     )
 
 

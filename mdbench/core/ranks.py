@@ -14,7 +14,7 @@ from mdbench.core.rivals import ListKind
 from mdbench.errors import Skip
 
 _PER_PAIR = ("mirna", "disease", "score", "mirna_degree", "disease_degree")
-_COUNTS = ("overall", "in_disease", "in_mirna", "warm")
+_COUNTS = ("overall", "in_disease", "in_mirna", "warm", "matched")
 
 
 class Counts(NamedTuple):
@@ -35,7 +35,7 @@ class Standings:
     """Held-out pairs in ranked lists: list by list, and best first within each."""
 
     kind: ListKind
-    """Whether there is one list, or one for each disease or miRNA."""
+    """Whether there is one list, or one for each disease, miRNA, or disease and degree."""
     mirna: Ints
     disease: Ints
     list_number: Ints
@@ -85,6 +85,8 @@ class Ranks:
     in_mirna: Counts
     warm: Counts
     """As `overall`, among candidates whose miRNA and disease both have a training pair."""
+    matched: Counts
+    """As `in_disease`, among candidates whose miRNA has as many training pairs as the pair's."""
     known_pairs: int
     """Known pairs in the whole dataset."""
     training_density: float
@@ -95,6 +97,9 @@ class Ranks:
     pair_level: bool = True
     rivals: Ints | None = None
     """Which miRNAs and diseases the candidates ahead belong to. Intervals need it."""
+    matched_rivals: Floats | None = None
+    """The same for `matched`, by group of miRNAs: the AUC that its candidates cost the pairs, and
+    what they would cost if the candidates of each list were all alike."""
 
     @classmethod
     def concatenate(cls, blocks: Sequence[Ranks]) -> Ranks:
@@ -104,8 +109,9 @@ class Ranks:
             for name in (*_PER_PAIR, *_COUNTS)
         }
         joined.update({name: Counts(*joined[name]) for name in _COUNTS})
-        rivals = [block.rivals for block in blocks if block.rivals is not None]
-        joined["rivals"] = np.sum(rivals, axis=0, dtype=np.int64) if rivals else None
+        for name, dtype in (("rivals", np.int64), ("matched_rivals", np.float64)):
+            tallies = [each for block in blocks if (each := getattr(block, name)) is not None]
+            joined[name] = np.sum(tallies, axis=0, dtype=dtype) if tallies else None
         return replace(blocks[0], **joined, pooled=True)
 
     def take(self, which: Ints | Mask) -> Ranks:
@@ -123,10 +129,13 @@ class Ranks:
             (self.mirna_degree > 0) & (self.disease_degree > 0)
         )
 
-    def standings(self, per: Literal["split", "disease", "mirna"] = "split") -> Standings:
+    def standings(
+        self, per: Literal["split", "disease", "mirna", "matched"] = "split"
+    ) -> Standings:
         """The pairs in one list, or in a list per disease or miRNA. Lists weigh the same.
 
         Under a local protocol, "split" also has a list per disease, but pairs weigh the same.
+        So they do under "matched", which has a list per disease and degree of miRNA.
         A list without candidates is left out, and `Skip` is raised if none is left.
         """
         if per not in self._standings:
@@ -141,6 +150,9 @@ class Ranks:
         kind: ListKind
         if per == "mirna":
             kind, owner, counts = "mirna", self.mirna, self.in_mirna
+        elif per == "matched":
+            kind, counts = "matched", self.matched
+            owner = self.disease * (self.mirna_degree.max(initial=0) + 1) + self.mirna_degree
         elif per == "disease" or self.local:
             kind, owner, counts = "disease", self.disease, self.in_disease
         else:
@@ -168,7 +180,7 @@ class Ranks:
             list_number=list_number,
             candidates=candidates,
             held_out=Counts(tie_start - list_start, tie_size, list_size),
-            weight=np.ones(len(order)) if per == "split" else 1 / list_size,
+            weight=np.ones(len(order)) if per in ("split", "matched") else 1 / list_size,
         )
 
 

@@ -12,8 +12,10 @@ import numpy as np
 from mdbench.core.arrays import Ints
 
 Side = Literal["mirna", "disease"]
-ListKind = Literal["overall", "mirna", "disease"]
+ListKind = Literal["overall", "mirna", "disease", "matched"]
 
+OWNERS: dict[ListKind, Side] = {"mirna": "mirna", "disease": "disease", "matched": "disease"}
+"""The side of which each list holds one entity only."""
 VIEWS: list[tuple[ListKind, Side]] = [
     ("overall", "mirna"),
     ("overall", "disease"),

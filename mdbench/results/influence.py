@@ -8,7 +8,7 @@ import numpy as np
 from mdbench.core.arrays import Floats, Ints
 from mdbench.core.metric import Influence
 from mdbench.core.ranks import Ranks
-from mdbench.core.rivals import GROUPS, LEVELS, VIEWS, Side, group_of, level_of
+from mdbench.core.rivals import GROUPS, LEVELS, OWNERS, VIEWS, ListKind, Side, group_of, level_of
 
 SIDES: tuple[Side, Side] = ("mirna", "disease")
 
@@ -62,15 +62,14 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
     )
     slopes = _table(split * LEVELS + levels, weight * slope, len(splits), LEVELS)
     lifts = np.bincount(split, weight * lift)
-    rivals = np.array([ranks.rivals for ranks, _ in splits], dtype=float)
 
+    kind = lists[0].kind
     sides, crowding = np.array(_by_side(own)), np.zeros((len(SIDES), GROUPS))
     for row, side in enumerate(SIDES):
         # Where the side owns the lists, its candidates and lifts are already in its credits.
-        if side == lists[0].kind:
+        if side == OWNERS.get(kind):
             continue
-        view = VIEWS.index((lists[0].kind, side))
-        ahead, of_all = _shares(rivals[:, view])
+        ahead, of_all = _shares(np.array([_rivals(ranks, kind, side) for ranks, _ in splits]))
         # einsum, unlike BLAS, adds in the same order whatever the number of threads.
         cost = np.einsum("sl,slg->g", slopes, ahead)
         fair_share = np.einsum("s,sg->g", slopes.sum(axis=1) + lifts, of_all)
@@ -88,6 +87,16 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
         entities=(_distinct(mirna), _distinct(disease)),
         pairs=_distinct(mirna * (disease.max() + 1) + disease),
     )
+
+
+def _rivals(ranks: Ranks, kind: ListKind, side: Side) -> Floats:
+    """A row for each level, and one for all candidates."""
+    assert ranks.rivals is not None
+    assert ranks.matched_rivals is not None
+    if kind == "matched":
+        # These lists are short, so one row serves every level.
+        return ranks.matched_rivals.astype(float).repeat([LEVELS, 1], axis=0)
+    return np.asarray(ranks.rivals[VIEWS.index((kind, side))], dtype=float)
 
 
 def _lift(ranks: Ranks, part: Influence) -> Floats:

@@ -9,7 +9,7 @@ from mdbench.core.arrays import Array, Ints
 from mdbench.core.ranks import Counts, Ranks
 
 _COLUMNS = ("mirna", "disease", "mirna_degree", "disease_degree")
-_LISTS = ("overall", "in_disease", "in_mirna", "warm")
+_LISTS = ("overall", "in_disease", "in_mirna", "warm", "matched")
 _SCALARS = ("known_pairs", "training_density", "negative_ratio", "pooled")
 
 
@@ -26,6 +26,7 @@ def ranks_to_arrays(ranks: Ranks) -> dict[str, Array]:
         "wide_counts": counts[wide].astype(np.uint32),
         "score": ranks.score,
         **({} if ranks.rivals is None else {"rivals": _narrow(ranks.rivals)}),
+        **({} if ranks.matched_rivals is None else {"matched_rivals": ranks.matched_rivals}),
     }
 
 
@@ -35,7 +36,8 @@ def ranks_from_arrays(arrays: Mapping[str, Array]) -> Ranks:
     columns = (next(wide if is_wide else narrow) for is_wide in fields.pop("wide"))
     fields |= {name: next(columns) for name in _COLUMNS}
     fields |= {name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS}
-    return Ranks(score=arrays["score"], rivals=arrays.get("rivals"), **fields)
+    fields |= {name: arrays.get(name) for name in ("rivals", "matched_rivals")}
+    return Ranks(score=arrays["score"], **fields)
 
 
 def _narrow(counts: Ints) -> Array:

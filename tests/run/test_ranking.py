@@ -18,6 +18,7 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
     candidates &= ~known
     ranks = rank_pairs(scores.copy(), test, candidates, known, 1)
     rows, columns = np.indices(shape)
+    degrees = known.sum(axis=1)
     tallies = np.zeros((len(VIEWS), GROUPS))
     for index, (mirna, disease) in enumerate(test):
         lists = {
@@ -25,6 +26,7 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
             "in_disease": candidates & (columns == disease),
             "in_mirna": candidates & (rows == mirna),
             "warm": candidates & np.outer(known.any(axis=1), known.any(axis=0)),
+            "matched": candidates & (columns == disease) & (degrees == degrees[mirna])[:, None],
         }
         for name, among in lists.items():
             rivals, own = scores[among], scores[mirna, disease]

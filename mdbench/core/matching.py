@@ -1,0 +1,48 @@
+"""Ranking each held-out pair among its disease's candidates whose miRNA has the same degree."""
+
+import numpy as np
+
+from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.core.ranks import Counts
+from mdbench.core.rivals import GROUPS, group_of
+
+# Bounds the memory where thousands of miRNAs share a degree, as new ones do.
+_COMPARISONS_AT_ONCE = 200_000
+
+
+def rank_among_matched(
+    scores: Floats, test: Ints, candidates: Mask, mirna_degrees: Ints
+) -> tuple[Counts, Floats]:
+    """`Ranks.matched` and `Ranks.matched_rivals`."""
+    by_degree = np.argsort(mirna_degrees.astype(np.uint16), kind="stable")
+    sizes = np.bincount(mirna_degrees)
+    degree = mirna_degrees[test[:, 0]]
+    size, end = sizes[degree], sizes.cumsum()[degree]
+    counts, rivals = np.empty((3, len(test)), dtype=np.int64), np.zeros((2, len(by_degree)))
+    step = max(_COMPARISONS_AT_ONCE // int(size.max(initial=1)), 1)
+    for start in range(0, len(test), step):
+        some = slice(start, start + step)
+        # The peers of one pair after those of another. A pair's own miRNA is always among them.
+        stops = size[some].cumsum()
+        peers = by_degree[np.arange(stops[-1]) + (end[some] - stops).repeat(size[some])]
+        counts[:, some], tally = _among_peers(scores, test[some], candidates, peers, size[some])
+        rivals += tally
+    groups = group_of(np.arange(len(by_degree)))
+    return Counts(*counts), np.array([np.bincount(groups, row, GROUPS) for row in rivals])
+
+
+def _among_peers(
+    scores: Floats, test: Ints, candidates: Mask, peers: Ints, size: Ints
+) -> tuple[Counts, Floats]:
+    """The counts, and the tally by miRNA. Each pair has `size` entries of `peers`."""
+    mirna, disease = test.T
+    places = peers, disease.repeat(size)
+    rival, listed, held = scores[places], candidates[places], scores[mirna, disease].repeat(size)
+    is_above, is_tied = (rival > held) & listed, (rival == held) & listed
+    starts = size.cumsum() - size
+    above, tied, total = np.add.reduceat([is_above, is_tied, listed], starts, axis=1)
+    weight = 1 / np.maximum(total, 1)
+    ahead = (is_above + is_tied / 2) * weight.repeat(size)
+    if_all_alike = listed * ((above + tied / 2) * weight**2).repeat(size)
+    tally = [np.bincount(peers, each, len(scores)) for each in (ahead, if_all_alike)]
+    return Counts(above, tied, total), np.array(tally)

@@ -1,0 +1,21 @@
+"""What a model knows beyond popularity."""
+
+from mdbench import Influence, Metric, Ranks
+
+
+class MatchedAuc(Metric):
+    """AUC against the same disease's candidates whose miRNA has as many training pairs.
+
+    It is averaged over the held-out pairs that have such a candidate. Popularity alone scores 0.5.
+    """
+
+    name = "matched-auc"
+
+    def measure(self, ranks: Ranks) -> float:
+        lists = ranks.standings("matched")
+        return lists.mean(lists.candidates.share_below())
+
+    def influence(self, ranks: Ranks) -> Influence:
+        lists = ranks.standings("matched")
+        share = lists.candidates.share_below()
+        return Influence(lists, share, slope=share - 1, bounds=(0, 1))
