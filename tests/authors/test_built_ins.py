@@ -54,6 +54,15 @@ class Cases(mdbench.Protocol):
             yield mdbench.Split(name, np.argwhere(known), test, ~data.known)
 
 
+class SplitSample(Sample):
+    name = "split-sample"
+
+    def load(self):
+        data = super().load()
+        test = mdbench.HeldOut(data.pairs[::5], np.argwhere(~data.known)[::5])
+        return replace(data, own_split=mdbench.OwnSplit(test))
+
+
 def write_files(folder):
     data, rng = Sample().load(), np.random.default_rng(0)
     pairs = [(mirna, data.diseases[index % 9]) for index, mirna in enumerate(data.mirnas)]
@@ -94,6 +103,8 @@ def test_every_plugin_loads():
 def test_passes_verify(bench, kind, name):
     builder, facilities = bench
     component = builder.build(kind, {"name": name, **PARAMETERS.get(name, {})})
+    if name == "official":
+        facilities = replace(facilities, dataset=SplitSample())
     excused = {"leaks", "abilities"} if name == "predictions" else {"leaks"}
     problems = [
         f"{each.check} {each.status}: {each.detail}"
