@@ -90,7 +90,7 @@ def expression(model: Any, train: Training) -> Matrix:
 
 def rlsmda(model: Any, train: Training) -> Matrix:
     if model.variant == "no-inverse":
-        hm, hd = (2 * s @ s for s in inputs(train)[1:])
+        hm, hd = (2 * s @ s for s in (train.mirna_similarity, train.disease_similarity))
     else:
         unfilled = train.similarities("mirna").primary, train.similarities("disease").primary
         hm, hd = (s @ inv(s + model.eta * np.eye(len(s))) for s in unfilled)
@@ -114,7 +114,8 @@ def ncpmda(model: Any, train: Training) -> Matrix:
 
 
 def cmfmda(model: Any, train: Training) -> Matrix:
-    (_, sm, sd), t = inputs(train), wknkn(model, train)
+    _, sm, sd = inputs(train)
+    t = wknkn(model, train)
     p, s, q = np.linalg.svd(t, full_matrices=False)
     k = min(model.rank, int((s > 1e-6 * s[0]).sum()))
     u, v = p[:, :k] * np.sqrt(s[:k]), q[:k].T * np.sqrt(s[:k])
@@ -126,7 +127,8 @@ def cmfmda(model: Any, train: Training) -> Matrix:
 
 
 def imcmda_factors(model: Any, train: Training) -> tuple[Matrix, Matrix]:
-    (a, sm, sd), rng = inputs(train), train.rng()
+    a, sm, sd = inputs(train)
+    rng = train.rng()
     h, w = (rng.random((size, model.rank)) for size in a.shape)
     c, gm, gd = sm.T @ a @ sd, sm.T @ sm, sd.T @ sd
     gm_h = gm @ h
@@ -147,7 +149,7 @@ def imipmf_problem(model: Any, train: Training) -> tuple[Any, Any]:
     """The scores, and the objective with its gradient, as functions of Y, D and C flattened."""
     a, e = train.associations, expression(model, train)
     w = np.where(a, e, model.weight_floor) if model.weights == "reversed" else np.where(a, 1, e)
-    mean = divide(a, a.sum(axis=1)[:, None]) * (model.variant == "constrained")
+    mean = divide(a, a.sum(axis=1)[:, None]) if model.variant == "constrained" else 0 * a
 
     def factors(x: Matrix) -> tuple[Matrix, Matrix]:
         y, d, c = np.split(x.reshape(-1, model.rank), np.cumsum(a.shape))
@@ -210,7 +212,10 @@ def hdmp(model: Any, train: Training) -> Matrix:
 
 def grnmf(model: Any, train: Training) -> Matrix:
     t, rng = wknkn(model, train), train.rng()
-    gm, gd = (neighbour_graph(s, model.graph_neighbours) for s in inputs(train)[1:])
+    gm, gd = (
+        neighbour_graph(s, model.graph_neighbours)
+        for s in (train.mirna_similarity, train.disease_similarity)
+    )
     dm, dd = gm.sum(axis=1)[:, None], gd.sum(axis=1)[:, None]
     u, v = (rng.random((size, model.rank)) for size in t.shape)
     l0, lm, ld = model.penalty, model.lambda_m, model.lambda_d
@@ -271,7 +276,8 @@ def nrlmf(model: Any, train: Training) -> Matrix:
             n = np.flatnonzero(warm)[np.argsort(-s[i, warm], kind="stable")[: model.neighbours]]
             u[i] = divide(s[i, n] @ u[n], s[i, n].sum())
 
-    (a, sm, sd), rng = inputs(train), train.rng()
+    a, sm, sd = inputs(train)
+    rng = train.rng()
     graphs = (neighbour_graph(s, model.neighbours) for s in (sm, sd))
     lm, ld = (np.diag(g.sum(axis=1)) - g for g in graphs)
     q, ca = 1 + (model.importance - 1) * a, model.importance * a
@@ -312,7 +318,8 @@ def lplns(model: Any, train: Training) -> Matrix:
 
 
 def lfemda(model: Any, train: Training) -> Matrix:
-    (a, sm, sd), rng, eye = inputs(train), train.rng(), np.eye(model.rank)
+    a, sm, sd = inputs(train)
+    rng, eye = train.rng(), np.eye(model.rank)
     l0, l1, mu = model.lambda_0, model.lambda_1, model.mu
     u, v = (rng.random((size, model.rank)) for size in a.shape)
     x, z = u + rng.random(u.shape), v + rng.random(v.shape)

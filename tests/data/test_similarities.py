@@ -110,6 +110,11 @@ def test_sequence_at_any_length(sequences, length):
     np.testing.assert_allclose(matrix(MatureSequence(), train), LITERAL["sequence"](train, "mirna"))
 
 
+def test_a_spare_semicolon_is_no_sequence():
+    values = matrix(MatureSequence(), view_of({"sequence": ["AAAA;", "CCCC;"]}))
+    assert values[0, 1] == 0
+
+
 def test_sequence_refuses_a_precursor():
     with pytest.raises(InputError, match="up to 64 bases"):
         matrix(MatureSequence(), view_of({"sequence": ["A" * 65]}))

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import mdbench
-from mdbench_plugins.models import imcmda, imipmf
+from mdbench_plugins.models import imipmf
+from mdbench_plugins.models.imcmda import merging
 from oracles import models as literal_models
 from oracles.models import LITERAL
 from tests.models.support import build, by_hand, distance, view
@@ -120,14 +121,14 @@ def test_fast_imcmda_reaches_the_literal_objective(parameters, similarity):
 def test_merging_parallel_columns_keeps_imcmda_scores_and_penalty():
     rng = np.random.default_rng(0)
     columns = rng.random((20, 3))[:, rng.integers(3, size=60)] * rng.uniform(0.5, 2, 60)
-    merged = np.exp(imcmda._merge_parallel(np.log(columns), 5))
+    merged = np.exp(merging._merge_parallel(np.log(columns), 5))
     assert merged.shape[1] == 5
     assert distance(merged @ merged.T, columns @ columns.T) < 1e-6
 
 
 def test_imcmda_goes_back_to_every_column_if_too_few_were_kept(monkeypatch):
     model = build("imcmda")
-    monkeypatch.setattr(imcmda, "_merge_parallel", lambda logs, _: logs[:, :2])
+    monkeypatch.setattr(merging, "_merge_parallel", lambda logs, _: logs[:, :2])
     assert model.start(view(model))["logs"].shape[1] == model.rank
 
 
@@ -140,7 +141,8 @@ def test_imipmf_minimises_the_literal_objective(parameters):
     model = build("imipmf", penalty=0.1, rank=3, **parameters)
     train = view(model, cold=True)
     scores, objective = literal_models.imipmf_problem(model, train)
-    problem = imipmf._Problem(train, model._weights(train), 0.1, model.variant == "constrained")
+    constrained = model.variant == "constrained"
+    problem = imipmf._Problem(train, model._weights(train), 0.1, constrained=constrained)
     point = model.start(train)["point"]
     elsewhere = np.random.default_rng(0).normal(size=point.shape).astype(np.float32)
     value, gradient = problem.objective(elsewhere)
@@ -149,6 +151,18 @@ def test_imipmf_minimises_the_literal_objective(parameters):
     assert distance(gradient.ravel(), expected_gradient) < ROUNDING
     assert distance(model.score(train), scores(point.ravel())) < ROUNDING
     assert np.linalg.norm(objective(point.ravel())[1]) < 0.01 * np.linalg.norm(expected_gradient)
+
+
+def test_imipmf_keeps_its_objective_from_the_start_to_the_last_step():
+    model = build("imipmf", penalty=0.1, rank=3)
+    train = view(model)
+    _, objective = literal_models.imipmf_problem(model, train)
+    start, end = train.rng().normal(0, 0.1, 300), model.start(train)["point"].ravel()
+    values = model.fit(train).history["objective"]
+    assert values.is_monotonic_decreasing
+    assert list(values.iloc[[0, -1]]) == pytest.approx(
+        [objective(x)[0] for x in (start, end)], 1e-5
+    )
 
 
 def test_the_literal_imipmf_gradient_is_the_slope_of_its_objective():

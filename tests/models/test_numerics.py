@@ -71,7 +71,7 @@ def test_projection_onto_the_simplex(rows, allowed):
 
 def test_lbfgs_finds_the_floor_of_the_rosenbrock_valley():
     found = minimise(lambda x: (rosen(x), rosen_der(x)), np.array([-1.2, 1]), np.ones(2), 200, 0)
-    assert_allclose(found, 1, atol=1e-5)
+    assert_allclose(found.point, 1, atol=1e-5)
 
 
 def descent(rates, visited):

@@ -50,6 +50,16 @@ def test_the_default_solver_is_never_quick_and_wrong(shape, penalties):
     assert objective(model, train, *fitted(model, train)) <= 1.005 * exact
 
 
+@pytest.mark.parametrize("shape", SHAPES[:4])
+def test_the_history_falls_to_the_objective_of_the_factors(shape):
+    model, train = Pmfmda(rank=30), fold(simulated(*shape))[2]
+    fit = model.fit(train)
+    reached = objective(model, train, fit.factors["mirna"], fit.factors["disease"])
+    assert list(fit.history["step"]) == list(range(len(fit.history)))
+    assert fit.history["objective"].is_monotonic_decreasing
+    assert fit.history["objective"].iloc[-1] == pytest.approx(reached, rel=1e-4)
+
+
 @pytest.mark.real_data
 def test_the_default_fit_matches_the_stated_baseline_on_hmdd2():
     model, (data, test, train) = Pmfmda(), fold("hmdd2", "published")

@@ -54,7 +54,9 @@ class Amvml(Model):
             for _ in range(self.sweeps):
                 mirna_graph, disease_graph = mirnas.graph(scores), diseases.graph(scores.T)
                 scores = self._propagate(train.associations, mirna_graph, disease_graph)
-            if max(mirnas.reweigh(mirna_graph), diseases.reweigh(disease_graph)) < self.tolerance:
+            mirna_change = mirnas.reweigh(mirna_graph)
+            disease_change = diseases.reweigh(disease_graph)
+            if max(mirna_change, disease_change) < self.tolerance:
                 break
         return scores
 
@@ -66,7 +68,8 @@ class Amvml(Model):
         over_mirnas = 2 * self.alpha / total * _normalised(mirna_graph)
         over_diseases = 2 * self.beta / total * _normalised(disease_graph)
         scores, source = associations, associations / total
-        for _ in range(math.ceil(math.log(_PROPAGATION_ERROR, 1 - 1 / total))):
+        contraction = 1 - 1 / total  # Each step leaves at most this share of the error.
+        for _ in range(math.ceil(math.log(_PROPAGATION_ERROR, contraction))):
             scores = source + over_mirnas @ scores + scores @ over_diseases
         return scores
 
@@ -89,7 +92,7 @@ class _Views:
         total = float(self.weights.sum())
         shares = (self.weights / total).astype(np.float32)
         profiles = single(scores)
-        graph = profiles @ profiles.T
+        graph = profiles @ profiles.T  # Each block of its rows is overwritten once it is read.
         half_squares = graph.diagonal() / 2
         for rows in row_blocks(graph):
             blend = np.einsum("v,vik->ik", shares, self.views[:, rows])

@@ -48,16 +48,13 @@ class Cmfmda(FactorModel):
     def factorise(self, train: Training, earlier: State | None) -> State:
         smoothed = Wknkn(train, self.neighbours, self.decay)
         mirnas, diseases = map(single, _balanced_svd(smoothed.matrix, self.rank))
-        target, transposed = smoothed.products()
         mirna_similarity = single(train.mirna_similarity)
         disease_similarity = single(train.disease_similarity)
         for _ in range(self.sweeps):
-            mirnas = self._update(
-                mirnas, diseases, target(diseases), mirna_similarity, self.lambda_m
-            )
-            diseases = self._update(
-                diseases, mirnas, transposed(mirnas), disease_similarity, self.lambda_d
-            )
+            votes = smoothed.mirna_votes(diseases)
+            mirnas = self._update(mirnas, diseases, votes, mirna_similarity, self.lambda_m)
+            votes = smoothed.disease_votes(mirnas)
+            diseases = self._update(diseases, mirnas, votes, disease_similarity, self.lambda_d)
         return {"mirna_factors": mirnas, "disease_factors": diseases}
 
     def _update(
@@ -71,7 +68,8 @@ class Cmfmda(FactorModel):
 def _balanced_svd(matrix: Floats, rank: int) -> tuple[Floats, Floats]:
     """P sqrt(S) and Q sqrt(S) of the truncated SVD P S Q', from the smaller Gram matrix."""
     if matrix.shape[0] < matrix.shape[1]:
-        return _balanced_svd(matrix.T, rank)[::-1]
+        right, left = _balanced_svd(matrix.T, rank)
+        return left, right
     squares, vectors = np.linalg.eigh(matrix.T @ matrix)
     kept = np.flatnonzero(squares > _LEAST_SINGULAR_VALUE**2 * squares[-1])[-rank:]
     roots, right = squares[kept] ** 0.25, vectors[:, kept]

@@ -49,9 +49,12 @@ class Grnmf(Model):
     """Updates of U and V, as in the authors' log."""
 
     def score(self, train: Training) -> Floats:
-        target, transposed = Wknkn(train, self.neighbours, self.decay).products()
-        update_mirnas = self._update(target, train.mirna_similarity, self.lambda_m)
-        update_diseases = self._update(transposed, train.disease_similarity, self.lambda_d)
+        smoothed = Wknkn(train, self.neighbours, self.decay)
+        update_mirnas = self._update(smoothed.mirna_votes, train.mirna_similarity, self.lambda_m)
+        update_diseases = self._update(
+            smoothed.disease_votes, train.disease_similarity, self.lambda_d
+        )
+        del smoothed  # Only its sparse products are needed from here on.
         rng = train.rng()
         mirnas, diseases = (single(rng.random((size, self.rank))) for size in train.shape)
         for _ in range(self.sweeps):
@@ -60,14 +63,14 @@ class Grnmf(Model):
         return mirnas @ diseases.T
 
     def _update(
-        self, target: Callable[[Floats], Floats], similarity: Floats, weight: float
+        self, votes: Callable[[Floats], Floats], similarity: Floats, weight: float
     ) -> Callable[[Floats, Floats], Floats]:
-        """U <- U .* (T V + lm Gm U) ./ (U V'V + l U + lm Dm U)"""
+        """U <- U .* (T V + lm Gm U) ./ (U V'V + l U + lm Dm U), where `votes` gives T V."""
         edges, degrees = symmetric_graph(non_negative(similarity), self.graph_neighbours)
         edges, shrinkage = weight * edges, self.penalty + weight * degrees
 
         def update(own: Floats, other: Floats) -> Floats:
-            pull = target(other) + edges @ own
+            pull = votes(other) + edges @ own
             pull *= own
             pull /= own @ (other.T @ other) + shrinkage * own
             return np.asarray(np.maximum(pull, _FLOOR, out=pull))

@@ -39,7 +39,8 @@ class Hdmp(TwoStageModel):
     """Whether to use families and clusters where the dataset has them."""
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return self.needs, self.wants if self.groups else ()
+        wants = self.wants if self.groups else ()
+        return self.needs, wants
 
     def start(self, train: Training) -> State:
         neighbours, similarities = nearest(train.mirna_similarity, self.neighbours)
@@ -49,6 +50,7 @@ class Hdmp(TwoStageModel):
         neighbours, scores = state["neighbours"], np.zeros(train.shape)
         by_family = self._boosts(train, "family", neighbours, self.alpha)
         by_cluster = self._boosts(train, "cluster", neighbours, self.beta)
+        # Neighbours are of four sorts, by what they share with the miRNA. Each sort votes at once.
         for (in_family, f), (in_cluster, g) in product(by_family, by_cluster):
             voters = graph(neighbours, state["similarities"] * (in_family & in_cluster))
             voters.eliminate_zeros()
@@ -56,12 +58,12 @@ class Hdmp(TwoStageModel):
         return scores
 
     def _boosts(
-        self, train: Training, side: str, neighbours: Ints, divisor: float
+        self, train: Training, kind: str, neighbours: Ints, divisor: float
     ) -> list[tuple[Mask, Floats | float]]:
         """The neighbours outside and inside each miRNA's group, with the factor of each sort."""
-        if not self.groups or side not in train.side:
+        if not self.groups or kind not in train.side:
             return [(np.ones(neighbours.shape, dtype=bool), 1.0)]
-        labels = train.side[side]
+        labels = train.side[kind]
         _, group, sizes = np.unique(labels, return_inverse=True, return_counts=True)
         members = sparse(np.arange(len(sizes))[:, None] == group)
         shares = members @ train.associations / sizes[:, None]

@@ -53,19 +53,23 @@ class Imipmf(ExpressionWeightedModel):
     """The most iterations for each pair in leave-one-out."""
 
     def factorise(self, train: Training, earlier: State | None) -> State:
-        problem = _Problem(train, self._weights(train), self.penalty, self.variant == "constrained")
-        mirna_pairs, disease_pairs = train.known.sum(axis=1), train.known.sum(axis=0)
-        # An entity's curvature grows with its pairs. Allowing for that shortens the descent.
-        pairs = np.concatenate([mirna_pairs, disease_pairs, np.zeros_like(disease_pairs)])
-        scale = (1 / (self.penalty + _CURVATURE_PER_PAIR * pairs[:, None])).astype(np.float32)
+        constrained = self.variant == "constrained"
+        problem = _Problem(train, self._weights(train), self.penalty, constrained=constrained)
         if earlier:
             point, iterations = earlier["point"], self.warm_iterations
         else:
-            point = train.rng().normal(0, _START_SPREAD, (len(pairs), self.rank))
-            point, iterations = point.astype(np.float32), self.iterations
-        point = minimise(problem.objective, point, scale, iterations, self.tolerance)
-        mirnas, diseases = problem.factors(point)
-        return {"point": point, "mirna_factors": mirnas, "disease_factors": diseases}
+            shape = train.shape[0] + 2 * train.shape[1], self.rank
+            point = train.rng().normal(0, _START_SPREAD, shape).astype(np.float32)
+            iterations = self.iterations
+        scale = _inverse_curvature(train, self.penalty)
+        descent = minimise(problem.objective, point, scale, iterations, self.tolerance)
+        mirnas, diseases = problem.factors(descent.point)
+        return {
+            "point": descent.point,
+            "mirna_factors": mirnas,
+            "disease_factors": diseases,
+            "objective": np.array(descent.values),
+        }
 
     def _weights(self, train: Training) -> Floats:
         levels = self.expression_weights(train)
@@ -80,11 +84,14 @@ class Imipmf(ExpressionWeightedModel):
 class _Problem:
     """The objective as a function of a point: Y, D and C, stacked."""
 
-    def __init__(self, train: Training, weights: Floats, penalty: float, constrained: bool) -> None:
+    def __init__(
+        self, train: Training, weights: Floats, penalty: float, *, constrained: bool
+    ) -> None:
         self.weights, self.penalty = weights, penalty
         self.signs = 2 * train.known.astype(np.float32) - 1
         self.bounds = np.cumsum(train.shape)
-        links = sparse(train.known & constrained, np.float32)
+        # With no links, C reaches no miRNA.
+        links = sparse(train.known if constrained else np.zeros_like(train.known), np.float32)
         self.mean_over_diseases = links.multiply(ratio(1, links.sum(axis=1)[:, None])).tocsr()
         self.spread_over_diseases = self.mean_over_diseases.T
 
@@ -104,9 +111,17 @@ class _Problem:
             errors = fitted - self.signs[rows]
             slopes = self.weights[rows] * errors
             loss += inner(slopes, errors)
-            slopes *= np.subtract(1, np.square(fitted, out=fitted), out=fitted)
+            np.square(fitted, out=fitted)
+            slopes *= np.subtract(1, fitted, out=fitted)
             by_mirna[rows] = slopes @ diseases
             by_disease += slopes.T @ mirnas[rows]
         gradient = np.vstack([by_mirna, by_disease, self.spread_over_diseases @ by_mirna])
         value = loss / 8 + self.penalty / 2 * inner(point, point)
         return value, gradient / 8 + self.penalty * point
+
+
+def _inverse_curvature(train: Training, penalty: float) -> Floats:
+    """A guess for each row of a point, which shortens the descent. Curvature grows with pairs."""
+    mirna_pairs, disease_pairs = train.known.sum(axis=1), train.known.sum(axis=0)
+    pairs = np.concatenate([mirna_pairs, disease_pairs, np.zeros_like(disease_pairs)])
+    return (1 / (penalty + _CURVATURE_PER_PAIR * pairs[:, None])).astype(np.float32)

@@ -49,9 +49,10 @@ class Lfemda(FactorModel):
             point, sweeps = earlier["point"], self.warm_sweeps
         else:
             noise = single(train.rng().random((2, sum(train.shape), self.rank)))
-            point, sweeps = noise.cumsum(axis=0), self.sweeps
+            factors, copies = noise[0], noise[0] + noise[1]
+            point, sweeps = np.stack([factors, copies]), self.sweeps
         point = advance(self._sweep(train), point, sweeps, extrapolate=self.solver == "fast")
-        mirnas, diseases = np.split(point[0], train.shape[:1])
+        mirnas, diseases = np.split(point[0], [train.shape[0]])
         return {"point": point, "mirna_factors": mirnas, "disease_factors": diseases}
 
     def _sweep(self, train: Training) -> Sweep:
@@ -65,7 +66,7 @@ class Lfemda(FactorModel):
         )
 
         def sweep(point: Floats) -> tuple[Floats, float]:
-            (u, x), (v, z) = np.split(point, train.shape[:1], axis=1)
+            (u, x), (v, z) = np.split(point, [train.shape[0]], axis=1)
             linked, gram = by_mirna @ v, v.T @ v
             misfit = inner(u, u @ gram - 2 * linked)
             u, x, mirna_terms = self._update(u, x, linked, gram, mirna_similarity)
@@ -84,8 +85,9 @@ class Lfemda(FactorModel):
         X <- (l1 Sm U + mu U) (l1 U'U + mu I)^-1
         """
         l0, l1, mu = self.lambda_0, self.lambda_1, self.mu
-        similar, gram, gap = l1 * (similarity @ copy), l1 * (copy.T @ copy), own - copy
+        similar, gram = l1 * (similarity @ copy), l1 * (copy.T @ copy)
+        new_own = ridge(linked + similar + mu * copy, other_gram + gram, l0 + mu)
+        new_copy = ridge(l1 * (similarity @ new_own) + mu * new_own, l1 * (new_own.T @ new_own), mu)
+        gap = own - copy
         terms = inner(own, l0 * own + own @ gram - 2 * similar) + mu * inner(gap, gap)
-        own = ridge(linked + similar + mu * copy, other_gram + gram, l0 + mu)
-        copy = ridge(l1 * (similarity @ own) + mu * own, l1 * (own.T @ own), mu)
-        return own, copy, terms
+        return new_own, new_copy, terms

@@ -7,6 +7,8 @@ from mdbench import Floats, Mask, Model, Training
 from mdbench_plugins.numerics.neighbours import Wknkn, nearest
 from mdbench_plugins.numerics.resolvent import factorise, solve
 
+_CHANCES = 3  # Swaps of a whole block that may fail to make progress.
+
 
 class Lplns(Model):
     """Rebuilds each profile from its neighbours' profiles, and propagates along those weights.
@@ -46,7 +48,8 @@ class Lplns(Model):
 
     def _propagate(self, labels: Mask, profiles: Floats, count: int) -> Floats:
         weights = _linear_neighbourhoods(profiles, count)
-        return solve("side", factorise("side", weights, 1, -self.absorption), labels)
+        system = factorise("side", weights, shift=1, scale=-self.absorption)
+        return solve("side", system, labels)
 
     def memory(self, mirnas: int, diseases: int) -> int:
         return 32 * mirnas * diseases + 24 * max(mirnas, diseases) ** 2
@@ -58,9 +61,12 @@ def _linear_neighbourhoods(profiles: Floats, count: int) -> Floats:
     closeness = products - products.diagonal() / 2
     neighbourhoods, _ = nearest(np.round(closeness, 9, out=closeness), count)
     weights = np.zeros(products.shape, dtype=np.float32)
-    for row, neighbours in enumerate(neighbourhoods if neighbourhoods.size else ()):
+    if not neighbourhoods.size:  # There is only one profile.
+        return weights
+    for row, neighbours in enumerate(neighbourhoods):
         # As the weights sum to 1, the objective is w'(G + I)w with G the Gram matrix of t_i - t_k.
         shift = products[row, neighbours] - products[row, row] / 2
+        # The neighbours' rows and columns, by flat index, which is quicker than `np.ix_`.
         quadratic = products.take(neighbours[:, None] * len(products) + neighbours)
         quadratic -= shift[:, None]
         quadratic -= shift
@@ -83,11 +89,18 @@ def _least_on_simplex(quadratic: Floats) -> Floats:
     fewest, chances = size + 1, 0
     while True:
         solution = np.zeros(size)
-        if len(chosen := free.nonzero()[0]):
+        chosen = free.nonzero()[0]
+        if len(chosen):
             system = quadratic.take(chosen, axis=0).take(chosen, axis=1)
             solution[chosen] = dposv(system.T, ones[chosen], lower=1, overwrite_a=1)[1]
-        wrong = (np.where(free, solution, quadratic @ solution - 1) < -1e-9).nonzero()[0]
+        # A free entry must not be negative, and nor must the slope at one that is held.
+        conditions = np.where(free, solution, quadratic @ solution - 1)
+        wrong = (conditions < -1e-9).nonzero()[0]
         if not len(wrong):
             return np.asarray(np.maximum(solution, 0) / solution.sum())
-        fewest, chances = (len(wrong), 3) if len(wrong) < fewest else (fewest, chances - 1)
-        free[wrong if chances >= 0 else wrong[-1]] ^= True
+        if len(wrong) < fewest:
+            fewest, chances = len(wrong), _CHANCES
+        else:
+            chances -= 1
+        swapped = wrong if chances >= 0 else wrong[-1]
+        free[swapped] = ~free[swapped]

@@ -13,8 +13,8 @@ class Mclpmda(TwoStageModel):
     """MCLPMDA's label propagation only, on the sum of each side's similarities.
 
     With N = D^-1/2 S D^-1/2, F = b g (I - (1 - g) Nm)^-1 A + (1 - b) g A (I - (1 - g) Nd)^-1.
-    The authors add to S a completed matrix that they build once from all pairs. That leaks, and
-    is left out.
+    The authors add three more terms to S: a completion of the supplied similarity, and two that
+    they build once from all pairs, which leaks. All three are left out.
     """
 
     name = "mclpmda"
@@ -48,5 +48,6 @@ class Mclpmda(TwoStageModel):
         scale = ratio(1, np.sqrt(links.sum(axis=1)))
         links *= scale[:, None]
         links *= scale
-        # The disease side multiplies from the right.
-        return factorise(axis, links if axis == "mirna" else links.T, 1, self.retention - 1)
+        if axis == "disease":
+            links = links.T  # This side multiplies from the right.
+        return factorise(axis, links, shift=1, scale=self.retention - 1)

@@ -78,6 +78,7 @@ class _Side:
             # added above.
             errors = self.factors[rows] @ halves.T
             np.tanh(errors, out=errors)
+            # At a known pair, c (2 sigmoid(x) - 2), less the 1 that was added.
             errors.put(known, self.model.importance * (errors.take(known) - 1) - 1)
             gradient[rows] += errors @ halves
         self.squared_gradients += gradient**2

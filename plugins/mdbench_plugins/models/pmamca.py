@@ -40,10 +40,11 @@ class Pmamca(ExpressionWeightedModel):
         levels = self.expression_weights(train)
         weights = np.maximum(associations, levels)
         if earlier:
-            diseases = earlier["disease_factors"]
+            diseases, sweeps = earlier["disease_factors"], self.warm_sweeps
         else:
             diseases = single(train.rng().random((train.shape[1], self.rank)))
-        for _ in range(self.warm_sweeps if earlier else self.sweeps):
+            sweeps = self.sweeps
+        for _ in range(sweeps):
             mirnas = self._least_squares(associations, weights, diseases)
             diseases = self._least_squares(associations.T, weights.T, mirnas)
         return {"mirna_factors": mirnas, "disease_factors": diseases}
@@ -52,7 +53,7 @@ class Pmamca(ExpressionWeightedModel):
         """U[i] = (V' diag(Q[i]) V + l I)^-1 V' A[i] for every i at once, since Q .* A = A."""
         outer_products = (other[:, :, None] * other[:, None, :]).reshape(len(other), -1)
         grams = weights @ outer_products
-        grams[:, :: self.rank + 1] += self.penalty
+        grams[:, :: self.rank + 1] += self.penalty  # Each row is a flattened matrix: its diagonal.
         systems = grams.reshape(-1, self.rank, self.rank)
         return single(np.linalg.solve(systems, (associations @ other)[..., None])[..., 0])
 

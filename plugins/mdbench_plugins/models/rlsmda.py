@@ -40,8 +40,8 @@ class Rlsmda(TwoStageModel):
                 "disease": single(train.disease_similarity),
             }
         return {
-            **factorise("mirna", train.similarities("mirna").primary, self.eta, 1),
-            **factorise("disease", train.similarities("disease").primary, self.eta, 1),
+            **factorise("mirna", train.similarities("mirna").primary, shift=self.eta, scale=1),
+            **factorise("disease", train.similarities("disease").primary, shift=self.eta, scale=1),
         }
 
     def resume(self, train: Training, state: State) -> Floats:

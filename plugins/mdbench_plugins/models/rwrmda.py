@@ -41,7 +41,7 @@ class Rwrmda(TwoStageModel):
     def start(self, train: Training) -> State:
         similarity = non_negative(single(train.mirna_similarity))
         transitions = ratio(similarity, similarity.sum(axis=0))
-        return factorise("walk", transitions, 1, self._restart - 1)
+        return factorise("walk", transitions, shift=1, scale=self._restart - 1)
 
     def resume(self, train: Training, state: State) -> Floats:
         visits = self._restart * solve("walk", state, train.known)

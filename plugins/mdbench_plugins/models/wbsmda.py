@@ -44,8 +44,9 @@ class Wbsmda(TwoStageModel):
         known = train.known
         by_mirna = _within_over_between(state["mirna"], known.T).T
         by_disease = _within_over_between(state["disease"], known)
-        scores = np.where(known.any(axis=1, keepdims=True), by_mirna * by_disease, by_mirna)
-        return np.where(known.any(axis=0), scores, by_disease)
+        warm_mirnas, warm_diseases = known.any(axis=1, keepdims=True), known.any(axis=0)
+        scores = np.where(warm_mirnas, by_mirna * by_disease, by_mirna)
+        return np.where(warm_diseases, scores, by_disease)
 
 
 def _within_over_between(similarity: Floats, groups: Mask) -> Floats:

@@ -26,7 +26,8 @@ class ExpressionWeightedModel(FactorModel):
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         needs = ("cohort-expression",) if self.expression == "cohort" else ()
-        return needs, () if self.expression == "none" else self.wants
+        wants = () if self.expression == "none" else self.wants
+        return needs, wants
 
     def expression_weights(self, train: Training) -> Floats:
         """Each pair's expression, scaled to run from `weight_floor` to 1."""
@@ -35,8 +36,9 @@ class ExpressionWeightedModel(FactorModel):
             samples = train.side["expression"]
             measured = ~np.isnan(samples)
             counts = measured.sum(axis=1)
-            means = samples.sum(axis=1, where=measured)[counts > 0] / counts[counts > 0]
-            levels[counts > 0] = self._min_max(means)[:, None]
+            expressed = counts > 0
+            means = samples.sum(axis=1, where=measured)[expressed] / counts[expressed]
+            levels[expressed] = self._min_max(means)[:, None]
         if self.expression == "cohort":
             cohorts = train.side["cohort-expression"]
             measured = ~np.isnan(cohorts)

@@ -23,7 +23,8 @@ def gaussian_kernel(profiles: Mask | Floats) -> Floats:
     distances *= -2
     distances += degrees
     distances += degrees[:, None]
-    exponents = -np.arange(2 * int(degrees.max()) + 1) * len(mask) / max(links.nnz, 1)
+    possible_distances = np.arange(2 * int(degrees.max()) + 1)
+    exponents = -possible_distances * len(mask) / max(links.nnz, 1)
     kernel: Floats = np.exp(exponents).take(distances.astype(np.uint16))
     return kernel
 
@@ -37,7 +38,8 @@ def best_match_average(profiles: Mask | Floats, semantic: Floats) -> Floats:
     degrees = np.diff(links.indptr)
     matched = links @ _best_matches(links, np.fmax(semantic.T, 0, order="C")).T
     matched = matched + matched.T
-    matched /= np.add.outer(sizes := np.maximum(degrees, 1.0), sizes)
+    sizes = np.maximum(degrees, 1.0)
+    matched /= np.add.outer(sizes, sizes)
     np.fill_diagonal(matched, 1.0)
     average: Floats = matched
     return average
@@ -52,6 +54,7 @@ def _best_matches(links: csr_array[Any], similarity: Floats) -> Floats:
     # Sorted by degree, the rows that have an nth link are a prefix, and take it all at once.
     longer = np.searchsorted(-degrees[order], -np.arange(degrees.max()))
     for nth, count in enumerate(longer.tolist()):
-        np.maximum(best[:count], similarity[links.indices[starts[:count] + nth]], out=best[:count])
+        nth_links = links.indices[starts[:count] + nth]
+        np.maximum(best[:count], similarity[nth_links], out=best[:count])
     unsorted: Floats = best[np.argsort(order)]
     return unsorted

@@ -6,6 +6,7 @@ objectives that it would be given here.
 
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,20 +23,35 @@ _PATIENCE = 5
 _SUFFICIENT_DECREASE = 1e-4
 _HALVINGS = 20
 _SHORTENINGS = 8
+_SHORTENING = 0.3
+
+
+class Descent(NamedTuple):
+    point: Floats
+    """Where it ended."""
+    values: list[float]
+    """The objective at the start, and after each step."""
+    converged: bool
+    """Whether five steps together gained less than the tolerance, as a share of the value."""
+
+
+class _Secant(NamedTuple):
+    """A past step, the change of gradient along it, and their inner product."""
+
+    step: Floats
+    change: Floats
+    curvature: float
 
 
 def minimise(
-    objective: Objective, point: Floats, scale: Floats, iterations: int, tolerance: float
-) -> Floats:
-    """Descend until five iterations together gain less than `tolerance` of the value.
-
-    `scale` is a guess, up to a constant, at the inverse of the Hessian's diagonal.
-    """
+    objective: Objective, point: Floats, scale: Floats, steps: int, tolerance: float
+) -> Descent:
+    """`scale` is a guess, up to a constant, at the inverse of the Hessian's diagonal."""
     value, gradient = objective(point)
-    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
-    values = deque([value], maxlen=_PATIENCE + 1)
-    for _ in range(iterations):
-        step = _newton_step(gradient, history, lambda direction: direction * scale)
+    values = [value]
+    secants: deque[_Secant] = deque(maxlen=_MEMORY)
+    for _ in range(steps):
+        step = _newton_step(gradient, secants, lambda direction: direction * scale)
         for _ in range(_HALVINGS):
             new_value, new_gradient = objective(point + step)
             if new_value <= value + _SUFFICIENT_DECREASE * inner(gradient, step):
@@ -45,14 +61,14 @@ def minimise(
             break  # Rounding hides any further descent.
         change = new_gradient - gradient
         if (curvature := inner(step, change)) > 0:
-            history.append((step, change, curvature))
+            secants.append(_Secant(step, change, curvature))
         else:
-            history.clear()
+            secants.clear()
         point, value, gradient = point + step, new_value, new_gradient
         values.append(value)
-        if len(values) > _PATIENCE and values[0] - value <= tolerance * abs(value):
-            break
-    return point
+        if _has_settled(values, tolerance):
+            return Descent(point, values, converged=True)
+    return Descent(point, values, converged=False)
 
 
 def minimise_non_negative(
@@ -61,49 +77,55 @@ def minimise_non_negative(
     point: Floats,
     steps: int,
     tolerance: float,
-) -> tuple[Floats, bool]:
-    """The last point, and whether five steps together gained less than `tolerance` of the value.
+) -> Descent:
+    """Descend with no entry below 0. No step raises the objective.
 
     `preconditioner(point, free)` returns a product with a guess at the inverse Hessian of the
-    entries at which `free` is 1. No step raises the objective.
+    entries at which `free` is 1.
     """
     value, gradient = objective(point)
-    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_PROJECTED_MEMORY)
-    values = deque([value], maxlen=_PATIENCE + 1)
+    values = [value]
+    secants: deque[_Secant] = deque(maxlen=_PROJECTED_MEMORY)
     for _ in range(steps):
         free = ((point > 0) | (gradient < 0)).astype(point.dtype)
-        step = _newton_step(gradient * free, history, preconditioner(point, free))
+        step = _newton_step(gradient * free, secants, preconditioner(point, free))
         step *= free
         for _ in range(_SHORTENINGS):
             new_point = np.maximum(point + step, 0)
             new_value, new_gradient = objective(new_point)
             if new_value <= value:
                 break
-            step *= 0.3
+            step *= _SHORTENING
         else:
-            return point, False
+            break  # Nothing along this direction is lower.
         step, change = new_point - point, new_gradient - gradient
-        change *= step != 0
+        change *= step != 0  # An entry that is held at 0 tells nothing of the curvature.
         if (curvature := inner(step, change)) > 0:
-            history.append((step, change, curvature))
+            secants.append(_Secant(step, change, curvature))
         point, value, gradient = new_point, new_value, new_gradient
         values.append(value)
-        if len(values) > _PATIENCE and values[0] - value <= tolerance * abs(value):
-            return point, True
-    return point, False
+        if _has_settled(values, tolerance):
+            return Descent(point, values, converged=True)
+    return Descent(point, values, converged=False)
 
 
-def _newton_step(
-    gradient: Floats, history: deque[tuple[Floats, Floats, float]], precondition: Precondition
-) -> Floats:
+def _has_settled(values: list[float], tolerance: float) -> bool:
+    if len(values) <= _PATIENCE:
+        return False
+    return values[-1 - _PATIENCE] - values[-1] <= tolerance * abs(values[-1])
+
+
+def _newton_step(gradient: Floats, secants: deque[_Secant], precondition: Precondition) -> Floats:
+    """The two-loop recursion."""
     direction, weights = -gradient, []
-    for step, change, curvature in reversed(history):
+    for step, change, curvature in reversed(secants):
         weights.append(inner(step, direction) / curvature)
         direction -= weights[-1] * change
     direction = precondition(direction)
-    if history:
-        _, change, curvature = history[-1]
-        direction *= curvature / (inner(change, precondition(change)) or curvature)
-    for step, change, curvature in history:
+    if secants:
+        _, change, curvature = secants[-1]
+        if expected := inner(change, precondition(change)):
+            direction *= curvature / expected
+    for step, change, curvature in secants:
         direction += (weights.pop() - inner(change, direction) / curvature) * step
     return direction

@@ -34,5 +34,6 @@ def advance(sweep: Sweep, point: Floats, sweeps: int, *, extrapolate: bool = Tru
         covered += stride
         rose = objective > lowest + _ROUNDING * abs(lowest)
         turned_back = inner(point - previous, step) < 0
-        streak, lowest = 0 if rose or turned_back else streak + 1, min(lowest, objective)
+        streak = 0 if rose or turned_back else streak + 1
+        lowest = min(lowest, objective)
     return point

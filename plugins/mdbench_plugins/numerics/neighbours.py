@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from mdbench import Floats, Ints, Training
 from mdbench_plugins.numerics.matrices import ratio, row_blocks, sparse
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array, csr_array
 
 
 def nearest(similarity: Floats, count: int, *, skip_self: bool = True) -> tuple[Ints, Floats]:
@@ -19,16 +20,20 @@ def nearest(similarity: Floats, count: int, *, skip_self: bool = True) -> tuple[
 
     Ties go to the lowest index. If there are too few columns, all are returned.
     """
-    count = min(count, similarity.shape[1] - skip_self)
+    others = similarity.shape[1] - 1 if skip_self else similarity.shape[1]
+    count = min(count, others)
     columns = np.empty((len(similarity), count), dtype=np.intp)
-    for rows in row_blocks(similarity) if count else ():
+    if count == 0:
+        return columns, similarity[:, :0].copy()
+    for rows in row_blocks(similarity):
         remaining = np.array(similarity[rows], order="C")
         each = np.arange(len(remaining))
         if skip_self:
             remaining[each, each + rows.start] = -np.inf
         # For the counts in use, repeated maxima are far cheaper than a stable sort.
         for place in range(count):
-            columns[rows, place] = best = remaining.argmax(axis=1)
+            best = remaining.argmax(axis=1)
+            columns[rows, place] = best
             remaining[each, best] = -np.inf
     return columns, np.take_along_axis(similarity, columns, axis=1)
 
@@ -38,8 +43,8 @@ def graph(neighbours: Ints, weights: Floats) -> csr_array[Any]:
     from scipy.sparse import csr_array
 
     size, count = neighbours.shape
-    entries = weights.flatten(), neighbours.flatten(), count * np.arange(size + 1)
-    return csr_array(entries, shape=(size, size))
+    row_starts = count * np.arange(size + 1)
+    return csr_array((weights.flatten(), neighbours.flatten(), row_starts), shape=(size, size))
 
 
 def symmetric_graph(similarity: Floats, count: int) -> tuple[csr_array[Any], Floats]:
@@ -54,30 +59,42 @@ def symmetric_graph(similarity: Floats, count: int) -> tuple[csr_array[Any], Flo
 
 
 class Wknkn:
-    """The associations, with each 0 raised to its neighbours' vote (weighted K nearest known)."""
+    """T: the associations, with each 0 raised to its neighbours' vote (weighted K nearest known).
+
+    T is dense, but equals Wm A + A Wd' + C, whose matrices are all sparse.
+    """
 
     def __init__(self, train: Training, count: int, decay: float) -> None:
-        def voters(similarity: Floats) -> csr_array[Any]:
-            neighbours, weights = nearest(similarity, count)
-            shares = ratio(weights, weights.sum(axis=1, keepdims=True))
-            return graph(neighbours, shares * decay ** np.arange(shares.shape[1]) / 2)
-
         self._links = sparse(train.known)
-        self._voters = voters(train.mirna_similarity), voters(train.disease_similarity)
-        self._votes = (self._voters[0] @ self._links + self._links @ self._voters[1].T).toarray()
+        self._mirna_voters = _voters(train.mirna_similarity, count, decay)
+        self._disease_voters = _voters(train.disease_similarity, count, decay)
+        votes = self._mirna_voters @ self._links + self._links @ self._disease_voters.T
+        self._votes = votes.toarray()
         self.matrix: Floats = np.maximum(train.known, self._votes)
 
-    def products(self) -> tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]:
-        """V -> T V and U -> T'U in float32, through T = Wm A + A Wd' + C, which are all sparse."""
-        links, mirnas, diseases, rest = (
-            each.astype(np.float32)
-            for each in (self._links, *self._voters, sparse(self.matrix - self._votes))
-        )
+    @cached_property
+    def mirna_votes(self) -> Callable[[Floats], Floats]:
+        """V -> T V, in float32."""
+        return _product(self._mirna_voters, self._links, self._disease_voters.T, self._rest)
 
-        def product(*factors: csr_array[Any]) -> Callable[[Floats], Floats]:
-            own, links, other, rest = (each.tocsr() for each in factors)
-            return lambda x: np.asarray(own @ (links @ x) + links @ (other @ x) + rest @ x)
+    @cached_property
+    def disease_votes(self) -> Callable[[Floats], Floats]:
+        """U -> T'U, in float32."""
+        return _product(self._disease_voters, self._links.T, self._mirna_voters.T, self._rest.T)
 
-        return product(mirnas, links, diseases.T, rest), product(
-            diseases, links.T, mirnas.T, rest.T
-        )
+    @cached_property
+    def _rest(self) -> csr_array[Any]:
+        """C, which raises each known pair from its vote to 1."""
+        return sparse(self.matrix - self._votes)
+
+
+def _voters(similarity: Floats, count: int, decay: float) -> csr_array[Any]:
+    """Wm or Wd. It is halved, since the two sides' votes are averaged."""
+    neighbours, weights = nearest(similarity, count)
+    shares = ratio(weights, weights.sum(axis=1, keepdims=True))
+    return graph(neighbours, shares * decay ** np.arange(shares.shape[1]) / 2)
+
+
+def _product(*matrices: csr_array[Any] | csc_array[Any]) -> Callable[[Floats], Floats]:
+    own, links, other, rest = (each.astype(np.float32).tocsr() for each in matrices)
+    return lambda x: np.asarray(own @ (links @ x) + links @ (other @ x) + rest @ x)

@@ -6,7 +6,7 @@ from mdbench import Array, Floats, State
 from mdbench_plugins.numerics.matrices import single
 
 
-def factorise(label: str, matrix: Floats, shift: float, scale: float) -> dict[str, Array]:
+def factorise(label: str, matrix: Floats, *, shift: float, scale: float) -> dict[str, Array]:
     """The float32 LU factors of shift I + scale `matrix`, under keys that start with `label`.
 
     Not Cholesky: fused similarities are indefinite, and some are not symmetric.

@@ -39,16 +39,18 @@ def semantic_similarity(
     from scipy.sparse import csr_array
 
     graphs = [steps_to_ancestors(numbers, descriptors) for numbers in tree_numbers]
-    columns: dict[str, int] = {}
-    terms = np.array([columns.setdefault(t, len(columns)) for graph in graphs for t in graph], int)
+    listed = [term for graph in graphs for term in graph]
+    column_of = {term: column for column, term in enumerate(dict.fromkeys(listed))}
+    terms = np.array([column_of[term] for term in listed], int)
     sizes = np.array([len(graph) for graph in graphs])
     if model == 1:
         weights = decay ** np.array([step for graph in graphs for step in graph.values()], float)
     else:
         weights = np.log(np.count_nonzero(sizes) / np.bincount(terms)[terms])
-    layout, shape = (terms, np.append(0, sizes.cumsum())), (len(graphs), len(columns))
-    contributions = csr_array((weights, *layout), shape)
-    shared = (contributions @ csr_array((np.ones(len(terms)), *layout), shape).T).toarray()
+    starts, shape = np.append(0, sizes.cumsum()), (len(graphs), len(column_of))
+    contributions = csr_array((weights, terms, starts), shape)
+    has_term = csr_array((np.ones(len(terms)), terms, starts), shape)
+    shared = (contributions @ has_term.T).toarray()
     # The floor matters in model 2 only, where a term that every disease has is worth nothing.
     values = np.maximum(shared.diagonal(), np.finfo(float).tiny)
     similarity: Floats = (shared + shared.T) / np.add.outer(values, values)

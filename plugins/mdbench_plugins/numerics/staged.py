@@ -25,12 +25,17 @@ class FactorModel(Model):
 
     @abstractmethod
     def factorise(self, train: Training, earlier: State | None) -> State:
-        """Return `mirna_factors`, `disease_factors` and whatever else a later fit begins from."""
+        """Return `mirna_factors`, `disease_factors` and whatever else a later fit begins from.
+
+        An `objective`, with its value at the start and after each step, becomes the history.
+        """
 
     def fit(self, train: Training) -> Fitted:
         state = self.factorise(train, None)
         factors = {"mirna": state["mirna_factors"], "disease": state["disease_factors"]}
-        return Fitted(_product(state), factors)
+        values = state.get("objective", ())
+        history = [{"step": step, "objective": value} for step, value in enumerate(values)]
+        return Fitted(_product(state), factors, history)
 
     def start(self, train: Training) -> State:
         return self.factorise(train, None)

@@ -25,7 +25,8 @@ class Functional(Similarity):
     """Prefer the dataset's own matrix. Only a leaking recipe gets one that derives from pairs."""
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return self.needs, ("functional",) if self.supplied else ()
+        wants = ("functional",) if self.supplied else ()
+        return self.needs, wants
 
     def compute(self, train: Training, axis: Axis) -> Part:
         if "functional" in train.side:

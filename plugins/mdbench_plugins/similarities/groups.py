@@ -15,7 +15,8 @@ class Family(Similarity):
 
     def compute(self, train: Training, axis: Axis) -> Part:
         labels = train.side[self.needs[0]]
-        groups, labelled = np.unique(labels, return_inverse=True)[1], labels != ""
+        _, groups = np.unique(labels, return_inverse=True)
+        labelled = labels != ""
         defined = labelled[:, None] & labelled
         return Part(((groups[:, None] == groups) & defined).astype(np.float64), defined)
 

@@ -35,7 +35,7 @@ class SuppliedMatrix(Similarity):
     """The least share of the dataset's names that it must have."""
 
     def files(self) -> Sequence[Path]:
-        return [self.path, *([self.names] if self.names else [])]
+        return [self.path, self.names] if self.names else [self.path]
 
     def vouched_by(self) -> str | None:
         return "the user" if self.independent else None

@@ -40,6 +40,7 @@ class Targets(Similarity):
             [genes.setdefault(gene, len(genes)) for gene in listed.split(";") if gene]
             for listed in train.side["targets"].tolist()
         ]
+        # The spare column keeps the matrix from being empty where no miRNA has a target.
         targeted = np.zeros((len(columns), len(genes) + 1), dtype=bool)
         for row, targets in zip(targeted, columns, strict=True):
             row[targets] = True

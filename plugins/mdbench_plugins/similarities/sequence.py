@@ -16,7 +16,7 @@ class MatureSequence(Similarity):
     uses_pairs = False
 
     def compute(self, train: Training, axis: Axis) -> Part:
-        listed = [text.split(";") for text in train.side["sequence"].tolist()]
+        listed = [_mature_forms(text) for text in train.side["sequence"].tolist()]
         sequences = sorted({each for own in listed for each in own}, key=lambda s: (len(s), s))
         if len(sequences[-1]) > MAX_LENGTH:
             raise InputError(
@@ -26,22 +26,22 @@ class MatureSequence(Similarity):
         position = {sequence: index for index, sequence in enumerate(sequences)}
         members = np.array([position[each] for own in listed for each in own])
         starts = np.cumsum([0, *map(len, listed[:-1])])
-        best = _identities(sequences)
-        for _ in ("rows", "columns"):
-            best = np.maximum.reduceat(best[members], starts).T
+        mirna_by_sequence = np.maximum.reduceat(_identities(sequences)[members], starts)
+        best = np.maximum.reduceat(mirna_by_sequence.T[members], starts).T
         known = np.array([any(own) for own in listed])
         defined = known[:, None] & known
         return Part(np.where(defined, best, 0.0), defined)
 
 
+def _mature_forms(text: str) -> list[str]:
+    """A miRNA with none gets one empty sequence, so that it keeps a row."""
+    return [each for each in text.split(";") if each] or [""]
+
+
 def _identities(sequences: list[str]) -> Floats:
     """1 - edit distance / longer length for every two sequences, which are sorted by length."""
     lengths = np.array([len(sequence) for sequence in sequences])
-    points = np.array(sequences).view(np.uint32).reshape(len(sequences), -1)
-    alphabet, letters = np.unique(points, return_inverse=True)
-    word = "uint32" if points.shape[1] <= 32 else "uint64"
-    bits = (points > 0).astype(word) << np.arange(points.shape[1]).astype(word)
-    places = np.array([(bits * (points == each)).sum(axis=1, dtype=word) for each in alphabet])
+    letters, places = _encoded(sequences)
     # Each sequence meets those at least as long, in blocks of one length that fit the CPU's cache.
     distances = np.zeros((len(sequences),) * 2, dtype=np.int8)
     step = max(1, _PAIRS_AT_ONCE // len(sequences))
@@ -50,10 +50,20 @@ def _identities(sequences: list[str]) -> Floats:
         for start in range(first, last, step):
             block = slice(start, min(start + step, last))
             distances[block, start:] = _edit_distances(letters[block, :length], places[:, start:])
-    identities: Floats = 1 - np.maximum(distances, distances.T) / np.maximum.outer(
-        lengths, lengths.clip(1)
-    )
+    longer = np.maximum.outer(lengths, lengths.clip(min=1))
+    identities: Floats = 1 - np.maximum(distances, distances.T) / longer
     return identities
+
+
+def _encoded(sequences: list[str]) -> tuple[Ints, Array]:
+    """Each sequence as a row of letter numbers, and the `places` that `_edit_distances` takes."""
+    # NumPy stores text as 32-bit code points, padded with zeros.
+    points = np.array(sequences).view(np.uint32).reshape(len(sequences), -1)
+    alphabet, letters = np.unique(points, return_inverse=True)
+    word = "uint32" if points.shape[1] <= 32 else "uint64"
+    bits = (points > 0).astype(word) << np.arange(points.shape[1]).astype(word)
+    places = np.array([(bits * (points == each)).sum(axis=1, dtype=word) for each in alphabet])
+    return letters, places
 
 
 def _edit_distances(texts: Ints, places: Array) -> Ints:

@@ -45,7 +45,8 @@ class Classifier(Model):
         return self
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return (() if set(self.features) == {"degree"} else self.needs), ()
+        needs = () if set(self.features) == {"degree"} else self.needs
+        return needs, ()
 
     def score(self, train: Training) -> Floats:
         from sklearn.pipeline import make_pipeline
@@ -72,7 +73,9 @@ class Classifier(Model):
         return np.where(train.queries, scores, scores.min())
 
     def memory(self, mirnas: int, diseases: int) -> int:
-        width = (mirnas + diseases) * ("similarity" in self.features) + 2 * self.components
+        width = 2 * self.components
+        if "similarity" in self.features:
+            width += mirnas + diseases
         # The training pairs are not known here; a twentieth of the matrix is ample for HMDD.
         examples = max(_PAIRS_AT_ONCE, int((1 + self.negative_ratio) * mirnas * diseases / 20))
         return super().memory(mirnas, diseases) + 3 * 8 * examples * width
@@ -95,7 +98,8 @@ class Classifier(Model):
             raise ValueError(f"`settings` do not fit {self.estimator}: {error}") from error
         if not is_classifier(estimator):
             raise ValueError(f"`estimator` {self.estimator} is not a classifier")
-        if estimator.get_params().get("random_state", 0) is None:
+        settings = estimator.get_params()
+        if "random_state" in settings and settings["random_state"] is None:
             estimator.set_params(random_state=seed)
         return estimator
 

@@ -22,7 +22,9 @@ def _block(train: Training, feature: Feature, components: int) -> Describe:
     # A pair's own label is left out of its degrees and votes. Otherwise every training positive
     # would carry a mark that no held-out pair has, and the classifier would learn that.
     if feature == "degree":
-        return _by_pair(*(np.log1p(known.sum(axis, keepdims=True) - known) for axis in (1, 0)))
+        of_mirna = known.sum(axis=1, keepdims=True) - known
+        of_disease = known.sum(axis=0, keepdims=True) - known
+        return _by_pair(np.log1p(of_mirna), np.log1p(of_disease))
     mirna, disease = train.mirna_similarity, train.disease_similarity
     if feature == "neighbours":
         return _by_pair(_neighbour_weights(mirna) @ known, known @ _neighbour_weights(disease).T)
