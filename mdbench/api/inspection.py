@@ -1,5 +1,6 @@
 """Counts, density, degrees and name coverage."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,15 +48,14 @@ def inspect(
     data = loaded.data
     notes = [*data.notes, *_twin_notes(data)]
     degrees = _degrees(data)
+    understood = loaded.dataset.understood() if hasattr(loaded.dataset, "understood") else ()
     summary = {
         "mirnas": len(data.mirnas),
         "diseases": len(data.diseases),
         "associations": len(data.pairs),
         "density": len(data.pairs) / data.known.size,
-        "understood": list(getattr(loaded.dataset, "understood", list)()),
-        "degrees": {
-            axis: _spread(degrees[degrees["axis"] == axis]) for axis in ("mirna", "disease")
-        },
+        "understood": list(understood),
+        "degrees": {axis: _spread(degrees[degrees["axis"] == axis]) for axis in AXES},
         "mirna_like_names": sum(map(is_mirna, data.mirnas)),
         "evidence": sorted(data.evidence.keys() - {"pair"}),
         "notes": _counted(notes),
@@ -77,20 +77,16 @@ def _entry(
     if isinstance(source, str) and source.casefold() in map(str.casefold, names):
         return {"name": source, **options}
     if isinstance(source, str) and not Path(source).expanduser().exists():
-        is_path = bool(Path(source).suffix.strip(".0123456789"))  # hmdd3.2 has no file suffix.
+        is_path = Path(source).suffix[1:].isalpha()  # hmdd3.2-788x374 has no file suffix.
         remedy = "Check the path." if is_path else suggest(source, names)
         raise InputError(f"{source}: there is no such file or dataset. {remedy}")
     return {"name": FILE_DATASET, "path": source, "side": side, **options}
 
 
 def _degrees(data: Data) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "axis": np.repeat(["mirna", "disease"], data.shape),
-            "name": [*data.mirnas, *data.diseases],
-            "degree": np.concatenate([data.degrees("mirna"), data.degrees("disease")]),
-        }
-    )
+    names = [*data.mirnas, *data.diseases]
+    degrees = np.concatenate([data.degrees(axis) for axis in AXES])
+    return pd.DataFrame({"axis": np.repeat(AXES, data.shape), "name": names, "degree": degrees})
 
 
 def _spread(side: pd.DataFrame) -> dict[str, Any]:
@@ -118,14 +114,13 @@ def _twin_notes(data: Data) -> Iterator[NameNote]:
 
 def _counted(notes: Iterable[NameNote]) -> list[str]:
     """Notes on pairs are counts already. Those on names are counted here."""
-    lines, counts = [], dict[str, int]()
+    lines, counts = [], Counter[str]()
     for note in notes:
         if note.axis == "pair":
             detail = f" ({note.detail})" if note.detail else ""
             lines.append(f"{note.action}: {note.name}{detail}")
         else:
-            kind = f"{note.axis.replace('mirna', 'miRNA')} names {note.action}"
-            counts[kind] = counts.get(kind, 0) + 1
+            counts[f"{note.axis.replace('mirna', 'miRNA')} names {note.action}"] += 1
     return [*lines, *(f"{kind}: {count:,}" for kind, count in counts.items())]
 
 

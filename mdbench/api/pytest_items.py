@@ -1,7 +1,7 @@
 """The tests that the pytest plugin collects from a suite file."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +16,14 @@ from mdbench.results.verdicts import Row, failures, judge
 from mdbench.suite.read import Suite, read_suite
 from mdbench.suite.schema import Expectation
 
+Outcome = Callable[[], list[Row] | MdbenchError]
 
-class SuiteRun:
-    """Runs a suite once, when the first of its tests needs it."""
 
-    def __init__(self, suite: Suite) -> None:
-        self.suite = suite
-
-    @cached_property
-    def rows_or_error(self) -> list[Row] | MdbenchError:
-        try:
-            return list(run(self.suite).table.to_dict("records"))
-        except MdbenchError as error:
-            return error
+def _rows_or_error(suite: Suite) -> list[Row] | MdbenchError:
+    try:
+        return list(run(suite).table.to_dict("records"))
+    except MdbenchError as error:
+        return error
 
 
 class SuiteFile(pytest.File):
@@ -39,27 +34,24 @@ class SuiteFile(pytest.File):
                 pins = required_pins(suite)
             except MdbenchError as error:
                 raise self.CollectError(str(error)) from None
-            suite_run = SuiteRun(suite)
+            # The suite runs once, when the first of its tests needs it.
+            outcome = cache(partial(_rows_or_error, suite))
             for expectation in [None, *suite.expect, *pins]:
-                yield Figure.from_parent(
-                    self,
-                    name=one_line(f"{suite.name}-{_test_name(expectation)}"),
-                    suite_run=suite_run,
-                    expectation=expectation,
-                )
+                test = one_line(f"{suite.name}-{_test_name(expectation)}")
+                yield Figure.from_parent(self, name=test, outcome=outcome, expectation=expectation)
 
 
 class Figure(pytest.Item):
     """Tests an expectation or a pin. With neither, it tests that no part of the run failed."""
 
     def __init__(
-        self, *, suite_run: SuiteRun, expectation: Expectation | Pin | None, **node: Any
+        self, *, outcome: Outcome, expectation: Expectation | Pin | None, **node: Any
     ) -> None:
         super().__init__(**node)
-        self.suite_run, self.expectation = suite_run, expectation
+        self.outcome, self.expectation = outcome, expectation
 
     def runtest(self) -> None:
-        rows = self.suite_run.rows_or_error
+        rows = self.outcome()
         if isinstance(rows, MdbenchError):
             pytest.fail(str(rows), pytrace=False)
         found = judge(rows, self.expectation) if self.expectation else list(failures(rows))

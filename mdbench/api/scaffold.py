@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from mdbench.errors import InputError, suggest
+from mdbench.host.registry import Registry
 
 _HOOKS = {"model": "models", "similarity": "similarities", "dataset": "datasets"}
 _MAX_NAME = 40
@@ -25,8 +26,9 @@ def new(kind: str, name: str, out: str | Path | None = None) -> Path:
         f"src/{module}/__init__.py": "hook.py",
         f"src/{module}/{kind}.py": f"{kind}.py",
         f"tests/test_{kind}.py": "test.py",
-        **({f"src/{module}/pairs.csv": "pairs.csv"} if kind == "dataset" else {}),
     }
+    if kind == "dataset":
+        templates[f"src/{module}/pairs.csv"] = "pairs.csv"
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         undefined=jinja2.StrictUndefined,
@@ -48,8 +50,6 @@ def new(kind: str, name: str, out: str | Path | None = None) -> Path:
 
 
 def _check_name(kind: str, name: str) -> None:
-    from mdbench.host.registry import Registry
-
     if kind not in _HOOKS:
         raise InputError(f"There is no template for '{kind}'. {suggest(kind, _HOOKS)}")
     if len(name) > _MAX_NAME or not re.fullmatch("[a-z][a-z0-9]*([-_][a-z0-9]+)*", name):

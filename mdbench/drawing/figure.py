@@ -9,6 +9,8 @@ import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from mdbench.core.text import printable
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -67,8 +69,7 @@ def draw(
 
 def wrap(text: str, width: int, lines: int = 2) -> str:
     """`text` on at most `lines` lines of `width` characters. One too long loses its middle."""
-    # XML, and so SVG, cannot hold a control character.
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    text = " ".join(printable(text).split())
     if len(wrapped := textwrap.wrap(text, width)) <= lines:
         return "\n".join(wrapped)
     if len(text) > (room := width * lines):

@@ -51,10 +51,12 @@ def update_pins(suite_file: Path, suite: Suite, results: Results) -> list[Pin]:
     tolerances = {pin.labels: pin.tolerance for pin in suites.get(suite.name, [])}
     measured = results.table[results.table["status"] == "ok"]
     pins = []
-    for *labels, mean in measured[[*LABELS, "mean"]].itertuples(index=False):
-        usual = round(suite.metrics[labels[-1]].pin_tolerance * max(1, abs(mean)), DECIMALS)
-        figure = {"value": round(mean, DECIMALS), "tolerance": tolerances.get(tuple(labels), usual)}
-        pins.append(Pin.model_validate(dict(zip(LABELS, labels, strict=True)) | figure))
+    for row in measured.to_dict("records"):
+        labels, mean = {label: row[label] for label in LABELS}, row["mean"]
+        usual = suite.metrics[row["metric"]].pin_tolerance * max(1, abs(mean))
+        usual = max(round(usual, DECIMALS), 10**-DECIMALS)  # The pinned value is rounded too.
+        tolerance = tolerances.get(tuple(labels.values()), usual)
+        pins.append(Pin(**labels, value=round(mean, DECIMALS), tolerance=tolerance))
     try:
         write_atomically(path, _text(suites | {suite.name: pins}).encode())
     except OSError as error:

@@ -65,9 +65,7 @@ def failures(rows: Sequence[Row]) -> Iterator[Verdict]:
 def judge(rows: Sequence[Row], expectation: Expectation | Pin) -> list[Verdict]:
     """A verdict for each result that `expectation` matches. If it matches none, it fails."""
     wanted = {label: getattr(expectation, label) for label in LABELS}
-    matched = rows
-    for label, value in wanted.items():
-        matched = [row for row in matched if value in (None, row[label])]
+    matched = [row for row in rows if all(wanted[label] in (None, row[label]) for label in LABELS)]
     shown: dict[str, Any] = {label: value or "*" for label, value in wanted.items()}
     base = Verdict(
         kind="pin" if isinstance(expectation, Pin) else "expect",
@@ -78,10 +76,11 @@ def judge(rows: Sequence[Row], expectation: Expectation | Pin) -> list[Verdict]:
     )
     if isinstance(expectation, Expectation):
         base = base._replace(source=expectation.source, known_miss=expectation.known_miss)
+    if not matched:
+        return [base._replace(reason=_why_unmatched(rows, wanted, base.kind))]
     # Skipped results count against an expectation only if it has no other.
     attempted = [row for row in matched if row["status"] != "skipped"] or matched
-    unmatched = base._replace(reason="" if matched else _why_unmatched(rows, wanted, base.kind))
-    return [_compare(base._replace(**_identity(row)), row) for row in attempted] or [unmatched]
+    return [_compare(base._replace(**_identity(row)), row) for row in attempted]
 
 
 def _compare(base: Verdict, row: Row) -> Verdict:

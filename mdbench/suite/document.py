@@ -1,6 +1,7 @@
 """A YAML file, and the line on which each of its values stands."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,13 @@ for _kind in ("int", "float"):
 Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
+@dataclass
+class _OpenCollection:
+    anchor: str | None
+    values_before: int
+    deepest_level: int
+
+
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -47,7 +55,7 @@ class Document:
             loader = Loader(content)
             self._root = loader.get_single_node()
             self._check_keys(self._root)
-            self.content: Any = self._root and loader.construct_document(self._root)
+            self.content: Any = loader.construct_document(self._root) if self._root else None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             advice = "Check the brackets and quotes, and indent with spaces."
@@ -76,26 +84,27 @@ class Document:
 
     def _check_limits(self, content: str) -> None:
         """Measure the document with its aliases written out, without building it."""
-        anchored: dict[str | None, tuple[int, int]] = {}
-        opened: list[list[Any]] = []  # anchor, values before it, deepest level within it
+        anchored: dict[str | None, tuple[int, int]] = {}  # The size and depth of each.
+        opened: list[_OpenCollection] = []
         values = 0
         for event in yaml.parse(content, Loader):
             level = len(opened)
             if isinstance(event, yaml.AliasEvent):
-                inside = any(anchor == event.anchor for anchor, _, _ in opened)
+                inside = any(each.anchor == event.anchor for each in opened)
                 size, depth = (MAX_VALUES, 0) if inside else anchored.get(event.anchor, (1, 0))
                 values, level = values + size, level + depth
             elif isinstance(event, yaml.ScalarEvent):
                 size = 1 + len(event.value) // 100
                 values, anchored[event.anchor] = values + size, (size, 0)
             elif isinstance(event, yaml.CollectionStartEvent):
+                opened.append(_OpenCollection(event.anchor, values, level + 1))
                 values, level = values + 1, level + 1
-                opened.append([event.anchor, values - 1, level])
             elif isinstance(event, yaml.CollectionEndEvent):
-                anchor, before, level = opened.pop()
-                anchored[anchor] = (values - before, level - len(opened))
+                closed = opened.pop()
+                level = closed.deepest_level
+                anchored[closed.anchor] = (values - closed.values_before, level - len(opened))
             if opened:
-                opened[-1][2] = max(opened[-1][2], level)
+                opened[-1].deepest_level = max(opened[-1].deepest_level, level)
             if level > MAX_DEPTH or values > MAX_VALUES:
                 raise self.error(
                     event.start_mark.line + 1 if event.start_mark else 1,

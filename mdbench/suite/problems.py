@@ -53,23 +53,18 @@ def validated(
         name = str(first)
         if problems[0]["type"] == "missing" and not inner:
             raise Mistake(f"{what} needs '{name}'. Add it.") from None
-        advice = (
-            "; or ".join(
-                dict.fromkeys(
-                    problem["msg"]
-                    .removeprefix("Value error, ")
-                    .replace("Input should", "it should")
-                    for problem in problems
-                    if problem["loc"][:1] == problems[0]["loc"][:1]
-                )
-            )
-            .replace("valid array", "list")
-            .replace("an object", "a mapping")
-        )
+        about_first = [each for each in problems if each["loc"][:1] == problems[0]["loc"][:1]]
+        advice = "; or ".join(dict.fromkeys(_reworded(each["msg"]) for each in about_first))
         if name not in values:
             raise Mistake(f"{what}: {advice}.") from None
         message = f"'{name}' of {what} is {_shown(values[name])}: {advice}."
         raise Mistake(message, written[name], *inner) from None
+
+
+def _reworded(message: str) -> str:
+    """Pydantic's message, in the words of YAML."""
+    message = message.removeprefix("Value error, ").replace("Input should", "it should")
+    return message.replace("valid array", "list").replace("an object", "a mapping")
 
 
 def _plain(value: Any) -> Any:

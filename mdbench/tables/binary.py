@@ -33,10 +33,8 @@ def read_workbook(path: Path, sheet: str | None) -> FileTable:
                     row[column - left] = cells[first - top][column - left]
         return _table(path, cells, top + 1)
 
-    with (
-        _unpacking(path, "Save it again as xlsx or csv."),
-        CalamineWorkbook.from_path(path) as book,
-    ):
+    remedy = "Save it again as xlsx or csv."
+    with _unpacking(path, remedy), CalamineWorkbook.from_path(path) as book:
         if sheet is not None:
             return table(_chosen(path, book.sheet_names, sheet))
         tables = {name: found for name in book.sheet_names if (found := table(name)).rows}
@@ -50,9 +48,8 @@ def read_arrays(path: Path, variable: str | None) -> FileTable:
     with _unpacking(path, remedy):
         arrays = _arrays(path)
         matrices = [name for name, each in arrays.items() if sum(n > 1 for n in each.shape) > 1]
-        array = arrays[
-            _chosen(path, matrices if matrices and not variable else [*arrays], variable)
-        ]
+        choices = matrices if matrices and not variable else list(arrays)
+        array = arrays[_chosen(path, choices, variable)]
         if array.ndim not in (1, 2) or not 0 < np.prod(array.shape) <= MAX_CELLS:
             raise InputError(
                 f"{path}: its array has shape {array.shape}. "
@@ -64,9 +61,10 @@ def read_arrays(path: Path, variable: str | None) -> FileTable:
             check_cells(path, array.size)
             return _table(path, array.astype(str).tolist(), 1)
     numbers = array if array.dtype in (np.float32, np.float64) else array.astype(np.float64)
-    narrow = numbers.shape[1] <= 3
-    check_cells(path, numbers.size * narrow)
-    rows = [list(map(_text, row)) for row in numbers.tolist()] if narrow else []
+    rows = []
+    if numbers.shape[1] <= 3:  # It could be a pair list.
+        check_cells(path, numbers.size)
+        rows = [list(map(_text, row)) for row in numbers.tolist()]
     return FileTable(path, rows, range(1, len(numbers) + 1), numbers)
 
 
@@ -74,11 +72,8 @@ def _arrays(path: Path) -> Mapping[str, Any]:
     if path.suffix.lower() == ".mat":
         from scipy.io import loadmat
 
-        return {
-            name: each
-            for name, each in loadmat(path, spmatrix=False).items()
-            if not name.startswith("__")
-        }
+        variables = loadmat(path, spmatrix=False)
+        return {name: each for name, each in variables.items() if not name.startswith("__")}
     loaded = np.load(path, allow_pickle=False)
     if isinstance(loaded, np.ndarray):
         return {path.stem: loaded}
@@ -108,13 +103,11 @@ def _chosen(path: Path, names: Sequence[str], wanted: str | None) -> str:
     if not names:
         raise InputError(f"{path}: it is empty. Export it again.")
     if wanted is None and len(names) > 1:
-        raise InputError(
-            f"{path}: it holds several tables. Set `sheet` to one of: {', '.join(names)}."
-        )
+        listed = ", ".join(names)
+        raise InputError(f"{path}: it holds several tables. Set `sheet` to one of: {listed}.")
     if wanted is not None and wanted not in names:
-        raise InputError(
-            f"{path}: it has no sheet or variable '{wanted}'. {suggest(wanted, names)}"
-        )
+        remedy = suggest(wanted, names)
+        raise InputError(f"{path}: it has no sheet or variable '{wanted}'. {remedy}")
     return wanted or names[0]
 
 

@@ -53,17 +53,14 @@ class Columns:
             if not 1 <= column <= self.width:
                 raise self.table.error(f"it has no column {column}. Use 1 to {self.width}.")
             return column - 1
-        found = [
-            i for i, each in enumerate(self.headings) if heading_key(each) == heading_key(column)
-        ]
+        key = heading_key(column)
+        found = [index for index, each in enumerate(self.headings) if heading_key(each) == key]
         if len(found) > 1:
             raise self.table.error(f"several columns are called '{column}'. Rename all but one.")
         if not found:
-            remedy = (
-                suggest(column, filter(None, self.headings))
-                if self.headings
-                else "It has no header, so give the column's number."
-            )
+            remedy = "It has no header, so give the column's number."
+            if self.headings:
+                remedy = suggest(column, filter(None, self.headings))
             raise self.table.error(f"it has no column '{column}'. {remedy}")
         return found[0]
 
@@ -80,10 +77,10 @@ class Columns:
 def header_with(table: FileTable, names: Sequence[str]) -> int | None:
     """The first row near the top that has all of `names`."""
     wanted = set(map(heading_key, names))
-    top = enumerate(table.rows[:TOP_ROWS])
-    return next(
-        (i for i, row in top if filled(row) > 1 and wanted <= {*map(heading_key, row)}), None
-    )
+    for index, row in enumerate(table.rows[:TOP_ROWS]):
+        if filled(row) > 1 and wanted <= set(map(heading_key, row)):
+            return index
+    return None
 
 
 def first_full_row(table: FileTable) -> int:

@@ -56,7 +56,8 @@ def matrix_of(table: FileTable) -> Matrix:
     has_corner = bool(header and (not header[0] or axis_named(header[0])))
     labelled = has_corner or _counts(first) or not are_values(first)
     width = max(map(_used, [*body, header]))
-    headings = _headings(table, start - 1, width, labelled) if header else []
+    margin = 1 if labelled else 0
+    headings = _headings(table, start - 1, width, margin) if header else []
     for index, row in enumerate(body, start):
         if len(row) < width:
             raise table.error(f"it has {len(row)} fields, not {width}. Complete it.", index)
@@ -64,14 +65,14 @@ def matrix_of(table: FileTable) -> Matrix:
             raise table.error("the row has no name. Name it or remove it.", index)
     matrix = Matrix(
         table,
-        np.empty((len(body), width - labelled)),
-        _names(first) if labelled else None,
-        _names(headings[labelled:]),
-        headings[0] if labelled and headings else "",
-        start,
-        unread,
+        np.empty((len(body), width - margin)),
+        rows=_names(first) if labelled else None,
+        columns=_names(headings[margin:]),
+        corner=headings[0] if labelled and headings else "",
+        start=start,
+        unread=unread,
     )
-    _fill(matrix, [row[labelled:width] for row in body])
+    _fill(matrix, [row[margin:width] for row in body])
     return matrix
 
 
@@ -82,28 +83,28 @@ def _without_annotations(table: FileTable) -> tuple[FileTable, tuple[int, ...]]:
 
     def is_text(index: int) -> bool:
         cells = below.column(index)
-        return 2 * sum(not are_values([cell]) for cell in cells) > len(cells) > 1
+        return len(cells) > 1 and 2 * sum(not are_values([cell]) for cell in cells) > len(cells)
 
-    margin = next(index for index in range(width) if any(table.column(index)))
-    left = list(takewhile(is_text, range(margin, width)))
-    right = list(takewhile(is_text, reversed(range(margin + len(left), width))))
+    blank = next(index for index in range(width) if any(table.column(index)))
+    left = list(takewhile(is_text, range(blank, width)))
+    right = list(takewhile(is_text, reversed(range(blank + len(left), width))))
     texts = left + right
-    if (not margin and texts in ([], [0])) or margin + len(texts) == width:
+    if (not blank and texts in ([], [0])) or blank + len(texts) == width:
         return table, ()
-    kept = slice(margin + len(left), width - len(right))
-    names = table.column(texts[0]) if texts else None
-    rows = [([names[i]] if names else []) + row[kept] or [""] for i, row in enumerate(table.rows)]
-    return FileTable(table.path, rows, table.lines), tuple(texts[1:])
+    rows = [row[blank + len(left) : width - len(right)] for row in table.rows]
+    if texts:
+        rows = [[name, *row] for name, row in zip(table.column(texts[0]), rows, strict=True)]
+    return FileTable(table.path, [row or [""] for row in rows], table.lines), tuple(texts[1:])
 
 
-def _headings(table: FileTable, index: int, width: int, labelled: bool) -> list[str]:
+def _headings(table: FileTable, index: int, width: int, margin: int) -> list[str]:
     headings = table.rows[index][: _used(table.rows[index])]
-    if labelled and len(headings) == width - 1 and headings[0]:
+    if margin and len(headings) == width - 1 and headings[0]:
         headings = ["", *headings]
-    names = headings[labelled:]
+    names = headings[margin:]
     if len(headings) != width or not all(names) or 2 * len(set(names)) <= len(names):
         raise table.error(
-            f"as the row above the numbers, it should name each of {width - labelled} columns. "
+            f"as the row above the numbers, it should name each of {width - margin} columns. "
             "Remove it if it is not the header, and put names that hold the separator in "
             "quotation marks.",
             index,
@@ -117,12 +118,16 @@ def are_values(cells: Sequence[str]) -> bool:
 
 def _first_numbers(table: FileTable) -> int:
     for index, row in enumerate(table.rows[:TOP_ROWS]):
-        below_header = index > 0 and filled(table.rows[index - 1]) >= table.width - 1 > 1
-        if (filled(row) > 1 or below_header) and not row[0].startswith("#"):
-            cells = row[1:]
-            if are_values(cells) and (below_header or 2 * len(row) > table.width):
-                return index
+        below_header = _is_below_full_row(table, index)
+        wide = filled(row) > 1 and 2 * len(row) > table.width
+        if (wide or below_header) and not row[0].startswith("#") and are_values(row[1:]):
+            return index
     raise table.error("no matrix of numbers was found in it. Check the file.")
+
+
+def _is_below_full_row(table: FileTable, index: int) -> bool:
+    """Whether the row above has every cell, or all but a corner."""
+    return index > 0 and table.width > 2 and filled(table.rows[index - 1]) >= table.width - 1
 
 
 def _is_header(row: Sequence[str], below: Sequence[str]) -> bool:
@@ -134,7 +139,7 @@ def _is_header(row: Sequence[str], below: Sequence[str]) -> bool:
 def _is_numeric_header(table: FileTable, index: int) -> bool:
     """Whether the first row of numbers is itself the header: identifiers, or 0, 1, 2 and so on."""
     row, rest = table.rows[index], table.rows[index + 1 :]
-    if not rest or (index and filled(table.rows[index - 1]) >= table.width - 1 > 1):
+    if not rest or _is_below_full_row(table, index):
         return False
     no_corner = len(row) + 1 == len(rest[0]) and not are_values([each[0] for each in rest])
     empty_corner = not row[0] and all(row[1:]) and all(each[0] for each in rest)
@@ -149,10 +154,11 @@ def _counts(cells: Sequence[str], least: int = 3) -> bool:
 
 
 def _names(cells: Sequence[str]) -> tuple[str, ...] | None:
-    return None if _counts(cells, 0) else tuple(" ".join(cell.split()) for cell in cells)
+    return None if _counts(cells, least=0) else tuple(" ".join(cell.split()) for cell in cells)
 
 
 def _used(row: Sequence[str]) -> int:
+    """The length of `row` without the blanks at its end."""
     return next((index + 1 for index in reversed(range(len(row))) if row[index]), 0)
 
 

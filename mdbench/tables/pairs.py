@@ -35,7 +35,8 @@ def is_pair_list(table: FileTable) -> bool:
     start = min(first_full_row(table) + 1, len(table.rows) - 1)
     sample = FileTable(table.path, table.rows[start : start + 200], ())
     first = [sample.column(index) for index in range(min(table.width, 12))]
-    if sum(2 * sum(cell in ("0", "1") for cell in cells) > len(cells) for cells in first) > 2:
+    binary = [cells for cells in first if 2 * (cells.count("0") + cells.count("1")) > len(cells)]
+    if len(binary) > 2:
         return False
     texts = sum(2 * filled(cells) > len(cells) and not are_values(cells) for cells in first)
     if texts:

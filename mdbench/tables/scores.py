@@ -32,8 +32,8 @@ def read_scores(
     in a list's first column, and indices count from `index_base`.
     """
     table = read_table(path)
-    shape = (len(mirnas), len(diseases))[:: 1 if rows == "mirna" else -1]
-    whole = table.width == shape[1] and len(table.rows) == shape[0]
+    down, across = (mirnas, diseases) if rows == "mirna" else (diseases, mirnas)
+    whole = len(table.rows) == len(down) and table.width == len(across)
     if whole or not is_pair_list(table):
         return _from_matrix(matrix_of(table), mirnas, diseases, rows)
     found = pair_columns(table)
@@ -48,9 +48,8 @@ def read_scores(
     scores = np.full((len(mirnas), len(diseases)), np.nan)
     scores[cells] = values
     if len(differing := np.flatnonzero(scores[cells] != values)):
-        raise columns.error(
-            "this pair is listed again with another score. Keep one, or use indices.", differing[0]
-        )
+        problem = "this pair is listed again with another score. Keep one, or use indices."
+        raise columns.error(problem, differing[0])
     return scores
 
 
@@ -63,7 +62,8 @@ def _from_matrix(
         sides = zip(labels, (mirnas, diseases), strict=True)
         return sum(int((positions(given, names) >= 0).sum()) for given, names in sides if given)
 
-    if (matches(labels[::-1]), rows == "disease") > (matches(labels), rows == "mirna"):
+    as_given, turned = matches(labels), matches(labels[::-1])
+    if turned > as_given or (turned == as_given and rows == "disease"):
         labels, values = labels[::-1], values.T
     for side, (given, names) in enumerate(zip(labels, (mirnas, diseases), strict=True)):
         if given is None and values.shape[side] != len(names):
@@ -74,9 +74,8 @@ def _from_matrix(
             )
         if given is not None:
             found = positions(names, given)
-            values = np.where(
-                np.expand_dims(found >= 0, 1 - side), values.take(found, side), np.nan
-            )
+            present = np.expand_dims(found >= 0, axis=1 - side)
+            values = np.where(present, values.take(found, axis=side), np.nan)
     return values
 
 
@@ -88,11 +87,10 @@ def _indices(columns: Columns, column: int, names: Sequence[str], base: int) -> 
         found = np.array([by_number.get(number(cell), -1) for cell in cells])  # type: ignore[arg-type]
     if found.min() < 0:
         row = int(found.argmin())
-        remedy = (
-            f"Indices run from {base} to {len(names) - 1 + base}. Check `index_base`."
-            if mostly_numbers(cells)
-            else suggest(cells[row], names[:1000])
-        )
+        if mostly_numbers(cells):
+            remedy = f"Indices run from {base} to {len(names) - 1 + base}. Check `index_base`."
+        else:
+            remedy = suggest(cells[row], names[:1000])
         raise columns.error(f"'{cells[row]}' is not in the dataset. {remedy}", row)
     return found
 

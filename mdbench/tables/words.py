@@ -59,5 +59,5 @@ def headed(row: Sequence[str], axis: Axis) -> list[int]:
 
 def axis_named(heading: str) -> Axis | None:
     """The side that a heading names. Of a corner such as miRNA/disease, the first part counts."""
-    first = re.split(r"[/\\]", heading)[:1]
-    return next((axis for axis in _HEADINGS if headed(first, axis)), None)
+    first = re.split(r"[/\\]", heading)[0]
+    return next((axis for axis in _HEADINGS if headed([first], axis)), None)

@@ -292,6 +292,8 @@ def test_inspect_takes_dataset_names():
     assert found.summary["side_data"]["semantic"]["covered"] > 0
     with pytest.raises(InputError, match="Did you mean 'simulated'"):
         mdbench.inspect("simulatd")
+    with pytest.raises(InputError, match=r"Did you mean 'hmdd3\.2-788x374'"):
+        mdbench.inspect("hmdd3.2-788x347")
 
 
 SPELLINGS = "hsa-mir-21,Gout\nmir-9-1,Gout\nmiR-21,Flu\nmir-9-2,Flu\nmiR-21,Gout\n"

@@ -83,6 +83,13 @@ def test_a_pin_without_a_result_fails_and_a_result_without_a_pin_is_shown(suite,
     assert list(table["verdict"]) == ["pass"] * 4 + ["fail"] * 4 + ["unpinned"] * 4
 
 
+def test_a_metric_with_no_tolerance_is_pinned_to_the_last_decimal(suite, tmp_path, monkeypatch):
+    monkeypatch.setattr(type(suite.metrics["auc"]), "pin_tolerance", 0)
+    pins = update_pins(tmp_path / "b.yaml", suite, RESULTS)
+    assert {pin.tolerance for pin in pins if pin.metric == "auc"} == {1e-6}
+    assert set(verdicts(RESULTS, suite, pins)["verdict"]) == {"pass"}
+
+
 @pytest.mark.parametrize(
     "text", ["<<<<<<< HEAD", '{"format": 2, "suites": {}}', '{"format": 1, "suites": {"s": [{}]}}']
 )

@@ -173,7 +173,22 @@ def test_a_suite_writes_its_analyses(tmp_path):
 def test_tsne_asks_for_scores_of_a_model_without_factors():
     dataset = Tiny(diseases=tuple("ABCDEFG"))
     with pytest.raises(InputError, match="Set `vectors: scores`"):
-        Tsne(dataset=dataset, model=Backwards()).run(0)
+        Tsne(dataset=dataset, model=Backwards(), vectors="factors").run(0)
+
+
+def test_tsne_falls_back_on_scores_by_default():
+    shared = {"dataset": Tiny(diseases=tuple("ABCDEFG")), "model": Backwards()}
+    assert Tsne(**shared).run(0) == Tsne(vectors="scores", **shared).run(0)
+
+
+@pytest.mark.parametrize(("inputs", "warned"), [(("semantic",), True), (("family",), False)])
+def test_tsne_warns_of_a_model_that_reads_mesh_without_a_recipe(inputs, warned):
+    class Reader(Backwards):
+        needs = ()
+        wants = inputs
+
+    study = Tsne(dataset=Tiny(diseases=tuple("ABCDEFG")), model=Reader(), vectors="scores")
+    assert (b"agreement is built in" in study.run(0)["index.html"]) == warned
 
 
 def test_names_stay_text_in_every_analysis(tmp_path, cohort):

@@ -58,8 +58,8 @@ def _paint(counts: pd.DataFrame, model: str, figure: Figure) -> None:
     panels = figure.subplots(1, len(outcomes), sharey=True, squeeze=False)[0]
     series = (
         ("found", "the list" if model == "degree" else model, COLOURS[0]),
-        ("degree",) * 2 + ("#333333",),
-        ("chance",) * 2 + ("#bbbbbb",),
+        ("degree", "degree", "#333333"),
+        ("chance", "chance", "#bbbbbb"),
     )
     for axes, outcome in zip(panels, outcomes, strict=True):
         rows = counts[counts["outcome"] == outcome]

@@ -69,7 +69,7 @@ class Enrichment(CandidateStudy):
 
         data = mdbench.load(self.dataset)
         sets, notes = self._sets(data)
-        lists: dict[str, tuple[set[str], set[str]]] = {}
+        lists: dict[str, tuple[set[str], set[str]]] = {}  # Those chosen, and those that could be.
         if self.diseases:
             found = self.ranked(seed, top=len(data.mirnas))
             notes += [f"{found.title}, top {self.top}.", *found.notes]
@@ -79,8 +79,8 @@ class Enrichment(CandidateStudy):
             own = self._listed(data)
             lists["listed miRNAs"] = _named(data, own), _named(data, range(len(data.mirnas)))
         tests = {
-            query: over_representation(*chosen, _other_than(query, sets), self.min_size)
-            for query, chosen in lists.items()
+            query: over_representation(chosen, background, _other_than(query, sets), self.min_size)
+            for query, (chosen, background) in lists.items()
         }
         if not any(map(len, tests.values())):
             raise InputError(
@@ -134,17 +134,17 @@ def over_representation(
     import pandas as pd
     from scipy.stats import hypergeom
 
-    rows = [
-        (*key, size, len(members & chosen), " ".join(sorted(members & chosen)))
-        for key, members in sets.items()
-        if (size := len(members & background)) >= min_size
-    ]
+    rows = []
+    for (kind, name), members in sets.items():
+        size, hits = len(members & background), sorted(members & chosen)
+        if size >= min_size:
+            rows.append((kind, name, size, len(hits), " ".join(hits)))
     table = pd.DataFrame(rows, columns=["kind", "set", "size", "found", "mirnas"])
     sizes, found = table["size"].to_numpy(int), table["found"].to_numpy(int)
     p = np.asarray(hypergeom.sf(found - 1, len(background), sizes, len(chosen)))
-    members = table.pop("mirnas")
+    mirnas = table.pop("mirnas")
     expected = sizes * len(chosen) / len(background)
-    return table.assign(expected=expected, p=p, q=false_discovery_rates(p), mirnas=members)
+    return table.assign(expected=expected, p=p, q=false_discovery_rates(p), mirnas=mirnas)
 
 
 def read_gmt(path: Path) -> dict[str, list[str]]:
@@ -171,7 +171,9 @@ def _named(data: Data, rows: Iterable[int]) -> set[str]:
 def _other_than(disease: str, sets: Sets) -> Sets:
     own = word_key(disease)
     return {
-        key: each for key, each in sets.items() if (key[0], word_key(key[1])) != ("disease", own)
+        (kind, name): members
+        for (kind, name), members in sets.items()
+        if kind != "disease" or word_key(name) != own
     }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
@@ -67,14 +67,12 @@ def _paint(edges: pd.DataFrame, figure: Figure) -> None:
 
     diseases = list(edges["disease"].unique())
     turns = {name: 0.25 + index / len(diseases) for index, name in enumerate(diseases)}
-    hubs = {name: 0.5 * (len(diseases) > 1) * _on_circle(turn) for name, turn in turns.items()}
+    radius = 0.5 if len(diseases) > 1 else 0.0
+    hubs = {name: radius * _on_circle(turn) for name, turn in turns.items()}
     colours = dict(zip(diseases, COLOURS, strict=False))
     partners = edges.groupby("mirna", sort=False)["disease"].agg(list).to_dict()
     # Each miRNA sits on the rim, towards the middle of its diseases.
-    pulls = {
-        mirna: np.angle(sum(_on_circle(turns[name]) for name in names) + 1e-6) / (2 * np.pi) % 1
-        for mirna, names in partners.items()
-    }
+    pulls = {mirna: _mean_turn(turns[name] for name in names) for mirna, names in partners.items()}
     order = sorted(partners, key=lambda mirna: (round(pulls[mirna], 3), partners[mirna]))
     offset = np.mean([pulls[mirna] - place / len(order) for place, mirna in enumerate(order)])
     rim = {mirna: _on_circle(place / len(order) + offset) for place, mirna in enumerate(order)}
@@ -95,7 +93,7 @@ def _paint(edges: pd.DataFrame, figure: Figure) -> None:
             1.04 * point.real,
             1.04 * point.imag,
             wrap(str(mirna), 18, lines=1),
-            rotation=float(np.angle(point, deg=True)) + 180 * left,
+            rotation=float(np.angle(point, deg=True)) + (180 if left else 0),
             rotation_mode="anchor",
             ha="right" if left else "left",
             va="center",
@@ -105,12 +103,17 @@ def _paint(edges: pd.DataFrame, figure: Figure) -> None:
     for name, point in hubs.items():
         box = {"boxstyle": "round,pad=0.4", "fc": "white", "ec": colours[name], "lw": 1.5}
         axes.text(point.real, point.imag, wrap(name, 12), ha="center", va="center", bbox=box)
-    shown = {
-        _LINES.get(each, "--"): each if each in _LINES else "not confirmed"
-        for each in edges["evidence"]
-    }
-    keys = [Line2D([], [], color="#555555", linestyle=s, label=name) for s, name in shown.items()]
+    verdicts = [each if each in _LINES else "not confirmed" for each in edges["evidence"]]
+    keys = [
+        Line2D([], [], color="#555555", linestyle=_LINES.get(verdict, "--"), label=verdict)
+        for verdict in dict.fromkeys(verdicts)
+    ]
     figure.legend(handles=keys, loc="outside lower center", ncols=3)
+
+
+def _mean_turn(turns: Iterable[float]) -> float:
+    # The nudge gives opposite points a direction that does not depend on rounding.
+    return float(np.angle(sum(map(_on_circle, turns)) + 1e-6) / (2 * np.pi) % 1)
 
 
 def _on_circle(turn: float) -> complex:

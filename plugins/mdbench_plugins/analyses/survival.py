@@ -79,9 +79,13 @@ class Survival(CandidateStudy):
         table = _test(groups)
         tested = table[table["p"].notna()]
         named = tested["mirna"].map(mirna_spelling).isin(map(mirna_spelling, self.mirnas))
-        drawn = tested.loc[[*tested.index[named], *tested.index[~named]][: self.curves]]
+        named_first = [*tested.index[named], *tested.index[~named]]
+        drawn = tested.loc[named_first[: self.curves]]
         size = 3.3 * min(len(drawn), 2), 2.4 * ((len(drawn) + 1) // 2)
         paint = partial(_paint, drawn, groups, cohort.time_label)
+        notes = ["Nothing is adjusted for age, stage or subtype, so a difference proves no cause."]
+        if found:
+            notes += [f"{found.title}, for {'; '.join(self.diseases)}.", *found.notes]
         return study_files(
             "survival",
             f"Survival in {cohort.name}",
@@ -96,14 +100,7 @@ class Survival(CandidateStudy):
             caption="Kaplan-Meier curves above and below the median. Unless named in the suite, "
             "the miRNAs shown were picked for their low p, so judge them by q.",
             table=table,
-            notes=[
-                "Nothing is adjusted for age, stage or subtype, so a difference proves no cause.",
-                *(
-                    [f"{found.title}, for {'; '.join(self.diseases)}.", *found.notes]
-                    if found
-                    else ()
-                ),
-            ],
+            notes=notes,
         )
 
     def _cohort(self, mirnas: Sequence[str]) -> Cohort:
@@ -121,13 +118,10 @@ def _test(groups: Mapping[str, tuple[Group, Group]]) -> pd.DataFrame:
         z, p = log_rank(high, low)
         worse = "high" if z > 0 else "low" if z < 0 else ""
         counts = len(high.times), len(low.times), high.events.sum(), low.events.sum()
-        note = (
-            ""
-            if not np.isnan(p)
-            else "cannot be split or has no events"
-            if counts[1]
-            else "not measured"
-        )
+        note = ""
+        if np.isnan(p):
+            # Whoever was measured, somebody is at or below the median.
+            note = "cannot be split or has no events" if len(low.times) else "not measured"
         rows.append((mirna, *counts, worse, p, note))
     columns = ["mirna", "high", "low", "high events", "low events", "fares worse", "p", "note"]
     table = pd.DataFrame(rows, columns=columns)

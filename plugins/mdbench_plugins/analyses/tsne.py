@@ -26,6 +26,7 @@ SHUFFLES = 999
 CATEGORIES_DRAWN = 7
 LABEL_HEIGHT = 0.065
 MAX_DISEASES = 5000
+_FROM_MESH = {"similarities", "semantic", "mesh"}
 
 
 class Tsne(ModelStudy):
@@ -37,8 +38,9 @@ class Tsne(ModelStudy):
 
     name = "tsne"
 
-    vectors: Literal["factors", "scores"] = "factors"
-    """The model's disease factors, or each disease's column of scores, which any model has."""
+    vectors: Literal["factors", "scores"] | None = None
+    """The model's disease factors, or each disease's column of scores, which any model has. The
+    default is the factors if the model keeps them."""
     diseases: tuple[str, ...] = Field((), max_length=12)
     """Diseases to name in the picture."""
     perplexity: float = Field(30, gt=0)
@@ -59,12 +61,12 @@ class Tsne(ModelStudy):
         data, place = mdbench.load(self.dataset), self.dataset.default_label
         named = self._named(data)
         fitted = mdbench.fit(self.dataset, self.model, similarity=self.similarity, seed=seed)
+        kind = self.vectors or ("factors" if "disease" in fitted.factors else "scores")
         # A vector's length mostly tells how much a disease has been studied.
-        vectors = normalize(self._vectors(fitted).astype(float))
+        vectors = normalize(self._vectors(fitted, kind).astype(float))
         perplexity = min(self.perplexity, (len(vectors) - 1) / 3)
-        points = TSNE(perplexity=perplexity, init="random", random_state=seed).fit_transform(
-            vectors
-        )
+        embedding = TSNE(perplexity=perplexity, init="random", random_state=seed)
+        points = embedding.fit_transform(vectors)
         categories = self._categories(data)
         names = np.array([name.strip() for name in data.diseases])
         nearest = nearest_neighbours(vectors)
@@ -75,9 +77,15 @@ class Tsne(ModelStudy):
             nearest=names[nearest[:, 0]],
         )
         agreement = category_agreement(vectors, categories, np.random.default_rng(seed))
+        notes = [
+            "A tumour counts under Neoplasms; another disease under its commonest MeSH branch."
+        ]
+        needs, wants = self.model.inputs()
+        if _FROM_MESH & {*needs, *wants}:
+            notes.append("This model's inputs may come from MeSH, so some agreement is built in.")
         files = study_files(
             "tsne",
-            f"Disease {self.vectors} of {self.model.default_label} on {place}",
+            f"Disease {kind} of {self.model.default_label} on {place}",
             findings=[
                 _finding(agreement),
                 *(f"Nearest to {names[i]}: {'; '.join(names[nearest[i]])}." for i in named),
@@ -86,10 +94,7 @@ class Tsne(ModelStudy):
             caption="t-SNE of vectors scaled to unit length. Only nearness has meaning, not the "
             "axes or the gaps between groups.",
             table=table,
-            notes=[
-                "A tumour counts under Neoplasms; another disease under its commonest MeSH branch.",
-                *([_CIRCULAR] if "similarities" in self.model.inputs()[0] else ()),
-            ],
+            notes=notes,
         )
         files["agreement.csv"] = mdbench.csv_bytes(pd.DataFrame([agreement]))
         if named:
@@ -107,8 +112,8 @@ class Tsne(ModelStudy):
             )
         return [mdbench.find_name(name, data.diseases, "disease", place) for name in self.diseases]
 
-    def _vectors(self, fitted: Fitted) -> Array:
-        if self.vectors == "scores":
+    def _vectors(self, fitted: Fitted, kind: str) -> Array:
+        if kind == "scores":
             # A model may leave its training pairs unscored. They count as the mean.
             scores = np.ma.masked_invalid(fitted.matrix.astype(float).T)
             return np.asarray((scores - scores.mean(axis=1, keepdims=True)).filled(0))
@@ -125,11 +130,6 @@ class Tsne(ModelStudy):
         headings = dict(side["mesh-terms"].read(data).tolist()) if "mesh-terms" in side else {}
         branches = map(_branch, side["mesh"].read(data).tolist())
         return np.array([headings.get(branch, branch) for branch in branches])
-
-
-_CIRCULAR = (
-    "This model is given similarities that may come from MeSH, so some agreement is built in."
-)
 
 
 def nearest_neighbours(vectors: Floats) -> Ints:

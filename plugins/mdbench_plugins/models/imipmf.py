@@ -124,4 +124,5 @@ def _inverse_curvature(train: Training, penalty: float) -> Floats:
     """A guess for each row of a point, which shortens the descent. Curvature grows with pairs."""
     mirna_pairs, disease_pairs = train.known.sum(axis=1), train.known.sum(axis=0)
     pairs = np.concatenate([mirna_pairs, disease_pairs, np.zeros_like(disease_pairs)])
-    return (1 / (penalty + _CURVATURE_PER_PAIR * pairs[:, None])).astype(np.float32)
+    curvature = penalty + _CURVATURE_PER_PAIR * pairs[:, None]
+    return np.asarray(1 / curvature, dtype=np.float32)

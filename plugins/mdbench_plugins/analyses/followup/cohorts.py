@@ -36,7 +36,7 @@ class Cohort:
 def tcga_breast(mirnas: Sequence[str]) -> Cohort:
     clinical = {row[0]: row[1:] for row in read_rows(tcga.CLINICAL)}
     rows = zip(
-        *(clinical[key] for key in ("attrib_name", "overall_survival", "status")), strict=True
+        clinical["attrib_name"], clinical["overall_survival"], clinical["status"], strict=True
     )
     outcomes = {
         _patient_key(patient): (float(days) / 365.25, _EVENTS[status])
@@ -100,5 +100,6 @@ def _joined(
 ) -> Cohort:
     keys = [_patient_key(patient) for patient in patients]
     kept = [column for column, key in enumerate(keys) if key in outcomes]
-    times, events = map(np.array, zip(*(outcomes[keys[column]] for column in kept), strict=True))
+    times = np.array([outcomes[keys[column]][0] for column in kept])
+    events = np.array([outcomes[keys[column]][1] for column in kept])
     return Cohort(name, time_label, levels[:, kept], Group(times, events), len(keys) - len(kept))
