@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from mdbench.core.dataset import Data
 from mdbench.core.sources import fetch_all
+from mdbench.drawing.terminal import say
 from mdbench.host.registry import OFFERED, Registry, summary_of
-from mdbench.report.printer import Printer
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.components import Builder, Entry
 
@@ -49,9 +49,7 @@ def list_components(plugins: Iterable[Path | str] = ()) -> pd.DataFrame:
 
 def warn_of_broken(registry: Registry) -> None:
     for origin, reason in registry.broken.items():
-        Printer(stderr=True).line(
-            f"Warning: plugin {origin} did not load and is left out: {reason}"
-        )
+        say(f"Warning: plugin {origin} did not load and is left out: {reason}", err=True)
 
 
 def _open(dataset: Entry, plugins: Iterable[Path | str]) -> LoadedDataset:

@@ -9,8 +9,9 @@ import pytest
 
 from mdbench.api.gate import required_pins
 from mdbench.api.runs import run
+from mdbench.core.text import one_line
 from mdbench.errors import MdbenchError
-from mdbench.report.verdicts import explanation, one_line, title
+from mdbench.report.verdicts import explanation, title
 from mdbench.results.pins import LABELS, Pin
 from mdbench.results.verdicts import Row, failures, judge
 from mdbench.suite.read import Suite, read_suite

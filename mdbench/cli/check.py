@@ -7,6 +7,7 @@ import click
 
 import mdbench
 from mdbench.cli.options import default_out, run_options, show_ending, show_plan
+from mdbench.drawing.terminal import say
 
 
 @click.command("check")
@@ -28,10 +29,10 @@ def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **op
     out = out or default_out(resolved.name)
     outcome = mdbench.check(resolved, out=out, progress=True, **options)
     show_ending(outcome.results, out)
-    click.echo(outcome)
+    say(outcome)
     if outcome.updated:
-        click.echo(f"Pinned in {outcome.updated}.")
+        say(f"Pinned in {outcome.updated}.")
     elif options["update"]:
-        click.echo("Nothing was pinned, because part of the run failed.")
-    click.echo(f"Summary: {out / 'check.md'}")
+        say("Nothing was pinned, because part of the run failed.")
+    say(f"Summary: {out / 'check.md'}")
     raise SystemExit(int(not outcome.passed))

@@ -4,6 +4,7 @@ import click
 
 import mdbench
 from mdbench.cli.options import plugin_option
+from mdbench.drawing.terminal import say
 
 
 @click.command("fetch")
@@ -13,5 +14,5 @@ def command(dataset: str, plugins: tuple[Path, ...]) -> None:
     """Download a dataset's files and check them."""
     files = mdbench.fetch(dataset, plugins)
     for row in files.itertuples():
-        click.echo(f"{row.path}\n  {row.credit}")
-    click.echo(f"{dataset}: {len(files)} files are at hand and match their checksums.")
+        say(f"{row.path}\n  {row.credit}")
+    say(f"{dataset}: {len(files)} files are at hand and match their checksums.")

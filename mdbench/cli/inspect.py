@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from mdbench.cli.options import plugin_option
+from mdbench.drawing.terminal import say
 
 
 def _filters(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> object:
@@ -59,13 +60,13 @@ def command(
     and the messages write with underscores: --index-base is `index_base`.
     """
     from mdbench.api.inspection import inspect
-    from mdbench.report.inspection import note_lines, printable, summary_lines
+    from mdbench.report.inspection import note_lines, summary_lines
 
     options = {name: value for name, value in given.items() if value is not None}
     found = inspect(source, plugins, coverage, **options)
     if as_json:
         listed = {"name_notes": found.notes.to_dict("records")} if notes else {}
-        click.echo(json.dumps(found.summary | listed, indent=2))
+        say(json.dumps(found.summary | listed, indent=2))
         return
     for line in (*summary_lines(found.summary), *(note_lines(found.notes) if notes else ())):
-        click.echo(printable(line))
+        say(line)

@@ -4,6 +4,8 @@ import click
 
 import mdbench
 from mdbench.cli.options import plugin_option
+from mdbench.drawing.table import Table
+from mdbench.drawing.terminal import say, show
 
 
 @click.command("list")
@@ -11,11 +13,10 @@ from mdbench.cli.options import plugin_option
 def command(plugins: tuple[Path, ...]) -> None:
     """List the models, datasets and other components."""
     from mdbench.host.registry import OFFERED
-    from mdbench.report.printer import Printer
     from mdbench.suite.recipes import BUILT_IN
 
     for kind, rows in mdbench.list_components(plugins).groupby("kind", sort=False):
         title = OFFERED[str(kind)][1].upper()
-        Printer().table([title, ""], rows[["name", "summary"]].to_numpy().tolist())
-        click.echo()
-    click.echo(f"Similarity recipes: {', '.join(BUILT_IN)}")
+        show(Table.of(rows[["name", "summary"]].set_axis([title, ""], axis="columns")))
+        say()
+    say(f"Similarity recipes: {', '.join(BUILT_IN)}")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from mdbench.core.atomic import write_atomically
+from mdbench.drawing.terminal import say
 from mdbench.errors import InputError, MdbenchError
 
 _INTERRUPTED = 130
@@ -28,12 +29,10 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except MdbenchError as error:
-            click.echo(f"Error: {error}{_logged(error.trace)}", err=True)
+            say(f"Error: {error}{_logged(error.trace)}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
         except KeyboardInterrupt:
-            click.echo(
-                "Interrupted. Finished work is kept: run the same command to go on.", err=True
-            )
+            say("Interrupted. Finished work is kept: run the same command to go on.", err=True)
             ctx.exit(_INTERRUPTED)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 import mdbench
+from mdbench.drawing.terminal import say
 
 
 @click.command("new")
@@ -16,4 +17,4 @@ def command(kind: str, name: str, out: Path | None) -> None:
     """Start an installable package with a working component, a suite and tests."""
     folder = mdbench.new(kind, name, out)
     steps = [f"cd {shlex.quote(str(folder))}", "pip install -e .", f"mdbench verify {name}"]
-    click.echo("\n  ".join([f"Wrote the {kind} '{name}'. Next:", *steps, "mdbench run"]))
+    say("\n  ".join([f"Wrote the {kind} '{name}'. Next:", *steps, "mdbench run"]))

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import click
 
 import mdbench
+from mdbench.drawing.table import Table
+from mdbench.drawing.terminal import say, show
 from mdbench.errors import InputError
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -47,26 +49,24 @@ def default_out(suite: str) -> Path:
 
 
 def show_plan(file: Path, suite: str | None, cache: Path | None, refit: bool) -> None:
-    from mdbench.report.printer import Printer
 
-    plan, printer = mdbench.dry_run(file, suite, cache, refit), Printer()
+    plan = mdbench.dry_run(file, suite, cache, refit)
     shown = plan[["dataset", "similarity", "model", "protocol", "splits", "to_fit"]]
     if len(plan):
-        printer.table([name.replace("_", " ") for name in shown.columns], shown.to_numpy().tolist())
+        show(Table.of(shown.rename(columns={"to_fit": "to fit"})))
     for row in plan[plan.status != "ok"].itertuples():
         labels = f"{row.model} on {row.dataset}, {row.similarity}, {row.protocol}"
-        printer.line(f"{row.status}: {labels}: {row.reason}")
+        say(f"{row.status}: {labels}: {row.reason}")
     checks = f" Stored fits to check: {plan.to_check.sum()}." if plan.to_check.any() else ""
-    printer.line(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.{checks}")
+    say(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.{checks}")
 
 
 def show_ending(results: "mdbench.Results", out: Path) -> None:
     from mdbench.api.runs import LOG
-    from mdbench.report.printer import Printer
 
-    Printer().line(results.fits)
+    say(results.fits)
     if (out / LOG).exists():
-        Printer().line(f"Tracebacks: {out / LOG}. --debug stops at a plugin's `breakpoint()`.")
+        say(f"Tracebacks: {out / LOG}. --debug stops at a plugin's `breakpoint()`.")
 
 
 def parse_option(text: str, option: str) -> Any:

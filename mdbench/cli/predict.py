@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from mdbench.cli.options import debug_option, parse_option, plugin_option, refit_option
+from mdbench.drawing.terminal import say
 
 _Function = Callable[..., Any]
 
@@ -58,11 +59,11 @@ def command(
         **options,
     )
     if options["dry_run"]:
-        click.echo("The names, the models and the recipe are in order. Nothing was fitted.")
+        say("The names, the models and the recipe are in order. Nothing was fitted.")
         return
     print_prediction(found)
     if options["out"]:
-        click.echo(f"Saved {options['out']}")
+        say(f"Saved {options['out']}")
 
 
 def _entry(text: str, option: str) -> Any:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import mdbench
+from mdbench.drawing.terminal import say
 
 
 @click.command("report")
@@ -15,4 +16,4 @@ def command(folder: Path) -> None:
     DIR is the --out folder of a run. Nothing is fitted, and no data or plugin is needed.
     """
     mdbench.redraw(folder)
-    click.echo(f"Report: {folder / 'report.html'}")
+    say(f"Report: {folder / 'report.html'}")

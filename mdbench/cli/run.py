@@ -7,6 +7,7 @@ import click
 
 import mdbench
 from mdbench.cli.options import default_out, run_options, show_ending, show_plan
+from mdbench.drawing.terminal import say
 
 
 @click.command("run")
@@ -26,5 +27,5 @@ def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **op
     results = mdbench.run(resolved, out=out, progress=True, **options)
     print_results(results)
     show_ending(results, out)
-    click.echo(f"Report: {out / 'report.html'}")
+    say(f"Report: {out / 'report.html'}")
     raise SystemExit(int(results.failed))

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from mdbench.drawing.terminal import say
+
 
 @click.command("splits")
 @click.argument("file", type=click.Path(path_type=Path), default="benchmarks.yaml")
@@ -25,4 +27,4 @@ def command(file: Path, suite: str | None, out: Path) -> None:
 
     for dataset, protocol, count, folder, skipped in export_splits(file, suite, out).to_numpy():
         outcome = f"skipped: {skipped}" if skipped else f"{count} in {folder}"
-        click.echo(f"{dataset}, {protocol}: {outcome}")
+        say(f"{dataset}, {protocol}: {outcome}")

@@ -7,10 +7,11 @@ from typing import Any
 import click
 
 from mdbench.cli.options import parse_option, plugin_option
+from mdbench.drawing.terminal import say
 from mdbench.errors import InputError
 
 _STYLE = {
-    "passed": ("passed", "green"),
+    "passed": ("passed", None),
     "failed": ("FAILED", "red"),
     "not run": ("NOT RUN", "yellow"),
 }
@@ -50,17 +51,17 @@ def command(
     real = parse_option(dataset, "--dataset") if dataset else None
     statuses: dict[str, str] = {}
     with prepared(entry, plugins, real, kind, file, suite) as (component, facilities):
-        click.echo(f"Verifying the {component.kind} '{name}'")
+        say(f"Verifying the {component.kind} '{name}'")
         for check, status, detail, remedy in findings(component, facilities):
             word, colour = _STYLE[status]
-            click.echo(f"  {check:<11} {click.style(f'{word:<8}', fg=colour)} {detail}".rstrip())
+            say(f"  {check:<11} {word:<8} {detail}".rstrip(), colour)
             if remedy:
-                click.echo(f"  {'':<11} To mend: {remedy}")
+                say(f"  {'':<11} To mend: {remedy}")
             statuses[check] = status
     counts = Counter(statuses.values())
-    click.echo(", ".join(f"{counts[status]} {status}" for status in _STYLE) + ".")
+    say(", ".join(f"{counts[status]} {status}" for status in _STYLE) + ".")
     if statuses.get("leaks") == "not run":
-        click.secho("The leak audit was not run, so leaks have not been ruled out.", fg="yellow")
+        say("The leak audit was not run, so leaks have not been ruled out.", "yellow")
     if counts["failed"] or statuses["output"] != "passed":
         raise SystemExit(1)
 

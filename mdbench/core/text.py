@@ -28,8 +28,12 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
+def one_line(text: object) -> str:
+    return " ".join(printable(str(text)).split())
+
+
 def markdown_text(text: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$#!])", r"\\\1", " ".join(str(text).split()))
+    return re.sub(r"([\\`*_\[\]<>|&~$#!])", r"\\\1", one_line(text))
 
 
 def file_name(text: str) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import base64
-import math
 from functools import cache
-from numbers import Integral, Real
 from typing import TYPE_CHECKING
+
+from mdbench.drawing.table import Table
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -39,13 +39,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    environment.filters["cell"] = _cell
+    environment.filters["table"] = Table.of
     return environment
-
-
-def _cell(value: object, digits: int) -> str:
-    if not isinstance(value, Real) or isinstance(value, Integral):
-        return "" if value is None else str(value)
-    if math.isnan(value):
-        return ""
-    return f"{value:.1e}" if 0 < abs(float(value)) < 10**-digits else f"{value:.{digits}f}"

@@ -1,51 +1,33 @@
 """A prediction as tables in a terminal."""
 
-from rich.console import Console
-from rich.table import Column, Table
+import math
 
+from mdbench.drawing.table import Table
+from mdbench.drawing.terminal import say, show
 from mdbench.prediction.result import Prediction
-
-_SHORT = 16
-"""Columns no wider than this stay on one line in a narrow terminal."""
 
 
 def print_prediction(found: Prediction) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
-    console.print(_printable(found.title), style="bold", soft_wrap=True)
+    say(found.title, bold=True)
     if found.candidates.empty:
-        console.print("Every pair is known already. Add --include-known to rank those.")
+        say("Every pair is known already. Add --include-known to rank those.")
     for query, rows in found.lists(numbered=True):
-        shown = rows.assign(score=rows["score"].map("{:.4g}".format))
-        if "pmids" in shown:
-            shown["pmids"] = shown["pmids"].map(_latest)
-        columns = (
-            Column(
-                name.replace(" ", "\n"),
-                justify="right" if name in ("rank", "score") else "left",
-                overflow="fold",
-                no_wrap=shown[name].astype(str).str.len().max() <= _SHORT,
-            )
-            for name in shown.columns
-        )
-        table = Table(*columns, box=None, pad_edge=False, padding=(0, 0, 0, 1))
-        for row in shown.itertuples(index=False):
-            table.add_row(*map(_printable, row))
-        console.print(f"\n{_printable(query)}", style="bold")
-        console.print(table)
+        if "pmids" in rows:
+            rows["pmids"] = rows["pmids"].map(_latest)
+        say(f"\n{query}", bold=True)
+        # Some models' scores are all tiny, and still need four digits that tell them apart.
+        largest = rows["score"].abs().max()
+        show(Table.of(rows, digits=3 - math.floor(math.log10(largest)) if 0 < largest < 1 else 4))
         for sentence in found.sentences(query):
-            console.print(_printable(sentence), soft_wrap=True)
-    console.print()
+            say(sentence)
+    say()
     if found.sources:
         key = ", ".join(f"{number} {name}" for number, name in enumerate(found.sources, start=1))
-        console.print(f"Sources: {key}.", soft_wrap=True)
+        say(f"Sources: {key}.")
     for note in found.notes:
-        console.print(_printable(note), style="dim", soft_wrap=True)
+        say(note)
 
 
 def _latest(pmids: str) -> str:
     *earlier, latest = pmids.split() or [""]
     return f"{latest} +{len(earlier)}" if earlier else latest
-
-
-def _printable(value: object) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in str(value))

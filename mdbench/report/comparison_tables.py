@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from mdbench.drawing.table import Datum, Table, number
 from mdbench.report.comparison import Comparison
 from mdbench.report.marks import Row
-from mdbench.report.table import Datum, Table, difference, number, p_text, reasons_text, table_of
+from mdbench.report.table import difference, p_text, reasons_text, table_of
 from mdbench.results.uncertainty import METHOD
 
 SHOWN_DISEASES = 25

@@ -44,8 +44,3 @@ def _side_lines(side_data: Mapping[str, Any]) -> Iterator[str]:
 def note_lines(notes: pd.DataFrame) -> Iterator[str]:
     for axis, action, name, detail in notes.itertuples(index=False):
         yield f"{axis} {action}: '{name}'" + (detail and f" ({detail})")
-
-
-def printable(line: str) -> str:
-    """`line` with the control characters of users' names spelt out, so that they do nothing."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in line)

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+from mdbench.drawing.table import Datum, Table
 from mdbench.report.methods import methods_text
 from mdbench.report.outline import Outline
-from mdbench.report.table import Datum, Table
 
 _ROWS_PER_PAGE = 24
 _LONGEST_TEXT = 200  # TeX cannot measure a box much wider than five metres.

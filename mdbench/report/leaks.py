@@ -1,8 +1,9 @@
 """What a leaking recipe adds to each figure, against the same recipe built from training pairs."""
 
+from mdbench.drawing.table import LEAKS, Datum, Table, number
 from mdbench.report.comparison import Comparison
-from mdbench.report.marks import LEAKS, Marks, Row
-from mdbench.report.table import Datum, Table, difference, number, reasons_text
+from mdbench.report.marks import Marks, Row
+from mdbench.report.table import difference, reasons_text
 
 
 def leak_table(leaks: list[Row], found: list[Comparison]) -> Table:

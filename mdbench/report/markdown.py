@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from mdbench.core.text import markdown_text
-from mdbench.report.marks import marked
+from mdbench.drawing.table import marked
 from mdbench.report.methods import methods_text
 from mdbench.report.outline import Block, Outline
-from mdbench.report.table import Datum, Table
 
 _DETAILS_SHOWN = ("cold-pairs",)
 
@@ -44,25 +43,10 @@ def _block(block: Block) -> Iterator[str]:
     if block.title:
         yield f"### {markdown_text(marked(block.title, block.marks))}"
     for table in block.tables:
-        yield _table(table)
+        yield table.markdown()
     if block.figure:
         yield f"![{markdown_text(block.caption)}]({block.figure}.png)"
     for table in block.details:
         if table.kind in _DETAILS_SHOWN:
             yield f"**{markdown_text(table.title)}**"
-            yield _table(table)
-
-
-def _table(table: Table) -> str:
-    lines = [
-        [markdown_text(heading) for heading in table.headings],
-        ["---:" if numeric else "---" for numeric in table.numeric],
-        *([_datum(datum) for datum in row] for row in table.rows),
-    ]
-    body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return f"{body}\n\n{markdown_text(table.footnote)}".strip()
-
-
-def _datum(datum: Datum) -> str:
-    text = markdown_text(datum.marked_text)
-    return f"{f'**{text}**' if datum.best else text} {datum.interval_text}".strip()
+            yield table.markdown()

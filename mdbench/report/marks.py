@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from mdbench.drawing.table import LEAKS, marked
+
 Row = Any
 """A row of one of the tables of `Results`, as a named tuple."""
 
-LEAKS = "leaks"
 SIMULATED = "simulated data"
 _SUPPLIED = "supplied similarity"
 _DEVELOPMENT = "development data"
@@ -96,11 +97,6 @@ class Marks:
 
     def label(self, model: str) -> str:
         return marked(model, self.of(model))
-
-
-def marked(text: str, marks: Iterable[str]) -> str:
-    listed = ", ".join(mark.upper() if mark == LEAKS else mark for mark in marks)
-    return f"{text} ({listed})" if listed else text
 
 
 def _distinct(lists: Iterable[list[str]]) -> list[str]:

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mdbench.core.text import file_name
+from mdbench.drawing.table import Table, marked
 from mdbench.report import comparison_tables as tables
 from mdbench.report.answer import answer
 from mdbench.report.comparison import KEY, Comparison, comparisons, grouped, marks_across_datasets
 from mdbench.report.figures import comparison_stem, ranks_stem
 from mdbench.report.leaks import leak_table
-from mdbench.report.marks import MEANINGS, marked
+from mdbench.report.marks import MEANINGS
 from mdbench.report.methods import EARLIER_METHODS, Piece, bibliography, methods
 from mdbench.report.run_tables import cell_counts, mean_ranks, problems, provenance
-from mdbench.report.table import Table
 from mdbench.results.results import Results
 
 _CURVES = "Mean curves over splits, and the breakdowns that apply to this protocol."

@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from mdbench.drawing.table import Datum, Table, number
 from mdbench.report.comparison import grouped
 from mdbench.report.marks import Marks, Row
-from mdbench.report.table import Datum, Table, number
 from mdbench.results.results import Results
 from mdbench.results.uncertainty import LEVEL
 

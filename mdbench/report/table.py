@@ -1,41 +1,14 @@
-"""A table as reports show it, before it becomes HTML, Markdown, LaTeX, CSV or terminal text."""
+"""What the tables of a report share, and their CSV files."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import compress
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
 from mdbench.core.text import csv_bytes
+from mdbench.drawing.table import Datum, Table, number
 from mdbench.report.comparison import Comparison
-from mdbench.report.marks import Row, marked
-
-
-class Datum(NamedTuple):
-    """What stands in one row and column."""
-
-    text: str
-    value: float | None = None
-    """What a number is sorted by. None for text."""
-    marks: Sequence[str] = ()
-    std: float = math.nan
-    interval: tuple[float, float] = (math.nan, math.nan)
-    best: bool = False
-
-    @property
-    def interval_text(self) -> str:
-        low, high = self.interval
-        return "" if math.isnan(low) else f"[{low:.4f}, {high:.4f}]"
-
-    @property
-    def marked_text(self) -> str:
-        return marked(self.text, self.marks)
-
-
-def number(value: float, form: str = ".4f") -> Datum:
-    return Datum("" if math.isnan(value) else format(value, form), value)
+from mdbench.report.marks import Row
 
 
 def difference(row: Row) -> Datum:
@@ -51,37 +24,6 @@ def reasons_text(opening: str, reasons: Iterable[str]) -> str:
 
 def p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-@dataclass(frozen=True)
-class Table:
-    kind: str
-    """Tables of one kind share a file."""
-    name: str
-    headings: list[str]
-    rows: list[list[Datum]]
-    explanation: str = ""
-    scope: dict[str, str] = field(default_factory=dict)
-    """The labels that hold for every row."""
-    marks: Sequence[str] = ()
-    notes: Sequence[str] = ()
-
-    @property
-    def title(self) -> str:
-        scope = " · ".join(self.scope.values())
-        return marked(f"{self.name}: {scope}" if scope else self.name, self.marks)
-
-    @property
-    def footnote(self) -> str:
-        return " ".join(filter(None, (self.explanation, *self.notes)))
-
-    @property
-    def numeric(self) -> list[bool]:
-        return [datum.value is not None for datum in self.rows[0]]
-
-    @property
-    def numeric_headings(self) -> list[str]:
-        return list(compress(self.headings, self.numeric))
 
 
 def table_of(

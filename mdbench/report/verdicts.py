@@ -5,18 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from mdbench.core.text import markdown_text
-from mdbench.report.marks import flags_of, marked
+from mdbench.core.text import markdown_text, one_line
+from mdbench.drawing.table import Datum, Table, marked
+from mdbench.report.marks import flags_of
 from mdbench.results.pins import LABELS
 from mdbench.results.verdicts import Verdict
 
 _HEADINGS = {"run": "Failed results", "expect": "Expected figures", "pin": "Pinned figures"}
 _FIGURES = ("expected", "tolerance", "measured", "difference")
-
-
-def one_line(text: str) -> str:
-    """Without the control characters that XML forbids and terminals obey."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def title(verdict: Verdict) -> str:
@@ -48,12 +44,9 @@ def markdown(suite_name: str, verdicts: Sequence[Verdict]) -> bytes:
     for kind, heading in _HEADINGS.items():
         of_kind = [one for one in verdicts if one.kind == kind]
         if of_kind:
-            lines += ["", f"## {heading}", ""]
-            lines.append(_table_row(["verdict", " / ".join(LABELS), *_FIGURES, "notes"]))
-            lines.append(_table_row(["---", "---", *["---:"] * len(_FIGURES), "---"]))
-        for one in sorted(of_kind, key=lambda one: one.verdict != "fail"):
-            texts = [one.verdict, title(one), *_figures(one).values(), one_line(_notes(one))]
-            lines.append(_table_row([markdown_text(text) for text in texts]))
+            rows = [_row(one) for one in sorted(of_kind, key=lambda one: one.verdict != "fail")]
+            headings = ["verdict", " / ".join(LABELS), *_FIGURES, "notes"]
+            lines += ["", f"## {heading}", "", Table("", heading, headings, rows).markdown()]
     return "\n".join([*lines, ""]).encode()
 
 
@@ -92,5 +85,6 @@ def _notes(verdict: Verdict) -> str:
     return " ".join(f"{lead}{note.rstrip('. ')}." for lead, note in notes.items() if note)
 
 
-def _table_row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(cells)} |"
+def _row(verdict: Verdict) -> list[Datum]:
+    figures = [Datum(text, getattr(verdict, name)) for name, text in _figures(verdict).items()]
+    return [Datum(verdict.verdict), Datum(title(verdict)), *figures, Datum(_notes(verdict))]

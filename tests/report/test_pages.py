@@ -2,14 +2,16 @@ import csv
 import html
 import io
 import json
+import os
 import re
 import subprocess
 import sys
+from contextlib import redirect_stdout
+from unittest import mock
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from rich.console import Console
 
 from mdbench.core.metric import Metric
 from mdbench.report.render import draw_figures, render_pages
@@ -32,9 +34,9 @@ MARKS = [
 
 
 def printed(results):
-    console = Console(file=io.StringIO(), width=80)
-    print_results(results, console)
-    return console.file.getvalue()
+    with redirect_stdout(io.StringIO()) as output, mock.patch.dict(os.environ, COLUMNS="80"):
+        print_results(results)
+    return output.getvalue()
 
 
 def svg_text(path):

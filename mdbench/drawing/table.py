@@ -1,0 +1,117 @@
+"""A table as it is shown, before it becomes HTML, Markdown, LaTeX, CSV or terminal text."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from mdbench.core.text import markdown_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LEAKS = "leaks"
+"""The one mark that is written in capitals."""
+
+
+def marked(text: str, marks: Iterable[str]) -> str:
+    listed = ", ".join(mark.upper() if mark == LEAKS else mark for mark in marks)
+    return f"{text} ({listed})" if listed else text
+
+
+class Datum(NamedTuple):
+    """What stands in one row and column."""
+
+    text: str
+    value: float | None = None
+    """What a number is sorted by. None for text."""
+    marks: Sequence[str] = ()
+    std: float = math.nan
+    interval: tuple[float, float] = (math.nan, math.nan)
+    best: bool = False
+
+    @property
+    def interval_text(self) -> str:
+        low, high = self.interval
+        return "" if math.isnan(low) else f"[{low:.4f}, {high:.4f}]"
+
+    @property
+    def marked_text(self) -> str:
+        return marked(self.text, self.marks)
+
+
+def number(value: float, form: str = ".4f") -> Datum:
+    return Datum("" if math.isnan(value) else format(value, form), value)
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: str
+    """Tables of one kind share a file. It is "" for a table that has none."""
+    name: str
+    headings: list[str]
+    rows: list[list[Datum]]
+    explanation: str = ""
+    scope: dict[str, str] = field(default_factory=dict)
+    """The labels that hold for every row."""
+    marks: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, digits: int = 4) -> Table:
+        """A DataFrame without its index. Missing values are blank."""
+        numeric = frame.columns.isin(frame.select_dtypes("number").columns).tolist()
+        values = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        rows = [
+            [_datum(*each, digits) for each in zip(row, numeric, strict=True)] for row in values
+        ]
+        return cls("", "", list(map(str, frame.columns)), rows)
+
+    @property
+    def title(self) -> str:
+        scope = " · ".join(self.scope.values())
+        return marked(f"{self.name}: {scope}" if scope else self.name, self.marks)
+
+    @property
+    def footnote(self) -> str:
+        return " ".join(filter(None, (self.explanation, *self.notes)))
+
+    @property
+    def numeric(self) -> list[bool]:
+        return (
+            [datum.value is not None for datum in self.rows[0]]
+            if self.rows
+            else [False] * len(self.headings)
+        )
+
+    @property
+    def numeric_headings(self) -> list[str]:
+        return list(compress(self.headings, self.numeric))
+
+    def markdown(self) -> str:
+        lines = [
+            [markdown_text(heading) for heading in self.headings],
+            ["---:" if numeric else "---" for numeric in self.numeric],
+            *([_markdown(datum) for datum in row] for row in self.rows),
+        ]
+        body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        return f"{body}\n\n{markdown_text(self.footnote)}".strip()
+
+
+def _markdown(datum: Datum) -> str:
+    text = markdown_text(datum.marked_text)
+    return f"{f'**{text}**' if datum.best else text} {datum.interval_text}".strip()
+
+
+def _datum(value: Any, numeric: bool, digits: int) -> Datum:
+    if value is None:
+        return number(math.nan) if numeric else Datum("")
+    if not numeric:
+        return Datum(str(value))
+    if isinstance(value, Integral):
+        return Datum(str(value), int(value))
+    return number(value, ".1e" if 0 < abs(value) < 10**-digits else f".{digits}f")
