@@ -214,7 +214,7 @@ suites:
     protocols: [kfold]
 
   leaderboard:
-    description: Every method on HMDD v2.0, and what the published recipe adds to each.
+    description: Every method on HMDD v2.0, and what leaks add to each.
     datasets: [hmdd2]
     similarities: [leak-free, published]
     models: &all
@@ -222,11 +222,13 @@ suites:
        pmamca, nrlmf, mclpmda, lplns, lfemda, random]
     protocols: [kfold]
 
-  mdstack:
-    description: mdstack beside PMFMDA and LPLNS on HMDD v2.0, which is its development data.
+  papers:
+    description: >-
+      Random folds beside unseen papers on HMDD v2.0, for mdstack, the seven methods and LPLNS.
     datasets: [hmdd2]
-    models: [mdstack, pmfmda, lplns]
-    protocols: [{name: kfold, folds: 5, repeats: 10}]
+    models: [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, lplns]
+    protocols: [{name: kfold, folds: 5, repeats: 10}, {name: by-paper, folds: 5, repeats: 10}]
+    metrics: &forecasting [ap, auc, matched-auc]
 
   leaderboard-hmdd3.2:
     description: Every method on HMDD v3.2.
@@ -245,20 +247,30 @@ suites:
     description: Every method on new diseases, on new miRNAs, and on pairs found after HMDD v2.0.
     datasets: [hmdd2]
     models: *all
-    protocols: [new-disease, new-mirna, &later {name: temporal, later: huang2019}]
+    protocols: [new-disease, new-mirna, {name: temporal, later: huang2019}]
     metrics: [ap, auc, disease-auc]
 
-  mdstack-temporal:
+  forecast-hmdd3.2:
+    description: Every method on unseen papers and on later papers of HMDD v3.2.
+    datasets: [hmdd3.2]
+    models: *all
+    protocols: [by-paper, temporal]
+    metrics: *forecasting
+
+  forecast-hmdd4-recent:
     description: >-
-      mdstack on pairs found after HMDD v2.0: as a forecaster, and without target genes, whose
-      counts postdate that release.
-    datasets: [hmdd2]
-    models:
-      - mdstack
-      - {name: mdstack, label: mdstack-growth-1, growth: 1}
-      - {name: mdstack, label: mdstack-no-targets, without: [targets]}
-    protocols: [*later]
-    metrics: [ap, auc, disease-auc]
+      The same on recent papers. This data played no part in the design of any method.
+    datasets: [hmdd4-recent]
+    models: *all
+    protocols: [by-paper, temporal]
+    metrics: *forecasting
+
+  timely:
+    description: The Timely-MDA benchmark, on its own split by year and its own negatives.
+    datasets: [timely]
+    models: [mdstack, pmfmda, ncpmda]
+    protocols: [official]
+    metrics: [auc, ap]
 
   case-studies:
     description: The case studies and follow-up analyses of both papers.
