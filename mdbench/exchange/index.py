@@ -47,6 +47,12 @@ class ListedSplit(_Strict):
     unasked: Unasked | None = None
     """Format 1 does not say."""
     papers: ListedPapers = ListedPapers()
+    validation: "ListedSplit | None" = None
+    """A dataset's own cut of the training pairs."""
+
+    def files(self) -> list[str]:
+        inner = self.validation.files() if self.validation else []
+        return [self.train, self.test, self.candidates, *inner]
 
     @property
     def train(self) -> str:
@@ -72,7 +78,7 @@ class Index(_Strict):
 
     def files(self) -> list[str]:
         """The files that hold the splits."""
-        names = (name for each in self.splits for name in (each.train, each.test, each.candidates))
+        names = (name for each in self.splits for name in each.files())
         return [INDEX, *dict.fromkeys(names)]
 
 

@@ -62,21 +62,26 @@ class SplitFolder:
         for listed in self.index.splits:
             if listed.candidates not in masks:  # Only the latest is kept, to spare memory.
                 masks = {listed.candidates: _read_mask(self.path / listed.candidates, data.shape)}
-            test = _read_pairs(self.path / listed.test, data.shape)
-            candidates = masks[listed.candidates]
-            yield Split(
-                listed.name,
-                _read_pairs(self.path / listed.train, data.shape),
-                test,
-                candidates,
-                one_at_a_time=listed.one_at_a_time,
-                negative_ratio=listed.negative_ratio,
-                dropped=listed.dropped,
-                queries=_queries(listed, candidates | mask_of(test, data.shape)),
-                twins=listed.twins,
-                fixed=True,
-                papers=_papers(listed.papers),
-            )
+            yield self._split(listed, masks[listed.candidates], data.shape)
+
+    def _split(self, listed: ListedSplit, candidates: Mask, shape: tuple[int, int]) -> Split:
+        test, validation = _read_pairs(self.path / listed.test, shape), None
+        if inner := listed.validation:
+            validation = self._split(inner, _read_mask(self.path / inner.candidates, shape), shape)
+        return Split(
+            listed.name,
+            _read_pairs(self.path / listed.train, shape),
+            test,
+            candidates,
+            one_at_a_time=listed.one_at_a_time,
+            negative_ratio=listed.negative_ratio,
+            dropped=listed.dropped,
+            queries=_queries(listed, candidates | mask_of(test, shape)),
+            twins=listed.twins,
+            fixed=True,
+            papers=_papers(listed.papers),
+            validation=validation,
+        )
 
     def check_scores(
         self,

@@ -25,31 +25,7 @@ from mdbench.runner.splits import PackedSplit
 
 def split_index(data: Data, protocol: Protocol, seed: int, splits: Sequence[PackedSplit]) -> Index:
     shared = len({split.candidate_digest for split in splits}) == 1
-    listed = []
-    for split in splits:
-        folder, papers = file_name(split.name), split.papers
-        listed.append(
-            ListedSplit(
-                name=split.name,
-                folder=folder,
-                candidates="candidates.csv" if shared else f"{folder}/candidates.csv",
-                training_digest=pairs_digest(data.mirnas, data.diseases, split.known()),
-                one_at_a_time=split.one_at_a_time,
-                negative_ratio=split.negative_ratio,
-                dropped=split.dropped,
-                # A fixed split keeps its twins, which are counted again when it is read.
-                twins=0 if split.without_twins else split.twins,
-                papers=ListedPapers(
-                    training=None if papers.training is None else papers.training.tolist(),
-                    outside=papers.outside.tolist(),
-                    last=papers.last,
-                ),
-                unasked=Unasked(
-                    mirnas=np.flatnonzero(~split.asked_mirnas).tolist(),
-                    diseases=np.flatnonzero(~split.asked_diseases).tolist(),
-                ),
-            )
-        )
+    listed = [_listed(data, split, file_name(split.name), shared=shared) for split in splits]
     return Index(
         format=2,
         protocol={"name": protocol.name, **protocol.parameters()},
@@ -69,11 +45,42 @@ def split_files(data: Data, index: Index, splits: Sequence[PackedSplit]) -> dict
     """The content of the folder, by relative path."""
     files = {MIRNAS: _names_text(data.mirnas), DISEASES: _names_text(data.diseases)}
     for listed, split in zip(index.splits, splits, strict=True):
-        files[listed.train] = _pairs_text(np.argwhere(split.known()))
-        files[listed.test] = _pairs_text(split.test())
-        if listed.candidates not in files:
-            files[listed.candidates] = _mask_text(split.candidates())
+        _add_files(files, listed, split)
     return {**files, INDEX: index.model_dump_json(indent=1).encode()}
+
+
+def _listed(data: Data, split: PackedSplit, folder: str, *, shared: bool = False) -> ListedSplit:
+    papers, inner = split.papers, split.validation
+    return ListedSplit(
+        name=split.name,
+        folder=folder,
+        candidates="candidates.csv" if shared else f"{folder}/candidates.csv",
+        training_digest=pairs_digest(data.mirnas, data.diseases, split.known()),
+        one_at_a_time=split.one_at_a_time,
+        negative_ratio=split.negative_ratio,
+        dropped=split.dropped,
+        # A fixed split keeps its twins, which are counted again when it is read.
+        twins=0 if split.without_twins else split.twins,
+        papers=ListedPapers(
+            training=None if papers.training is None else papers.training.tolist(),
+            outside=papers.outside.tolist(),
+            last=papers.last,
+        ),
+        unasked=Unasked(
+            mirnas=np.flatnonzero(~split.asked_mirnas).tolist(),
+            diseases=np.flatnonzero(~split.asked_diseases).tolist(),
+        ),
+        validation=_listed(data, inner, f"{folder}/validation") if inner else None,
+    )
+
+
+def _add_files(files: dict[str, bytes], listed: ListedSplit, split: PackedSplit) -> None:
+    files[listed.train] = _pairs_text(np.argwhere(split.known()))
+    files[listed.test] = _pairs_text(split.test())
+    if listed.candidates not in files:
+        files[listed.candidates] = _mask_text(split.candidates())
+    if listed.validation and split.validation:
+        _add_files(files, listed.validation, split.validation)
 
 
 def _names_text(names: Sequence[str]) -> bytes:

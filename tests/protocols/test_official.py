@@ -10,7 +10,8 @@ from scipy.stats import mannwhitneyu
 
 import mdbench
 from mdbench import Data, HeldOut, InputError, OwnSplit, Side, Skip, mask_of
-from mdbench.runner.splits import splits_of
+from mdbench.runner.splits import packed_splits, splits_of
+from mdbench_plugins.protocols.imported import Imported
 from mdbench_plugins.protocols.official import Official
 from tests.data.spy import views
 from tests.protocols.toys import cells
@@ -61,6 +62,17 @@ def test_a_model_gets_the_own_validation_and_no_sign_of_the_sample_or_of_later_p
     assert inner.cut == "given"
     assert cells(inner.train.pairs) == cells(with_own_split().pairs[11:])
     assert (train.side["targets"][0], inner.train.side["targets"][0]) == ("EARLY;MIDDLE", "EARLY")
+
+
+def test_it_is_exported_without_loss(tmp_path):
+    suite = {"datasets": [Theirs()], "models": ["degree"], "protocols": ["official"]}
+    (folder,) = mdbench.export_splits(suite, out=tmp_path)["folder"]
+    (given,), (read,) = (
+        packed_splits(protocol, with_own_split(), 0)
+        for protocol in (Official(), Imported(path=folder))
+    )
+    assert read.digest == given.digest
+    assert (read.papers.last, read.validation.papers.last) == (200, 100)
 
 
 def test_twins_are_scored_and_counted():
