@@ -90,6 +90,9 @@ def visible_literature(
     held_out = np.concatenate([cited[~(in_training & trained_on)], papers.outside])
     shown = reports[in_training & trained_on]
     last = papers.last or (shown if len(shown) else reports)[:, 0].max(initial=0)
+    if not last and len(papers.outside):
+        # The training pairs have no date, so only the time before the test's first paper is safe.
+        last = papers.outside.min()
     kept = {
         name: each.among(~np.isin(each.paper, held_out) & (each.paper > 0) & (each.paper <= last))
         if last

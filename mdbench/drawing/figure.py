@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from mdbench.core.text import printable
+from mdbench.core.text import one_line
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,7 +69,7 @@ def draw(
 
 def wrap(text: str, width: int, lines: int = 2) -> str:
     """`text` on at most `lines` lines of `width` characters. One too long loses its middle."""
-    text = " ".join(printable(text).split())
+    text = one_line(text)
     if len(wrapped := textwrap.wrap(text, width)) <= lines:
         return "\n".join(wrapped)
     if len(text) > (room := width * lines):

@@ -28,7 +28,15 @@ from mdbench.host.reads import stamp_of
 HOST = Path(__file__).parents[1]
 DISTRIBUTION = "mdbench-mirna"
 _FITTING_CODE = ("core", "exchange", "host", "runner", "suite", "tables")
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas", "python-calamine", "charset-normalizer")
+LIBRARIES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "pandas",
+    "python-calamine",
+    "charset-normalizer",
+    "rapidfuzz",
+)
 """Those with which built-in components compute, or read files."""
 
 

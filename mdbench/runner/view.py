@@ -44,9 +44,11 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
         if lacking := _lacking(loaded, consumer, leaks=False):
             raise Skip(f"{consumer.name} needs {lacking}")
     side = side_names(consumers)
+    absent = ", ".join(sorted(side - set(loaded.visible(side))))
+    absent = absent and f"Runs without side data that it would use: {absent}."
     if not any("similarities" in (*each.inputs()[0], *each.inputs()[1]) for each in consumers):
         visible = tuple(loaded.visible(side))
-        return Access(None, visible, by_paper=_with_papers(loaded, visible))
+        return Access(None, visible, note=absent, by_paper=_with_papers(loaded, visible))
 
     def usable(ingredient: Ingredient) -> bool:
         return not _lacking(loaded, ingredient.similarity, recipe.leaks)
@@ -71,7 +73,7 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
         kept,
         visible,
         (*loaded.visible(for_recipe, recipe.leaks), *derived),
-        left_out and f"Runs on {remaining} alone: {left_out}.",
+        f"{absent} Runs on {remaining} alone: {left_out}.".strip() if left_out else absent,
         derived,
         _with_papers(loaded, visible),
     )

@@ -67,6 +67,7 @@ class Sample(Dataset):
             "disease-similarity": similarity(columns),
             "semantic": similarity(columns),
             "mesh": np.array([f"C0{g + 1}.{100 + i % 3}.{100 + i}" for i, g in enumerate(columns)]),
+            "disease-text": np.array([f"A disorder of organ {group}." for group in columns]),
             "sequence": np.array(["".join(row) for row in letters]),
             "family": np.array([f"family-{group}" for group in rows]),
             "cluster": np.array([f"cluster-{i % (2 * _GROUPS)}" for i in range(self.mirnas)]),
@@ -75,7 +76,7 @@ class Sample(Dataset):
             "cohort-expression": levels(columns),
         }
         # Real side data has gaps, so the last entity is unknown to most of it.
-        for name in ("mesh", "sequence", "family", "cluster", "targets"):
+        for name in ("mesh", "disease-text", "sequence", "family", "cluster", "targets"):
             sides[name][-1] = ""
         for name in ("semantic", "expression", "cohort-expression"):
             sides[name][-1] = np.nan

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import pairwise_distances
 
 import mdbench
-from mdbench import InputError, Skip, Training
+from mdbench import Skip, Training
 from mdbench.core.training import Context
 from mdbench_plugins.datasets.hmdd2 import SEMANTIC, supplied_matrix
 from mdbench_plugins.similarities.expression import Expression
@@ -103,21 +103,16 @@ def test_sequence_takes_the_closest_mature_forms():
         min_size=1,
         max_size=4,
     ),
-    st.sampled_from([0, 1, 31, 32, 33, 64]),
+    st.sampled_from([0, 1, 64, 65, 110]),
 )
 def test_sequence_at_any_length(sequences, length):
-    train = view_of({"sequence": [*sequences, ("ACCGU" * 13)[:length]]})
+    train = view_of({"sequence": [*sequences, ("ACCGU" * 22)[:length]]})
     np.testing.assert_allclose(matrix(MatureSequence(), train), LITERAL["sequence"](train, "mirna"))
 
 
 def test_a_spare_semicolon_is_no_sequence():
     values = matrix(MatureSequence(), view_of({"sequence": ["AAAA;", "CCCC;"]}))
     assert values[0, 1] == 0
-
-
-def test_sequence_refuses_a_precursor():
-    with pytest.raises(InputError, match="up to 64 bases"):
-        matrix(MatureSequence(), view_of({"sequence": ["A" * 65]}))
 
 
 def test_expression_is_undefined_for_a_constant_or_a_gap():

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import mdbench
+from mdbench.core.literature import Mentions, visible_literature
 from mdbench.runner.fitting import Bench
 from mdbench.runner.jobs import shipments
 from mdbench.runner.plan import make_plan
@@ -178,3 +179,10 @@ def test_predict_forecasts_and_hides_the_papers_of_a_hidden_name():
     assert {each for each in genes if "CITED" in each[1]} == cited
     mdbench.fit(world, Spy(), pairs=data.pairs[1:], debug=True)
     assert VIEWS.pop().reports is None
+
+
+def test_undated_pairs_see_no_side_data_from_the_time_of_a_dated_test():
+    mentions = Mentions(np.zeros(4, int), np.array(list("ABCD")), np.array([5, 10, 15, 25]), 1)
+    test, undated = mdbench.Papers(outside=np.array([10, 20])), np.empty((0, 3), int)
+    seen = visible_literature(undated, {"targets": mentions}, np.ones((1, 1), bool), test)
+    assert seen.side()["targets"].tolist() == ["A"]
