@@ -13,18 +13,21 @@ from mdbench.results.comparisons import Contest, paired_tests
 from mdbench.results.uncertainty import LEVEL, Estimate, estimate_of
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
+from mdbench_plugins.metrics.matched_auc import MatchedAuc
+from mdbench_plugins.protocols.by_paper import ByPaper
 from mdbench_plugins.protocols.holdout import Holdout
 from mdbench_plugins.protocols.kfold import KFold
 from mdbench_plugins.protocols.loocv import LeaveOneOut
 from mdbench_plugins.protocols.new_both import NewBoth
 from mdbench_plugins.protocols.new_disease import NewDisease
 from mdbench_plugins.protocols.new_mirna import NewMirna
+from mdbench_plugins.protocols.official import Official
 from mdbench_plugins.protocols.temporal import Temporal
-from perf.calibration_worlds import ERRORS, Scorer, World, draw_model
+from perf.calibration_worlds import ERRORS, OfficialWorld, PaperWorld, Scorer, World, draw_model
 from perf.timing import Row
 
 RUNS = 1000
-METRICS = (Auc(), AveragePrecision(), DiseaseAuc())
+METRICS = (Auc(), AveragePrecision(), DiseaseAuc(), MatchedAuc())
 # The better model's known pairs score this many SDs of its errors higher.
 LEAD = 1.0
 _USUAL = World()
@@ -48,6 +51,7 @@ class Rates(NamedTuple):
 
 
 _FIVE = World(mirnas=120, diseases=5, density=0.2)
+_PAPERS, _ALL_ERRORS = PaperWorld(), (*ERRORS, "paper")
 CASES = {
     "kfold, 1 x 5": Case(KFold()),
     "kfold, 10 x 5": Case(KFold(repeats=10)),
@@ -71,6 +75,16 @@ CASES = {
     "new-mirna, 1 x 5": Case(NewMirna()),
     "new-both, 1 x 5": Case(NewBoth(), World(100, 50)),
     "one fixed split (temporal)": Case(Temporal(pmid=60)),
+    "by-paper, 1 x 5": Case(ByPaper(), _PAPERS, _ALL_ERRORS),
+    "by-paper, 10 x 5": Case(ByPaper(repeats=10), _PAPERS, _ALL_ERRORS),
+    "by-paper, errors by paper": Case(ByPaper(), _PAPERS, ["paper"]),
+    "by-paper, errors by fit": Case(ByPaper(), _PAPERS, ["fit"]),
+    "temporal, 3 cuts": Case(Temporal(), _PAPERS, _ALL_ERRORS),
+    "temporal, 8 cuts": Case(Temporal(cuts=8), _PAPERS, _ALL_ERRORS),
+    "temporal, errors by paper": Case(Temporal(), _PAPERS, ["paper"]),
+    "temporal, errors by fit": Case(Temporal(), _PAPERS, ["fit"]),
+    "official": Case(Official(), OfficialWorld(), _ALL_ERRORS),
+    "official, errors by paper": Case(Official(), OfficialWorld(), ["paper"]),
 }
 
 
@@ -134,7 +148,7 @@ def _estimates(
     splits = list(case.protocol.splits(data, run))
     estimates = []
     for lead in leads:
-        fit = draw_model(data, shared, error, rng, lead)
+        fit = draw_model(data, shared, case.world.ease(data), error, rng, lead)
         ranks = {split.name: _ranks(fit, data, split, case.protocol) for split in splits}
         if splits[0].one_at_a_time:
             ranks = {"pooled": Ranks.concatenate(list(ranks.values()))}
@@ -151,4 +165,5 @@ def _ranks(fit: Scorer, data: Data, split: Split, protocol: Protocol) -> Ranks:
         negative_ratio=split.negative_ratio,
         local=protocol.local,
         pair_level=protocol.pair_level,
+        forecast=protocol.forecasts,
     )

@@ -1,17 +1,19 @@
 """Simulated datasets, and models that are equally good on them in expectation."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdbench import Data, Floats
+from mdbench import Data, Floats, HeldOut, Ints, Mask, OwnSplit
 
 Shape = tuple[int, int]
+Evidence = dict[str, Ints]
 Scorer = Callable[[], Floats]
 # The kinds of error that a model keeps from split to split. Under "fit", each fit adds its own.
 ERRORS = ("cell", "disease", "miRNA", "low-rank")
 _SKILL = 1.5
+_LARGEST_PAPER = 100
 
 
 @dataclass(frozen=True)
@@ -29,20 +31,95 @@ class World:
         shape = self.mirnas, self.diseases
         rows, columns = (self.skew * rng.normal(size=size) for size in shape)
         propensity = rows[:, None] + columns + 0.5 * _low_rank(shape, rng)
+        pairs, evidence = self.reported(propensity, rng)
+        mirnas = tuple(f"m{number}" for number in range(self.mirnas))
+        diseases = tuple(f"d{number}" for number in range(self.diseases))
+        return Data(mirnas, diseases, pairs, evidence=evidence), 0.4 * propensity
+
+    def reported(self, propensity: Floats, rng: np.random.Generator) -> tuple[Ints, Evidence]:
         odds = np.exp(propensity)
-        known = rng.random(shape) < 1 - np.exp(-self.density * odds / odds.mean())
+        known = rng.random(odds.shape) < 1 - np.exp(-self.density * odds / odds.mean())
         # As in a database, every disease has a pair.
         empty = np.flatnonzero(~known.any(axis=0))
         known[rng.integers(self.mirnas, size=len(empty)), empty] = True
         pairs = np.argwhere(known)
-        papers = {"pair": np.arange(len(pairs)), "pmid": rng.integers(1, 101, len(pairs))}
-        mirnas = tuple(f"m{number}" for number in range(self.mirnas))
-        diseases = tuple(f"d{number}" for number in range(self.diseases))
-        return Data(mirnas, diseases, pairs, evidence=papers), 0.4 * propensity
+        return pairs, {"pair": np.arange(len(pairs)), "pmid": rng.integers(1, 101, len(pairs))}
+
+    def ease(self, data: Data) -> Floats:
+        """By how much every model's skill is multiplied at each pair. 0 at unknown ones."""
+        return data.known.astype(float)
+
+
+@dataclass(frozen=True)
+class PaperWorld(World):
+    """Pairs come in papers of very uneven size, and later findings are harder to foresee."""
+
+    mirnas: int = 150
+    diseases: int = 40
+    papers: int = 200
+    """They decide the density."""
+
+    def reported(self, propensity: Floats, rng: np.random.Generator) -> tuple[Ints, Evidence]:
+        odds = np.exp(propensity).ravel()
+        topics = rng.choice(odds.size, self.papers, p=odds / odds.sum())
+        reports = []
+        for pmid, (mirna, disease) in enumerate(zip(*np.divmod(topics, self.diseases)), 1):
+            height, width = _paper_shape(rng)
+            rows = _likeliest(propensity[:, disease], height, rng) if height > 1 else [mirna]
+            columns = _likeliest(propensity[mirna], width, rng) if width > 1 else [disease]
+            reports += [(pmid, row * self.diseases + column) for row in rows for column in columns]
+        pmids, cells = np.transpose(reports)
+        cells, pair = np.unique(cells, return_inverse=True)
+        return np.column_stack(np.divmod(cells, self.diseases)), {"pair": pair, "pmid": pmids}
+
+    def ease(self, data: Data) -> Floats:
+        return np.asarray(data.known * (1.6 - _first_papers(data) / self.papers))
+
+
+@dataclass(frozen=True)
+class OfficialWorld(PaperWorld):
+    """The last third of the papers is the test. Each negative replaces one end of a test pair."""
+
+    def draw(self, rng: np.random.Generator) -> tuple[Data, Floats]:
+        data, shared = super().draw(rng)
+        test = np.argwhere(_first_papers(data) > self.papers * 2 // 3)
+        taken: Mask = data.known.copy()
+        for pair in test:
+            negative = pair.copy()
+            while taken[*negative]:
+                negative, end = pair.copy(), rng.integers(2)
+                negative[end] = rng.integers(data.shape[end])
+            taken[*negative] = True
+        own_split = OwnSplit(HeldOut(test, np.argwhere(taken & ~data.known)))
+        return replace(data, own_split=own_split), shared
+
+
+def _paper_shape(rng: np.random.Generator) -> Shape:
+    """Most papers report one pair or two. One in a hundred is a screen of 60 miRNAs or more."""
+    size, kind = min(int(1 + rng.pareto(1.0)), _LARGEST_PAPER), rng.random()
+    if kind < 0.7:
+        return size, 1
+    if kind < 0.9:
+        return 1, min(size, 15)
+    return min(size, 10), int(rng.integers(2, 6))
+
+
+def _likeliest(log_odds: Floats, count: int, rng: np.random.Generator) -> list[int]:
+    """A sample without replacement."""
+    return list(np.argsort(log_odds + rng.gumbel(size=len(log_odds)))[-count:])
+
+
+def _first_papers(data: Data) -> Ints:
+    """For each pair, the PMID of its first report. 0 at unknown pairs."""
+    first = np.zeros(data.shape, dtype=np.int64)
+    pmid, mirna, disease = data.reports.T
+    first[mirna, disease] = pmid.max()
+    np.minimum.at(first, (mirna, disease), pmid)
+    return first
 
 
 def draw_model(
-    data: Data, shared: Floats, error: str, rng: np.random.Generator, lead: float = 0.0
+    data: Data, shared: Floats, ease: Floats, error: str, rng: np.random.Generator, lead: float
 ) -> Scorer:
     """A model with errors of its own, and `lead` more skill. Each call of the result is a fit."""
     shape = data.shape
@@ -55,7 +132,10 @@ def draw_model(
         offset = 0.2 * offset + 1.5 * rng.normal(size=(shape[0], 1))
     elif error == "low-rank":
         offset = 0.3 * offset + _low_rank(shape, rng)
-    scores = shared + skill * data.known + offset
+    elif error == "paper":
+        offset *= 0.7
+        skill += rng.normal(size=data.pmids[-1] + 1)[_first_papers(data)]
+    scores = shared + skill * ease + offset
 
     def fit() -> Floats:
         if error == "fit":

@@ -95,6 +95,8 @@ class Ranks:
     """True if the pairs were scored by different fits, so that only their ranks compare."""
     local: bool = False
     pair_level: bool = True
+    forecast: bool = False
+    """True if the split is a cut in time, whose figure truly differs from those of other cuts."""
     rivals: Ints | None = None
     """Which miRNAs and diseases the candidates ahead belong to. Intervals need it."""
     matched_rivals: Floats | None = None

@@ -47,6 +47,10 @@ class Estimate:
     untested: str = ""
     """Why there are no pulls, and so no interval and no test."""
     bounds: tuple[float, float] | None = None
+    rolling: bool = False
+    """Whether the splits are cuts in time. The figure is then the mean over just these cuts."""
+    room: Floats | None = None
+    """For differences at rolling cuts, what an even lead would be proportional to."""
 
     @property
     def mean(self) -> float:
@@ -65,7 +69,11 @@ class Estimate:
             return Estimate(values, untested=self.untested or other.untested)
         if self.values.keys() != other.values.keys():
             return Estimate(values, untested="the two figures come from different splits")
-        return Estimate(values, self.pulls.minus(other.pulls))
+        room = None
+        if self.rolling and self.bounds:
+            levels = np.array([self.values[split] + other.values[split] for split in shared]) / 2
+            room = (levels - self.bounds[0]) * (self.bounds[1] - levels)
+        return Estimate(values, self.pulls.minus(other.pulls), rolling=self.rolling, room=room)
 
     def inference(self) -> Inference:
         from scipy.special import stdtr, stdtrit
@@ -92,13 +100,24 @@ class Estimate:
         parts = [coarse, fine._replace(size=max(fine.size - twice, 0))]
         if (splits := len(self.values)) > 1:
             # Whole fits can be better or worse, which only the spread over splits shows.
-            unexplained = self.std**2 / splits - sum(part.size for part in parts)
+            clustered = sum(part.size for part in parts)
+            unexplained = self._spread() / splits - clustered
+            if self.rolling and clustered:
+                # Cuts truly differ, so a spread far past the noise of the data is not noise.
+                unexplained = min(unexplained, clustered)
             parts.append(_Variance(max(unexplained, 0), splits - 1))
         total = sum(part.size for part in parts)
         if not total:
             return _Variance(0, coarse.freedom)
         # Satterthwaite's rule would trust a part with little freedom whenever it came out small.
         return _Variance(total, total / sum(part.size / part.freedom for part in parts))
+
+    def _spread(self) -> float:
+        """The variance between splits. Cuts differ in base rate, and a lead differs with it."""
+        if self.room is None or not self.room.any():
+            return self.std**2
+        even_lead = self.mean * self.room / self.room.mean()
+        return float(np.var(list(self.values.values()) - even_lead, ddof=1))
 
 
 def _clustered(pulls: Floats, weights: Floats, crowding: Floats) -> _Variance:
@@ -163,4 +182,5 @@ def estimate_of(metric: Metric, splits: Mapping[str, Ranks]) -> Estimate:
         if count < MIN_ENTITIES:
             reason = f"fewer than {MIN_ENTITIES} {noun} have a held-out pair"
             return Estimate(values, untested=reason)
-    return Estimate(values, pulls, bounds=parts[0][1].bounds)
+    ranks, part = parts[0]
+    return Estimate(values, pulls, bounds=part.bounds, rolling=ranks.forecast)

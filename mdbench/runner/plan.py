@@ -74,6 +74,7 @@ class Plan:
             if not tasks:
                 return {}
             kind: dict[str, Any] = {"local": protocol.local, "pair_level": protocol.pair_level}
+            kind["forecast"] = protocol.forecasts
             found = {name: ledger.done[task.key].record for name, task in tasks.items()}
             return {
                 name: replace(record, ranks=replace(record.ranks, **kind))
