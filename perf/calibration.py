@@ -135,7 +135,7 @@ def best_of(models: int, runs: int) -> list[float]:
         estimates = _estimates(case, run, ERRORS[run % len(ERRORS)], [0] * models, METRICS)
         for number, own in enumerate(zip(*estimates, strict=True)):
             contest = {Contest("", "", "", ""): {str(n): each for n, each in enumerate(own)}}
-            erred[number] += any(row["p_holm"] < LEVEL for row in paired_tests(contest, []))
+            erred[number] += any(row["p_holm"] < LEVEL for row in paired_tests(contest, {}))
     return list(erred / runs)
 
 

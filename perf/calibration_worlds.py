@@ -63,7 +63,8 @@ class PaperWorld(World):
         odds = np.exp(propensity).ravel()
         topics = rng.choice(odds.size, self.papers, p=odds / odds.sum())
         reports = []
-        for pmid, (mirna, disease) in enumerate(zip(*np.divmod(topics, self.diseases)), 1):
+        for pmid, topic in enumerate(topics, 1):
+            mirna, disease = divmod(topic, self.diseases)
             height, width = _paper_shape(rng)
             rows = _likeliest(propensity[:, disease], height, rng) if height > 1 else [mirna]
             columns = _likeliest(propensity[mirna], width, rng) if width > 1 else [disease]

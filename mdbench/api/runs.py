@@ -53,7 +53,7 @@ def run(
     are written there. `refit` ignores stored fits, and `debug` fits in this process. A failed cell
     raises nothing: see `Results.failed`. A failed analysis is raised once all else is written.
     """
-    from mdbench.results.summarize import summarize
+    from mdbench.results.summarize import MATCHED, summarize
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
@@ -71,7 +71,8 @@ def run(
         cells = plan.cells(ledger)
         pages, failures = _analyses(declared, guard) if folder else ({}, {})
         manifest["analyses"] = [label for label in declared.analyses if label not in failures]
-        results = summarize(cells, declared.metrics, manifest, plan.disease_names(), guard)
+        matched = declared.builder.build("metric", MATCHED)
+        results = summarize(cells, declared.metrics, manifest, plan.disease_names(), guard, matched)
     results = replace(results, fits=ledger.reuse([cell.title for cell in cells]))
     if folder:
         traces = {cell.title: cell.trace for cell in cells if cell.listed}

@@ -19,13 +19,16 @@ class Style:
     marker: str
 
 
-_FLOOR = Style("#000000", (1, 1.5), "X")
+_FLOORS = {
+    "degree": Style("#000000", (1, 1.5), "X"),
+    "paper-count": Style("#777777", (1, 1.5), "d"),
+}
 
 
 def method_styles(labels: Iterable[str]) -> dict[str, Style]:
     """Styles in the order of `labels`. Dashes tell apart the methods that share a colour."""
-    methods = [label for label in dict.fromkeys(labels) if label != "degree"]
-    return {"degree": _FLOOR} | {
+    methods = [label for label in dict.fromkeys(labels) if label not in _FLOORS]
+    return _FLOORS | {
         label: Style(
             COLOURS[index % len(COLOURS)],
             _DASHES[index // len(COLOURS) % len(_DASHES)],

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 
 from mdbench.report.comparison import Comparison
+from mdbench.report.explanations import FLOORS, common_papers_meaning, joined, matched_meaning
 from mdbench.report.marks import Row
 from mdbench.report.table import difference, p_text
 from mdbench.results.uncertainty import LEVEL
+from mdbench.suite.read import FLOOR
 
 _MOST_NAMED = 4
 
@@ -14,7 +16,7 @@ _MOST_NAMED = 4
 def answer(
     comparison: Comparison, tests: list[Row], warm: list[Row], leaks: list[Row]
 ) -> list[str]:
-    """Who is best, whether that is significant, whether it beats degree, and what leaks add."""
+    """Who is best, whether that is significant, whether it beats the floors, and what leaks add."""
     return list(_Answer(comparison, tests).sentences(warm, leaks))
 
 
@@ -30,14 +32,19 @@ class _Answer:
         if rivals:
             yield f"Best by {headline}: {self.names(self.leaders(headline))}, {best.mean:.4f}."
             yield self.lead(best, rivals[0])
-            yield self.against_degree(best)
+            yield from self.against_floors(best)
         else:
             name = self.names([best.model])
             yield f"Only {name} competes here, with {headline} {best.mean:.4f}."
+        yield from self.beyond_popularity(best)
+        if self.comparison.common_papers is not None:
+            yield common_papers_meaning(self.comparison.common_papers)
         if self.comparison.leaks or leaks:
             yield self.leak_gain(headline, leaks)
         if rivals:
-            yield from self.by_other_metrics(others)
+            yield from self.by_other_metrics(
+                [metric for metric in others if metric != self.comparison.matched_metric]
+            )
             yield from self.without_cold_pairs(warm)
 
     def names(self, models: Sequence[str]) -> str:
@@ -47,7 +54,7 @@ class _Answer:
         self.introduced.update(shown)
         if len(models) > len(shown):
             named.append(f"{len(models) - len(shown)} more")
-        return _joined(named)
+        return joined(named)
 
     def leaders(self, metric: str) -> tuple[str, ...]:
         ranked = self.comparison.ranked(metric)
@@ -75,17 +82,55 @@ class _Answer:
             return f"{sentence} It has no significant lead over {self.names(others)}."
         return sentence
 
-    def against_degree(self, best: Row) -> str:
-        tests = self.family(best.metric, "degree")
-        if not tests:
-            return "There is no test against degree."
-        if (test := tests.get(best.model)) is None or test.difference <= 0:
-            return "No method beats degree, which only multiplies counts of known pairs."
-        ahead = sum(other.difference > 0 and other.p_holm < LEVEL for other in tests.values())
-        return (
-            f"It is {_gap(test.difference)} above degree, which {_significance(test.p_holm)}. "
-            f"Methods significantly above degree: {ahead} of {len(tests)}."
+    def against_floors(self, best: Row) -> Iterator[str]:
+        floors = self.comparison.floors
+        if FLOOR not in floors:
+            yield f"There is no test against {FLOOR}."
+        level = [floor for floor, label in floors.items() if label in self.leaders(best.metric)]
+        if level:
+            unbeaten = (f"No method beats {floor}, which {FLOORS[floor]}." for floor in level)
+            yield " ".join(["The best is a floor.", *unbeaten])
+        for floor in floors:
+            if floor not in level:
+                yield self.against_floor(best, floor)
+
+    def against_floor(self, best: Row, floor: str) -> str:
+        tests = self.family(best.metric, floor)
+        if (test := tests.get(best.model)) is None:
+            return f"There is no test against {floor}."
+        name = self.names([best.model])
+        sentence = (
+            f"{name} is {_gap(test.difference)} above {floor}, which {_significance(test.p_holm)}."
         )
+        methods = [each for each in tests.values() if not self.is_floor(each.model)]
+        if not methods:
+            return sentence
+        ahead = sum(each.difference > 0 and each.p_holm < LEVEL for each in methods)
+        return f"{sentence} Methods significantly above {floor}: {ahead} of {len(methods)}."
+
+    def is_floor(self, model: str) -> bool:
+        return model in self.comparison.floors.values()
+
+    def beyond_popularity(self, best: Row) -> Iterator[str]:
+        if (own := self.comparison.matched.get(best.model)) is None:
+            return
+        if own.status != "ok":
+            yield f"There is no {own.metric}: {own.reason.rstrip('.')}."
+            return
+        sentences = [f"By {own.metric}, {self.matched_figure(own)}."]
+        measured = (row for row in self.comparison.matched.values() if row.status == "ok")
+        if (highest := max(measured, key=lambda row: row.mean)).mean > own.mean:
+            sentences.append(f"Highest of all, {self.matched_figure(highest)}.")
+        yield " ".join([*sentences, matched_meaning(own.metric)])
+
+    def matched_figure(self, row: Row) -> str:
+        figure = f"{self.names([row.model])} scores {row.mean:.4f}"
+        if math.isnan(row.p_holm):
+            return figure
+        if row.p_holm >= LEVEL:
+            return f"{figure}, not significantly different from 0.5 ({_p(row.p_holm)})"
+        side = "above" if row.mean > 0.5 else "below"
+        return f"{figure}, significantly {side} 0.5 ({_p(row.p_holm)})"
 
     def by_other_metrics(self, metrics: list[str]) -> Iterator[str]:
         wins: dict[tuple[str, ...], list[str]] = {}
@@ -99,7 +144,7 @@ class _Answer:
             wins.setdefault(self.leaders(metric), []).append(won)
         if wins:
             yield " ".join(
-                f"Best by {_joined(won)}: {self.names(who)}." for who, won in wins.items()
+                f"Best by {joined(won)}: {self.names(who)}." for who, won in wins.items()
             )
 
     def without_cold_pairs(self, warm: list[Row]) -> Iterator[str]:
@@ -135,14 +180,12 @@ class _Answer:
 
 
 def _significance(p: float) -> str:
-    shown = p_text(p) if p_text(p).startswith("<") else f"= {p_text(p)}"
-    return f"is {'significant' if p < LEVEL else 'not significant'} (p {shown})"
+    return f"is {'significant' if p < LEVEL else 'not significant'} ({_p(p)})"
+
+
+def _p(p: float) -> str:
+    return f"p {p_text(p)}" if p_text(p).startswith("<") else f"p = {p_text(p)}"
 
 
 def _gap(difference: float) -> str:
     return f"{difference:.4f}" if difference >= 0.00005 else "under 0.0001"
-
-
-def _joined(items: list[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last

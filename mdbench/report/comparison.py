@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from mdbench.report.marks import Marks, Row
+from mdbench.results.settings import floors_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +29,12 @@ class Comparison:
     pooled: bool
     figures: dict[tuple[str, str], Row]
     """The measured rows of `Results.table`, by model and metric."""
+    matched: dict[str, Row]
+    """The rows of `Results.matched`, by model. Results of format 1 have none."""
+    floors: dict[str, str]
+    """The label of each floor that took part, by its name."""
+    common_papers: float | None
+    """The share of held-out pairs with a paper in common with training, if papers were cut."""
     marks: Marks = field(init=False)
 
     def __post_init__(self) -> None:
@@ -51,6 +58,11 @@ class Comparison:
         return list(dict.fromkeys(metric for _, metric in self.figures))
 
     @property
+    def matched_metric(self) -> str:
+        """The label of matched-auc, or "" if no model has that figure."""
+        return next((row.metric for row in self.matched.values() if row.status == "ok"), "")
+
+    @property
     def models(self) -> list[str]:
         """Best first by the headline metric. A grid keeps its order, for it has no winner."""
         models = list(dict.fromkeys(model for model, _ in self.figures))
@@ -71,10 +83,28 @@ def comparisons(results: Results) -> list[Comparison]:
         if row.status == "ok" and not math.isnan(row.mean):
             group = row.dataset, row.similarity, row.protocol, row.grid
             figures.setdefault(group, {})[row.model, row.metric] = row
-    found = [
-        Comparison(dataset, similarity, protocol, grid, protocol in pooled, rows)
-        for (dataset, similarity, protocol, grid), rows in figures.items()
-    ]
+    matched, floors = grouped(results.matched), floors_of(results.manifest)
+    found = []
+    for (dataset, similarity, protocol, grid), rows in figures.items():
+        models = {model for model, _ in rows}
+        beside = matched.get((dataset, similarity, protocol), [])
+        took_part = {
+            floor: next(label for label in labels if label in models)
+            for floor, labels in floors.items()
+            if models.intersection(labels)
+        }
+        comparison = Comparison(
+            dataset,
+            similarity,
+            protocol,
+            grid,
+            pooled=protocol in pooled,
+            figures=rows,
+            matched={row.model: row for row in beside if row.model in models},
+            floors=took_part,
+            common_papers=results.manifest.get("common_papers", {}).get(dataset, {}).get(protocol),
+        )
+        found.append(comparison)
     datasets = list(results.table["dataset"].unique())
     protocols = list(results.table["protocol"].unique())
     return sorted(

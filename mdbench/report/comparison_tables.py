@@ -6,6 +6,7 @@ from typing import Any
 
 from mdbench.drawing.table import Datum, Table, number
 from mdbench.report.comparison import Comparison
+from mdbench.report.explanations import matched_meaning
 from mdbench.report.marks import Row
 from mdbench.report.table import difference, p_text, reasons_text, table_of
 from mdbench.results.uncertainty import METHOD
@@ -14,21 +15,25 @@ SHOWN_DISEASES = 25
 
 
 def leaderboard(comparison: Comparison) -> Table:
-    metrics = comparison.metrics
-    best = {metric: comparison.ranked(metric)[0].mean for metric in metrics}
+    headline, *others = comparison.metrics
+    metrics = list(dict.fromkeys(filter(None, (headline, comparison.matched_metric, *others))))
+    shown = comparison.figures | {
+        (row.model, row.metric): row for row in comparison.matched.values() if row.status == "ok"
+    }
+    figures = shown.values()
+    best = {metric: max(row.mean for row in figures if row.metric == metric) for metric in metrics}
 
     def datum(model: str, metric: str) -> Datum:
-        if (row := comparison.figures.get((model, metric))) is None:
+        if (row := shown.get((model, metric))) is None:
             return number(math.nan)
         text = f"{row.mean:.4f}" + ("" if math.isnan(row.std) else f" ± {row.std:.4f}")
         leads = row.mean == best[metric] and not comparison.grid
         return Datum(text, row.mean, std=row.std, interval=(row.ci_low, row.ci_high), best=leads)
 
     def without_twins(model: str, metric: str) -> Datum:
-        row = comparison.figures.get((model, metric))
+        row = shown.get((model, metric))
         return number(math.nan if row is None else row.without_twins)
 
-    figures = comparison.figures.values()
     columns = [(metric, metric, datum) for metric in metrics]
     if any(not math.isnan(row.without_twins) for row in figures):
         beside = [(f"{metric}, no twins", metric, without_twins) for metric in metrics]
@@ -49,6 +54,8 @@ def leaderboard(comparison: Comparison) -> Table:
     else:
         kind, name = "leaderboard", "Leaderboard"
         explanation += " The best is in bold."
+    if comparison.matched_metric:
+        explanation += f" {matched_meaning(comparison.matched_metric)}"
     headings = ["model", *(heading for heading, _, _ in columns)]
     return table_of(comparison, kind, name, headings, rows, explanation)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mdbench.report.comparison import Comparison
+from mdbench.report.explanations import FLOORS, joined, matched_meaning
 from mdbench.report.marks import MEANINGS
 from mdbench.report.run_tables import cell_counts, settings_text, value_text
 from mdbench.results.results import Results
@@ -84,7 +85,8 @@ def methods(results: Results, found: list[Comparison]) -> list[Piece]:
             pieces += ["; " if index else f" {opening} ", *described]
         if manifest.get("resolved", {}).get(kind):
             pieces.append(".")
-    return pieces + [f" {sentence}" for sentence in _caveats(results, found)]
+    sentences = (*_yardsticks(results, found), *_caveats(results, found))
+    return pieces + [f" {sentence}" for sentence in sentences]
 
 
 def _described(results: Results, kind: str) -> Iterator[Iterator[Piece]]:
@@ -212,6 +214,22 @@ def _grid_text(points: list[dict[str, Any]], tied: list[list[str]]) -> str:
     return ", or ".join(settings_text(dict(zip(columns, row, strict=True))) for row in rows)
 
 
+def _yardsticks(results: Results, found: list[Comparison]) -> Iterator[str]:
+    """What shows how much of a figure is popularity, or a paper that was partly seen."""
+    for floor, meaning in FLOORS.items():
+        if protocols := list(dict.fromkeys(c.protocol for c in found if floor in c.floors)):
+            yield f"The floor {floor}, which {meaning}, ran under {joined(protocols)}."
+    for label in results.matched["metric"].unique():
+        yield matched_meaning(label)
+    shares = dict.fromkeys(
+        f"{comparison.common_papers:.1%} on {comparison.dataset} under {comparison.protocol}"
+        for comparison in found
+        if comparison.common_papers is not None
+    )
+    if shares:
+        yield f"Held-out pairs with a paper in common with training were {joined(list(shares))}."
+
+
 def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:
     ways = [text for way, text in _STATISTICS.items() if (results.table["interval"] == way).any()]
     if ways:
@@ -220,8 +238,8 @@ def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:
     if not results.tests.empty:
         selection = "" if earlier else ", which allows for the selection of the best"
         yield (
-            "Each method was tested against the best and against degree, with Holm's correction "
-            f"within each comparison and metric{selection}."
+            "Each method was tested against the best and against each floor, with Holm's "
+            f"correction within each comparison and metric{selection}."
         )
     for reason in results.table["untested"].unique():
         if reason:

@@ -10,6 +10,7 @@ from mdbench.drawing.table import Datum, Table, marked, number
 from mdbench.drawing.terminal import say, show, terminal_width, wrapped
 from mdbench.report.comparison import comparisons, grouped
 from mdbench.report.comparison_tables import leaderboard
+from mdbench.report.explanations import matched_meaning
 from mdbench.report.run_tables import cell_counts, problems
 from mdbench.results.results import Results
 
@@ -18,7 +19,8 @@ _FIGURE_WIDTH = len("0.0000 ±0.0000  ")
 
 def print_results(results: Results) -> None:
     """A table of means and SDs for each comparison, then what failed or was skipped."""
-    for comparison in comparisons(results):
+    found = comparisons(results)
+    for comparison in found:
         colour = "yellow" if comparison.leaks else None
         say(wrapped(marked(comparison.title, comparison.marks.shared)), colour, bold=True)
         board = leaderboard(comparison)
@@ -30,6 +32,8 @@ def print_results(results: Results) -> None:
         for line in (*(f"{sign} {mark}" for mark, sign in signs.items()), *comparison.marks.notes):
             say(wrapped(line))
         say()
+    for label in {comparison.matched_metric for comparison in found} - {""}:
+        say(wrapped(matched_meaning(label)))
     for row in problems(results).rows:
         status, *place, models, metrics, reason = (datum.text for datum in row)
         what = models if metrics == "all" else f"{metrics} of {models}"

@@ -31,6 +31,12 @@ COLUMNS = {
         f"{_PAIRING} metric against reference difference ci_low ci_high p p_holm test",
         float64="difference ci_low ci_high p p_holm",
     ),
+    "matched": _columns(
+        f"{_PAIRING} metric mean std n status reason ci_low ci_high interval untested "
+        "without_twins p_holm",
+        float64="mean std ci_low ci_high without_twins p_holm",
+        int64="n",
+    ),
     "leaks": _columns(
         f"{_PAIRING} metric honest_recipe leaking honest difference ci_low ci_high p test reason",
         float64="leaking honest difference ci_low ci_high p",

@@ -1,7 +1,7 @@
 """Models against each other: paired tests on one dataset, and ranks across datasets."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,16 +24,23 @@ class Contest(NamedTuple):
 Contests = Mapping[Contest, Mapping[str, Estimate]]
 
 
-def paired_tests(contests: Contests, floors: Collection[str]) -> Iterator[dict[str, Any]]:
-    """Every model against the best, and against the first of `floors` that took part."""
+def paired_tests(
+    contests: Contests, floors: Mapping[str, Sequence[str]]
+) -> Iterator[dict[str, Any]]:
+    """Every model against the best, and against each floor. `floors` has their labels by name."""
     for contest, models in contests.items():
         best = max(models, key=lambda model: models[model].mean)
         families = {"best": _family(models, best, holm_after_selection)}
-        if floor := next((floor for floor in floors if floor in models), None):
-            families["degree"] = _family(models, floor, holm)
+        families |= {floor: tests_against(labels, models) for floor, labels in floors.items()}
         for against, rows in families.items():
             for row in rows:
                 yield {**contest._asdict(), "against": against, **row}
+
+
+def tests_against(labels: Sequence[str], models: Mapping[str, Estimate]) -> list[dict[str, Any]]:
+    """Every model against the first of `labels` that took part, if any did."""
+    reference = next((label for label in labels if label in models), None)
+    return [] if reference is None else _family(models, reference, holm)
 
 
 def _family(

@@ -5,6 +5,12 @@ from typing import Any
 from mdbench.results.settings import supplied_recipes
 
 Stored = dict[str, Any]
+_NEW_IN_2 = {
+    "leaks": "dataset similarity model protocol metric honest_recipe leaking honest difference "
+    "ci_low ci_high p test reason",
+    "matched": "dataset similarity model protocol metric mean std n status reason ci_low ci_high "
+    "interval untested without_twins p_holm",
+}
 
 
 def migrated(stored: Stored) -> Stored:
@@ -12,7 +18,7 @@ def migrated(stored: Stored) -> Stored:
 
 
 def _from_format_1(stored: Stored) -> Stored:
-    """Format 1 neither counted twins nor measured what leaks add."""
+    """Format 1 did not count twins, nor measure matched-auc or what leaks add."""
     table = stored["tables"]["table"]
     rows, supplied = len(table["model"]), supplied_recipes(stored["manifest"])
     added = {
@@ -21,10 +27,8 @@ def _from_format_1(stored: Stored) -> Stored:
         "twins": [0] * rows,
         "without_twins": [None] * rows,
     }
-    leak_columns = (
-        "dataset similarity model protocol metric honest_recipe leaking honest difference "
-        "ci_low ci_high p test reason"
-    )
-    leaks: dict[str, list[Any]] = {column: [] for column in leak_columns.split()}
-    tables = stored["tables"] | {"table": table | added, "leaks": leaks}
+    empty: Stored = {
+        name: {column: [] for column in columns.split()} for name, columns in _NEW_IN_2.items()
+    }
+    tables = stored["tables"] | {"table": table | added} | empty
     return stored | {"format": 2, "measured_in": 1, "tables": tables}

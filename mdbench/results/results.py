@@ -43,9 +43,13 @@ class Results:
     `tuned` (the parameters chosen on inner folds, as JSON)."""
     tests: pd.DataFrame
     """Paired tests within a dataset, recipe, protocol and metric: pairing, `metric`, `against`
-    (best or degree), `reference` (that model's label), `difference` (model minus reference),
-    `ci_low`, `ci_high`, `p`, `p_holm` and `test` (as `interval`). A reference has no row against
-    itself, and grid points have none at all."""
+    (best, degree or paper-count), `reference` (that model's label), `difference` (model minus
+    reference), `ci_low`, `ci_high`, `p`, `p_holm` and `test` (as `interval`). A reference has no
+    row against itself, and grid points have none at all."""
+    matched: pd.DataFrame
+    """matched-auc, whether or not the suite lists it, for each pairing that ran: pairing, `metric`,
+    `mean`, `std`, `n`, `status`, `reason`, `ci_low`, `ci_high`, `interval`, `untested` and
+    `without_twins`, as in `table`, and `p_holm` of the paired test against degree's 0.5."""
     leaks: pd.DataFrame
     """What leaks add: pairing, `metric`, `honest_recipe` (the same recipe, built from training
     pairs), the means `leaking` and `honest`, their `difference`, `ci_low`, `ci_high`, `p`, `test`,

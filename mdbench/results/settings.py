@@ -1,9 +1,21 @@
-"""What the tables take from the manifest's account of recipes and grids."""
+"""What the tables take from the manifest's account of recipes, floors and grids."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from mdbench.suite.read import FLOOR, PAPER_FLOOR
+
 Settings = Mapping[str, Any]
+
+
+def floors_of(manifest: Settings) -> dict[str, list[str]]:
+    """The labels that each floor has among the models, by its name."""
+    floors = (FLOOR, PAPER_FLOOR)
+    models = manifest.get("resolved", {}).get("models") or {name: {"name": name} for name in floors}
+    return {
+        floor: [label for label, entry in models.items() if entry.get("name") == floor]
+        for floor in floors
+    }
 
 
 def parts_of(recipe: Settings) -> Iterator[Settings]:

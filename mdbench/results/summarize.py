@@ -2,27 +2,23 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
-from statistics import fmean
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.metric import Metric
-from mdbench.core.ranks import Ranks
-from mdbench.errors import Skip, describe
-from mdbench.results import breakdowns
 from mdbench.results.columns import COLUMNS, PAIRING, from_columns
-from mdbench.results.comparisons import Contest, paired_tests, ranks_across_datasets
+from mdbench.results.comparisons import Contest, paired_tests, ranks_across_datasets, tests_against
+from mdbench.results.measuring import Figures, Measurer
 from mdbench.results.results import Results
-from mdbench.results.settings import supplied_recipes, whole_points
-from mdbench.results.uncertainty import Estimate, Inference, estimate_of, figures_of
-from mdbench.runner.record import Cell, Record, Status
+from mdbench.results.settings import floors_of, supplied_recipes, whole_points
+from mdbench.results.uncertainty import Estimate, Inference
+from mdbench.runner.record import Cell
 from mdbench.suite.read import FLOOR
 
-POOLED = "pooled"
+MATCHED = "matched-auc"
+"""The metric that every run measures, whether or not its suite lists it."""
 _COPIED = ("leaks", "simulated", "development", "external", "grid", "dropped", "twins", "note")
 
 
@@ -44,16 +40,12 @@ class _Tables:
             values.extend(columns[column] if column in columns else [shared[column]] * count)
 
 
-@dataclass(frozen=True)
-class _Measured:
+class _Entry(NamedTuple):
     """One metric of one cell."""
 
     cell: Cell
     metric: str
-    status: Status
-    reason: str
-    estimate: Estimate | None = None
-    without_twins: float = math.nan
+    figures: Figures
 
 
 def summarize(
@@ -62,40 +54,54 @@ def summarize(
     manifest: Mapping[str, Any],
     disease_names: Mapping[tuple[str, str], Sequence[str]] | None = None,
     guard: Guard = unguarded,
+    matched: Metric | None = None,
 ) -> Results:
-    """Measure and compare `cells`. `disease_names` is by dataset and protocol, or else numbers."""
-    tables = _Tables()
-    supplied = supplied_recipes(manifest)
-    measured: list[_Measured] = []
+    """Measure and compare `cells`. `disease_names` is by dataset and protocol, or else numbers.
+
+    `matched` is the metric `MATCHED`, for the table of its own.
+    """
+    tables, supplied = _Tables(), supplied_recipes(manifest)
+    beside = {_label_among(metrics, matched): matched} if matched else {}
+    measurer = Measurer({**beside, **metrics}, guard)
+    entries: list[_Entry] = []
+    matched_entries: list[_Entry] = []
     for cell in _with_whole_points(cells, manifest):
-        splits = _splits(cell.records) if cell.status == "ok" else {}
-        own = [_measure(cell, splits, label, metric, guard) for label, metric in metrics.items()]
-        measured += own
+        names = (disease_names or {}).get((cell.dataset, cell.protocol), ())
+        measured = measurer.measure(cell, names)
+        own = [_Entry(cell, label, measured.figures[label]) for label in metrics]
+        entries += own
         if not cell.listed:
             continue
-        for each in own:
-            _add_figures(tables, each, splits, supplied=cell.similarity in supplied)
-        if splits:
+        for entry in own:
+            _add_figures(tables, entry, measured.pairs, supplied=cell.similarity in supplied)
+        if measured.pairs:
             tables.add_row("times", _pairing(cell) | _times(cell))
-        if splits and not cell.grid:
-            names = (disease_names or {}).get((cell.dataset, cell.protocol), ())
-            for name, columns in _breakdowns(list(splits.values()), names):
-                tables.add_rows(name, _pairing(cell), columns)
+            matched_entries += [_Entry(cell, label, measured.figures[label]) for label in beside]
+        for name, columns in measured.breakdowns.items():
+            tables.add_rows(name, _pairing(cell), columns)
 
-    # A grid's best point was picked on the test folds, so it competes with nothing.
-    competing = [each for each in measured if not each.cell.grid]
-    contests = _contests(competing)
-    models = manifest.get("resolved", {}).get("models", {})
-    floors = [label for label, entry in models.items() if entry.get("name") == FLOOR] or [FLOOR]
+    contests, floors = _contests(entries), floors_of(manifest)
     for name, rows in (
         ("tests", paired_tests(contests, floors)),
         ("ranks", ranks_across_datasets(contests)),
-        ("leaks", _leaks(competing)),
+        ("leaks", _leaks([entry for entry in entries if not entry.cell.grid])),
+        ("matched", _matched(matched_entries, floors[FLOOR])),
     ):
         for row in rows:
             tables.add_row(name, row)
     frames: dict[str, Any] = {name: from_columns(name, tables.columns[name]) for name in COLUMNS}
     return Results(**frames, manifest=dict(manifest))
+
+
+def _label_among(metrics: Mapping[str, Metric], metric: Metric) -> str:
+    """The suite's label for `metric`, or else one that the suite does not use."""
+    for label, listed in metrics.items():
+        if type(listed) is type(metric):
+            return label
+    label = metric.name
+    while label in metrics:
+        label += "'"
+    return label
 
 
 def _with_whole_points(cells: Sequence[Cell], manifest: Mapping[str, Any]) -> list[Cell]:
@@ -110,56 +116,31 @@ def _pairing(cell: Cell) -> dict[str, Any]:
     return {column: getattr(cell, column) for column in PAIRING}
 
 
-def _splits(records: Mapping[str, Record]) -> dict[str, Ranks]:
-    # Copies, so that what Ranks caches is freed with them.
-    splits = {name: replace(record.ranks) for name, record in records.items()}
-    if any(ranks.pooled for ranks in splits.values()):
-        return {POOLED: Ranks.concatenate(list(splits.values()))}
-    return splits
-
-
-def _measure(
-    cell: Cell, splits: Mapping[str, Ranks], label: str, metric: Metric, guard: Guard
-) -> _Measured:
-    if cell.status != "ok":
-        return _Measured(cell, label, cell.status, cell.reason)
-    work = partial(_figures, metric, splits, _splits(cell.without_twins))
-    try:
-        return _Measured(cell, label, "ok", cell.reason, *guard(metric, work))
-    except Skip as skip:
-        return _Measured(cell, label, "skipped", str(skip))
-    except Exception as error:  # A faulty metric must not cost the run its other figures.
-        return _Measured(cell, label, "failed", f"The metric failed: {describe(error)}")
-
-
-def _figures(
-    metric: Metric, splits: Mapping[str, Ranks], without_twins: Mapping[str, Ranks]
-) -> tuple[Estimate, float]:
-    estimate = estimate_of(metric, splits)
-    try:
-        return estimate, fmean(figures_of(metric, without_twins).values())
-    except Skip:
-        return estimate, math.nan
-
-
-def _add_figures(
-    tables: _Tables, measured: _Measured, splits: Mapping[str, Ranks], *, supplied: bool
-) -> None:
-    cell, estimate = measured.cell, measured.estimate
-    row = _pairing(cell) | {column: getattr(cell, column) for column in _COPIED}
-    row |= {"metric": measured.metric, "status": measured.status, "reason": measured.reason}
-    row |= {"supplied": supplied, "without_twins": measured.without_twins}
-    row |= {"n": 0, "interval": "", "untested": ""}
+def _summary(entry: _Entry) -> dict[str, Any]:
+    """The columns that `table` and `matched` share."""
+    status, reason, estimate, without_twins = entry.figures
+    row = _pairing(entry.cell) | {"metric": entry.metric, "without_twins": without_twins}
+    row |= {"status": status, "reason": reason, "n": 0, "interval": "", "untested": ""}
     row |= dict.fromkeys(("mean", "std", "ci_low", "ci_high"), math.nan)
-    row["way"] = "+".join(sorted({record.way for record in cell.records.values()}))
     if estimate:
         row |= {"mean": estimate.mean, "std": estimate.std, "n": len(estimate.values)}
         row["ci_low"], row["ci_high"], _, row["interval"] = estimate.inference()
         row["untested"] = estimate.untested
+    return row
+
+
+def _add_figures(
+    tables: _Tables, entry: _Entry, pairs: Mapping[str, int], *, supplied: bool
+) -> None:
+    cell, estimate = entry.cell, entry.figures.estimate
+    row = _summary(entry) | {column: getattr(cell, column) for column in _COPIED}
+    row["supplied"] = supplied
+    row["way"] = "+".join(sorted({record.way for record in cell.records.values()}))
+    if estimate:
         per_split = {
             "split": list(estimate.values),
             "value": list(estimate.values.values()),
-            "pairs": [len(splits[split].score) for split in estimate.values],
+            "pairs": [pairs[split] for split in estimate.values],
             "tuned": [_tuned(cell, split) for split in estimate.values],
         }
         tables.add_rows("splits", row, per_split)
@@ -168,28 +149,43 @@ def _add_figures(
     tables.add_row("table", row)
 
 
-def _contests(measured: Sequence[_Measured]) -> dict[Contest, dict[str, Estimate]]:
+def _contests(entries: Sequence[_Entry]) -> dict[Contest, dict[str, Estimate]]:
     contests: dict[Contest, dict[str, Estimate]] = {}
-    for each in measured:
-        if each.estimate and each.cell.listed:
-            contests.setdefault(_contest(each), {})[each.cell.model] = each.estimate
+    for entry in entries:
+        cell, estimate = entry.cell, entry.figures.estimate
+        # A grid's best point was picked on the test folds, so it competes with nothing.
+        if estimate and cell.listed and not cell.grid:
+            contests.setdefault(_contest(entry), {})[cell.model] = estimate
     return contests
 
 
-def _contest(measured: _Measured) -> Contest:
-    cell = measured.cell
-    return Contest(cell.dataset, cell.similarity, cell.protocol, measured.metric)
+def _contest(entry: _Entry) -> Contest:
+    cell = entry.cell
+    return Contest(cell.dataset, cell.similarity, cell.protocol, entry.metric)
 
 
-def _leaks(measured: Sequence[_Measured]) -> Iterator[dict[str, Any]]:
+def _matched(entries: Sequence[_Entry], floor: Sequence[str]) -> Iterator[dict[str, Any]]:
+    """The floor scores 0.5, so a test against it is a test against popularity alone."""
+    p_holm = {
+        (contest, test["model"]): test["p_holm"]
+        for contest, models in _contests(entries).items()
+        for test in tests_against(floor, models)
+    }
+    for entry in entries:
+        yield _summary(entry) | {
+            "p_holm": p_holm.get((_contest(entry), entry.cell.model), math.nan)
+        }
+
+
+def _leaks(entries: Sequence[_Entry]) -> Iterator[dict[str, Any]]:
     """Each leaking figure beside that of the same recipe, built from training pairs."""
-    found = {(_contest(each), each.cell.model): each for each in measured}
-    for each in measured:
-        cell, leaking = each.cell, each.estimate
-        honest = found.get((_contest(each)._replace(similarity=cell.honest_recipe), cell.model))
+    found = {(_contest(entry), entry.cell.model): entry.figures for entry in entries}
+    for entry in entries:
+        cell, leaking = entry.cell, entry.figures.estimate
+        honest = found.get((_contest(entry)._replace(similarity=cell.honest_recipe), cell.model))
         if not (cell.honest_recipe and leaking and honest):
             continue
-        row = _pairing(cell) | {"metric": each.metric, "honest_recipe": cell.honest_recipe}
+        row = _pairing(cell) | {"metric": entry.metric, "honest_recipe": cell.honest_recipe}
         row["leaking"] = leaking.mean
         if honest.estimate:
             gain = leaking.minus(honest.estimate)
@@ -215,22 +211,3 @@ def _times(cell: Cell) -> dict[str, Any]:
         "seconds": round(seconds, 6),
         "seconds_per_record": round(seconds / len(cell.records), 6),
     }
-
-
-def _breakdowns(
-    splits: Sequence[Ranks], names: Sequence[str]
-) -> Iterator[tuple[str, breakdowns.Columns]]:
-    if not any(len(ranks.score) for ranks in splits):
-        return
-    last = max(ranks.disease.max(initial=0) for ranks in splits)
-    names = names or [str(index) for index in range(last + 1)]
-    tables: dict[str, Callable[[Sequence[Ranks]], breakdowns.Columns]] = {
-        "diseases": partial(breakdowns.diseases, names=names),
-        "bands": breakdowns.bands,
-        "hits": breakdowns.hits,
-        "warm": breakdowns.warm,
-        "curves": breakdowns.curves,
-    }
-    for name, breakdown in tables.items():
-        with suppress(Skip):
-            yield name, breakdown(splits)

@@ -98,19 +98,26 @@ class Estimate:
         # Each side holds the noise of single pairs, which must count only once.
         twice = float(np.square(pulls.held_out).sum())
         parts = [coarse, fine._replace(size=max(fine.size - twice, 0))]
-        if (splits := len(self.values)) > 1:
-            # Whole fits can be better or worse, which only the spread over splits shows.
-            clustered = sum(part.size for part in parts)
-            unexplained = self._spread() / splits - clustered
-            if self.rolling and clustered:
-                # Cuts truly differ, so a spread far past the noise of the data is not noise.
-                unexplained = min(unexplained, clustered)
-            parts.append(_Variance(max(unexplained, 0), splits - 1))
+        if len(self.values) > 1:
+            parts.append(self._between_fits(clustered=sum(part.size for part in parts)))
         total = sum(part.size for part in parts)
         if not total:
             return _Variance(0, coarse.freedom)
         # Satterthwaite's rule would trust a part with little freedom whenever it came out small.
         return _Variance(total, total / sum(part.size / part.freedom for part in parts))
+
+    def _between_fits(self, clustered: float) -> _Variance:
+        """Whole fits can be better or worse, which only the spread over splits shows."""
+        splits = len(self.values)
+        spread = self._spread() / splits
+        if spread <= clustered:
+            return _Variance(0, splits - 1)
+        unexplained = spread - clustered
+        if self.rolling and clustered:
+            # Cuts truly differ, so a spread far past the noise of the data is not noise.
+            return _Variance(min(unexplained, clustered), splits - 1)
+        # The small difference of two estimates is less certain than either.
+        return _Variance(unexplained, (splits - 1) * max(unexplained / spread, 1 / 3))
 
     def _spread(self) -> float:
         """The variance between splits. Cuts differ in base rate, and a lead differs with it."""

@@ -10,6 +10,7 @@ from mdbench.results.summarize import summarize
 from mdbench.runner.record import Cell, Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
+from mdbench_plugins.metrics.matched_auc import MatchedAuc
 
 SHAPE = 120, 30
 METRICS = {
@@ -79,7 +80,8 @@ def results_of(cells, metrics=METRICS, diseases=(), **extra):
         **extra,
     }
     names = [*diseases, *(f"Disease {index}" for index in range(len(diseases), SHAPE[1]))]
-    return summarize(cells, metrics, manifest, {(c.dataset, c.protocol): names for c in cells})
+    by_place = {(cell.dataset, cell.protocol): names for cell in cells}
+    return summarize(cells, metrics, manifest, by_place, matched=MatchedAuc())
 
 
 @cache

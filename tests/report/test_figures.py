@@ -62,7 +62,7 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, monkeypatch):
 
 def test_no_two_of_35_methods_share_a_line_style():
     styles = method_styles(f"m{index}" for index in range(35)).values()
-    assert len({(style.colour, style.dashes) for style in styles}) == 36  # With degree.
+    assert len({(style.colour, style.dashes) for style in styles}) == 37  # With the floors.
 
 
 def test_cliques_worked_on_paper():

@@ -98,7 +98,7 @@ def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():
     side = {"fusion": "fill", "parts": [{"name": "matrix", "label": "matrix"}]}
     results.manifest["resolved"]["similarities"]["own"] |= {"mirna": side, "disease": side}
     paragraph = render_pages(results, {})["methods.tex"].decode()
-    assert "matrix (supplied, with nobody's word" in paragraph and "training pairs" not in paragraph
+    assert "matrix (supplied, with nobody's word" in paragraph and "built from" not in paragraph
 
 
 def test_tied_parameters_are_described_and_drawn_as_tied():
@@ -130,7 +130,7 @@ def test_a_fixed_split_shows_its_twins_and_the_figure_without_them():
 def test_a_report_says_why_there_is_no_test():
     results = results_of([cell("a", 2), cell("degree", 1)], {"auc": Auc(min_degree=50)})
     page = render_pages(results, {})["report.md"].decode()
-    assert "was not tested: fewer than 5 diseases" in page and "significant" not in page
+    assert "was not tested: fewer than 5 diseases" in page and "is significant" not in page
 
 
 def test_a_sweep_of_few_datasets_parts_no_methods():
@@ -174,7 +174,7 @@ def test_the_terminal_fits_80_columns_and_shows_marks_and_problems():
 def test_the_terminal_cuts_no_figure_when_metrics_are_many():
     metrics = {f"{name}-{copy}": metric for name, metric in METRICS.items() for copy in range(3)}
     text = printed(results_of([cell("a-long-label-" * 3, 1)], metrics))
-    assert len(re.findall(r"\d\.\d{4} ±\d\.\d{4}", text)) == 12
+    assert len(re.findall(r"\d\.\d{4} ±\d\.\d{4}", text)) == 13  # With matched-auc.
 
 
 def test_the_terminal_obeys_no_name():

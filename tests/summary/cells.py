@@ -4,6 +4,7 @@ from mdbench.results.summarize import summarize
 from mdbench.runner.record import Cell, Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
+from mdbench_plugins.metrics.matched_auc import MatchedAuc
 from tests.metrics.cases import random_case
 
 METRICS = {metric.name: metric for metric in (Auc(), AveragePrecision(), ApAll(), DiseaseAuc())}
@@ -22,4 +23,4 @@ def cell(model, signal, splits=5, dataset="toy", ranks=None, seconds=1.0, **fiel
 
 
 def summary(*cells, metrics=METRICS):
-    return summarize(cells, metrics, {"suite": "test", "seed": 0})
+    return summarize(cells, metrics, {"suite": "test", "seed": 0}, matched=MatchedAuc())

@@ -18,7 +18,8 @@ from tests.summary.cells import cell, summary
 
 
 @pytest.mark.parametrize(
-    "name", ["kfold, 1 x 5", "holdout, 5 diseases", "new-disease, 5 named", "holdout"]
+    "name",
+    ["kfold, 1 x 5", "holdout, 5 diseases", "new-disease, 5 named", "temporal, 3 cuts", "official"],
 )
 def test_intervals_and_tests_are_calibrated_and_find_a_real_lead(name):
     # The margins allow for so few runs. `python -m perf calibration` makes a thousand.
@@ -155,3 +156,15 @@ def test_with_many_datasets_the_rank_tests_meet_their_approximations():
     assert p == pytest.approx(stats.friedmanchisquare(*figures.T).pvalue, abs=0.004)
     nemenyi = stats.studentized_range.ppf(0.95, 5, np.inf) * np.sqrt(5 * 6 / 12 / 60)
     assert gap == pytest.approx(nemenyi, rel=0.03)
+
+
+def test_a_lead_that_is_clear_at_every_cut_is_significant_though_the_cuts_differ():
+    def estimate(signals, forecast):
+        cases = [random_case(n, (120, 60), 1000, signal) for n, signal in enumerate(signals)]
+        ranks = {n: case.ranks(forecast=forecast) for n, case in enumerate(cases)}
+        return estimate_of(Auc(), ranks)
+
+    def p(forecast):
+        return estimate([50, 150, 400], forecast).minus(estimate([0] * 3, forecast)).inference().p
+
+    assert p(forecast=True) < 0.001 and p(forecast=False) > 0.05

@@ -33,7 +33,9 @@ def test_format_1_keeps_every_value_and_is_described_as_what_it_is(tmp_path):
         assert {column: after["tables"][name][column] for column in columns} == columns
 
     (folder / "results.json.gz").write_bytes(saved)
-    assert mdbench.redraw(folder).leaks.empty
+    redrawn = mdbench.redraw(folder)
+    assert redrawn.leaks.empty and redrawn.matched.empty
     for name in ("report.html", "report.md", "methods.tex"):
         text = (folder / name).read_text()
         assert "An earlier mdbench" in text and "Nadeau" in text and "clustered" not in text
+        assert "matched-auc" not in text

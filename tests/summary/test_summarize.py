@@ -180,3 +180,17 @@ def test_leaks_are_measured_against_the_honest_recipe_which_may_appear_nowhere_e
 def test_a_notebook_shows_a_table_in_which_labels_stay_text():
     page = summary(cell("<b>a</b>", 2, leaks=True))._repr_html_()
     assert "&lt;b&gt;a" in page and "<b>" not in page and "<th>leaks</th>" in page
+
+
+def test_records_that_cells_share_are_measured_once():
+    calls = []
+
+    def counting(metric, work):
+        calls.append(metric.name)
+        return work()
+
+    first = cell("degree", 1)
+    local = {n: replace(r, ranks=replace(r.ranks, local=True)) for n, r in first.records.items()}
+    cells = [first, replace(first, similarity="other"), replace(first, model="a", records=local)]
+    means = summarize(cells, {"auc": Auc()}, {}, guard=counting).table["mean"]
+    assert len(calls) == 2 and means[0] == means[1] != means[2]

@@ -1,0 +1,121 @@
+"""Measuring the records of cells, once however many cells share them."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from statistics import fmean
+from typing import NamedTuple
+
+from mdbench.core.component import Guard
+from mdbench.core.metric import Metric
+from mdbench.core.ranks import Ranks
+from mdbench.errors import Skip, describe
+from mdbench.results import breakdowns
+from mdbench.results.uncertainty import Estimate, estimate_of, figures_of
+from mdbench.runner.record import Cell, Record, Status
+
+POOLED = "pooled"
+_RANKS_FIELDS = [field.name for field in fields(Ranks)]
+
+
+class Figures(NamedTuple):
+    """What one metric makes of the records of a cell."""
+
+    status: Status
+    reason: str = ""
+    estimate: Estimate | None = None
+    without_twins: float = math.nan
+
+
+@dataclass(frozen=True)
+class Measured:
+    figures: Mapping[str, Figures]
+    """By the label of the metric."""
+    pairs: Mapping[str, int]
+    """How many each split holds out."""
+    breakdowns: Mapping[str, breakdowns.Columns]
+    """By the name of the table."""
+
+
+class Measurer:
+    """A model that ignores similarities has the same records under every recipe."""
+
+    def __init__(self, metrics: Mapping[str, Metric], guard: Guard) -> None:
+        self._metrics, self._guard = metrics, guard
+        self._done: dict[Hashable, tuple[Measured, Cell]] = {}
+
+    def measure(self, cell: Cell, disease_names: Sequence[str]) -> Measured:
+        if cell.status != "ok":
+            return Measured(dict.fromkeys(self._metrics, Figures(cell.status, cell.reason)), {}, {})
+        in_detail = cell.listed and not cell.grid
+        records = _identity(cell.records), _identity(cell.without_twins)
+        key = cell.dataset, cell.protocol, in_detail, records
+        if key not in self._done:
+            splits, without_twins = _splits(cell.records), _splits(cell.without_twins)
+            measured = Measured(
+                {
+                    label: self._figures(metric, splits, without_twins)
+                    for label, metric in self._metrics.items()
+                },
+                {name: len(ranks.score) for name, ranks in splits.items()},
+                _breakdowns(list(splits.values()), disease_names) if in_detail else {},
+            )
+            self._done[key] = measured, cell  # Held, so that its ids stay its own.
+        return self._done[key][0]
+
+    def _figures(
+        self, metric: Metric, splits: Mapping[str, Ranks], without_twins: Mapping[str, Ranks]
+    ) -> Figures:
+        try:
+            return self._guard(metric, partial(_figures, metric, splits, without_twins))
+        except Skip as skip:
+            return Figures("skipped", str(skip))
+        except Exception as error:  # A faulty metric must not cost the run its other figures.
+            return Figures("failed", f"The metric failed: {describe(error)}")
+
+
+def _identity(records: Mapping[str, Record]) -> Hashable:
+    """Equal only where the ranks are made of the very same objects."""
+    return tuple(
+        (name, *(id(getattr(record.ranks, field)) for field in _RANKS_FIELDS))
+        for name, record in records.items()
+    )
+
+
+def _splits(records: Mapping[str, Record]) -> dict[str, Ranks]:
+    # Copies, so that what Ranks caches is freed with them.
+    splits = {name: replace(record.ranks) for name, record in records.items()}
+    if any(ranks.pooled for ranks in splits.values()):
+        return {POOLED: Ranks.concatenate(list(splits.values()))}
+    return splits
+
+
+def _figures(
+    metric: Metric, splits: Mapping[str, Ranks], without_twins: Mapping[str, Ranks]
+) -> Figures:
+    figures = Figures("ok", estimate=estimate_of(metric, splits))
+    try:
+        return figures._replace(without_twins=fmean(figures_of(metric, without_twins).values()))
+    except Skip:
+        return figures
+
+
+def _breakdowns(splits: Sequence[Ranks], names: Sequence[str]) -> dict[str, breakdowns.Columns]:
+    if not any(len(ranks.score) for ranks in splits):
+        return {}
+    last = max(ranks.disease.max(initial=0) for ranks in splits)
+    names = names or [str(index) for index in range(last + 1)]
+    tables: dict[str, Callable[[Sequence[Ranks]], breakdowns.Columns]] = {
+        "diseases": partial(breakdowns.diseases, names=names),
+        "bands": breakdowns.bands,
+        "hits": breakdowns.hits,
+        "warm": breakdowns.warm,
+        "curves": breakdowns.curves,
+    }
+    found = {}
+    for name, breakdown in tables.items():
+        with suppress(Skip):
+            found[name] = breakdown(splits)
+    return found
