@@ -50,6 +50,7 @@ from .core.text import markdown_text as markdown_text
 from .core.training import Training as Training
 from .core.training import Validation as Validation
 from .core.twins import without_twins as without_twins
+from .core.validation import Cut as Cut
 from .errors import InputError as InputError
 from .errors import MdbenchError as MdbenchError
 from .errors import Skip as Skip

@@ -198,15 +198,20 @@ class Training:
         return Training(self._context, known, self.seed, _literature=literature)
 
     @overload
-    def validation(self, *, draw: int = 0) -> Validation: ...
+    def validation(self, *, draw: int = 0, cut: Cut | None = None) -> Validation: ...
 
     @overload
-    def validation(self, folds: int, draw: int = 0) -> list[Validation]: ...
+    def validation(
+        self, folds: int, draw: int = 0, *, cut: Cut | None = None
+    ) -> list[Validation]: ...
 
-    def validation(self, folds: int | None = None, draw: int = 0) -> Validation | list[Validation]:
+    def validation(
+        self, folds: int | None = None, draw: int = 0, *, cut: Cut | None = None
+    ) -> Validation | list[Validation]:
         """The training pairs, cut as the protocol cut the dataset: a fifth, or a list of folds.
 
-        The list may be shorter than `folds`. Another `draw` deals the folds anew.
+        The list may be shorter than `folds`. Another `draw` deals the folds anew. `cut` asks
+        another question than the protocol's, such as "diseases" to learn about new diseases.
         """
         if folds is not None and folds < 2:
             raise MdbenchError("Ask for 2 folds or more, or call `validation()` for one cut.")
@@ -214,14 +219,15 @@ class Training:
         groups = context.groups or (np.arange(self.shape[0]), np.arange(self.shape[1]))
         rng = np.random.default_rng(derive_seed(self.seed, "inner folds", draw))
         cutter = Cutter(self.known, self._literature, groups, self._given, rng)
-        cut, splits = cutter.splits(context.cut, folds)
-        self._cuts_made.add(cut)
+        made_cut, splits = cutter.splits(cut or context.cut, folds)
+        if cut in (None, context.cut):
+            self._cuts_made.add(made_cut)
         made = [
             Validation(
                 Training(context, each.known, self.seed, each.queries, each.literature),
                 read_only(each.test),
                 read_only(each.candidates),
-                cut,
+                made_cut,
             )
             for each in splits
         ]

@@ -4,14 +4,15 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from pydantic import Field
 
-from mdbench import Floats, Model, State, Training
+from mdbench import Fitted, Floats, Model, State, Training
 
 if TYPE_CHECKING:
-    from mdbench_plugins.models.mdstack.experts import Stack
+    from mdbench_plugins.models.mdstack.stack import Stack
 
 SideGroup = Literal[
     "mirna-names",
     "disease-names",
+    "disease-text",
     "semantic",
     "mesh",
     "sequence",
@@ -22,7 +23,7 @@ SideGroup = Literal[
     "mirna-similarity",
     "disease-similarity",
 ]
-Group = Literal[SideGroup, "recipe", "profiles", "regression"]
+Group = Literal[SideGroup, "recipe", "reports", "profiles", "regression"]
 
 
 class MdStack(Model):
@@ -39,14 +40,12 @@ class MdStack(Model):
     new_disease = True
     new_mirna = True
     leave_one_out = "warm"
-    developed_on = ("hmdd2", "hmdd2-clean")
+    developed_on = ("hmdd2", "hmdd2-clean", "hmdd3.2", "hmdd3.2-788x374", "hmdd3.2-853x591")
 
     folds: int = Field(10, ge=2, le=100)
     """Inner folds. Each builds the features once, so this sets most of the cost."""
     epochs: int = Field(8, ge=1, le=1000)
     """Passes of the network over the labelled pairs."""
-    growth: float = Field(0.3, ge=0, le=10)
-    """The weight of a prior for future reports: 0 to fill random gaps, 1 or more to forecast."""
     without: tuple[Group, ...] = ()
     """Groups of features to leave out, to see what each brings."""
 
@@ -54,21 +53,22 @@ class MdStack(Model):
         needs = () if "recipe" in self.without else self.needs
         return needs, tuple(name for name in self.wants if name not in self.without)
 
-    def score(self, train: Training) -> Floats:
-        stack = self._stack(train)
-        return stack.scores(stack.learn, self.growth)
+    def fit(self, train: Training) -> Fitted:
+        return self._stack(train).fit()
 
     def start(self, train: Training) -> State:
         return self._stack(train).state()
 
     def resume(self, train: Training, state: State) -> Floats:
         """Keep the networks, and describe the pairs afresh."""
-        return self._stack(train).resumed(state, self.growth)
+        return self._stack(train).resumed(state)
 
     def _stack(self, train: Training) -> "Stack":
-        from mdbench_plugins.models.mdstack.experts import Stack  # It loads SciPy.
+        # These load SciPy.
+        from mdbench_plugins.models.mdstack.descriptions import Describer
+        from mdbench_plugins.models.mdstack.stack import Stack
 
-        return Stack(train, self.folds, self.epochs, self.without)
+        return Stack(train, self.folds, self.epochs, Describer(self.without))
 
     def memory(self, mirnas: int, diseases: int) -> int:
         return 200 * mirnas * diseases + 50 * (mirnas**2 + diseases**2) + 100_000_000

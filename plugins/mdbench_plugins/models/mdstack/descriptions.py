@@ -1,49 +1,86 @@
 """What side data say of each miRNA and disease, whatever the known pairs are."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from mdbench import Axis, Floats, Training
-from mdbench_plugins.models.mdstack.graphs import Graph, cosine, nearest, standardised
+from mdbench import Array, Axis, Floats, Training
+from mdbench_plugins.models.mdstack.graphs import Graph, nearest, standardised
 from mdbench_plugins.models.mdstack.readers import READERS
 
-_KIN = {"stem", "seed", "spelling", "similar"}
-"""With families and clusters, the graphs that join close relatives rather than look-alikes."""
+_KIN = {
+    "mirna-names stem",
+    "family shared",
+    "cluster shared",
+    "sequence seed",
+    "mirna-similarity similar",
+    "disease-names spelling",
+    "semantic similar",
+    "disease-similarity similar",
+}
+"""The graphs that join close relatives rather than look-alikes."""
 
 
 @dataclass(frozen=True, eq=False)
 class Description:
     """One side's entities."""
 
-    traits: Floats
-    """Entities x traits, standardised."""
+    count: int
+    traits: Mapping[str, Floats]
+    """A standardised value for each entity."""
     graphs: Mapping[str, Graph]
-    kin: Graph
-    """The sum of the graphs of close relatives."""
-    kinship: Floats
-    """`kin` as a positive semi-definite kernel."""
+
+    @cached_property
+    def kin(self) -> Graph:
+        """The sum of the graphs of close relatives."""
+        nobody = sparse.csr_array((self.count, self.count), dtype=np.float32)
+        return sum((graph for name, graph in self.graphs.items() if name in _KIN), nobody)
+
+    def kinship(self) -> Floats:
+        """`kin` as a positive semi-definite kernel: the cosine of two entities' relatives."""
+        relatives = self.kin + 1.5 * sparse.eye_array(self.count, dtype=np.float32)
+        products = (relatives @ relatives.T).toarray()
+        lengths = np.sqrt(products.diagonal())
+        return np.asarray(products / lengths / lengths[:, None], dtype=np.float32)
 
 
-def describe(train: Training, axis: Axis, without: Collection[str] = ()) -> Description:
-    """Read all the side data that `train` has for `axis`, bar the groups in `without`."""
-    count = len(train.names(axis))
-    traits, graphs = [], {}
-    kin = nearest(np.zeros((count, count), dtype=np.float32))
-    for group, read in READERS[axis].items():
-        if group in without or group not in train.side:
-            continue
-        for name, values in read(train.side[group]):
-            if values.ndim == 1:
-                traits.append(values)
-            elif (graph := nearest(values)).nnz:
-                graphs[f"{group} {name}"] = graph
-                if name in _KIN or group in ("family", "cluster"):
-                    kin = kin + graph
-    return Description(
-        standardised(np.array(traits, dtype=np.float32).reshape(-1, count).T),
-        graphs,
-        kin,
-        cosine(kin.toarray() + 1.5 * np.eye(count, dtype=np.float32)),
-    )
+class _Read(NamedTuple):
+    source: Array
+    traits: dict[str, Floats]
+    graphs: dict[str, Graph]
+
+
+@dataclass(frozen=True, eq=False)
+class Describer:
+    """Describes each view from its own side data, and reads again only what has changed."""
+
+    without: Collection[str] = ()
+    _latest: dict[str, _Read] = field(default_factory=dict)
+
+    def describe(self, view: Training, axis: Axis) -> Description:
+        traits, graphs = {}, {}
+        for group in READERS[axis]:
+            if group in view.side and group not in self.without:
+                read = self._read(axis, group, view.side[group])
+                traits |= read.traits
+                graphs |= read.graphs
+        return Description(len(view.names(axis)), traits, graphs)
+
+    def _read(self, axis: Axis, group: str, source: Array) -> _Read:
+        if group not in self._latest or not _same(self._latest[group].source, source):
+            read = _Read(source, {}, {})
+            for name, values in READERS[axis][group](source):
+                if values.ndim == 1:
+                    read.traits[f"{group} {name}"] = standardised(values)
+                else:
+                    read.graphs[f"{group} {name}"] = nearest(values)
+            self._latest[group] = read
+        return self._latest[group]
+
+
+def _same(first: Array, second: Array) -> bool:
+    return first is second or np.array_equal(first, second)

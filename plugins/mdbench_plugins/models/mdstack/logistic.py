@@ -1,4 +1,4 @@
-"""Two logistic models of the known pairs: by degrees alone, and a kernel regression on top."""
+"""Logistic models: of pairs by degrees, a kernel regression on top, and a ridge regression."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from mdbench import Floats, Mask
 
 _PSEUDO_PAIRS = 0.2
 _SWEEPS = 15
+_MOST_NEWTON_STEPS = 30
 
 
 def sigmoid(log_odds: Floats) -> Floats:
@@ -16,11 +17,19 @@ def sigmoid(log_odds: Floats) -> Floats:
     return np.asarray(chances)
 
 
+def log_sigmoid(log_odds: Floats) -> Floats:
+    return np.asarray(np.minimum(log_odds, 0) - np.log1p(np.exp(-np.abs(log_odds))))
+
+
 def popularity(known: Mask) -> tuple[Floats, Floats]:
     """Log odds for each row and each column, whose sums predict the degrees (a Rasch model)."""
     # Entities of equal degree have equal odds, so the fit is over distinct degrees.
-    row_degrees, row_of, rows = np.unique(known.sum(axis=1), False, True, True)
-    column_degrees, column_of, columns = np.unique(known.sum(axis=0), False, True, True)
+    row_degrees, row_of, rows = np.unique(
+        known.sum(axis=1), return_inverse=True, return_counts=True
+    )
+    column_degrees, column_of, columns = np.unique(
+        known.sum(axis=0), return_inverse=True, return_counts=True
+    )
     row_degrees, column_degrees = row_degrees + _PSEUDO_PAIRS, column_degrees + _PSEUDO_PAIRS
     scale = np.sqrt(row_degrees @ rows)
     row_odds, column_odds = row_degrees / scale, column_degrees / scale
@@ -52,3 +61,34 @@ def kernel_regression(links: Floats, prior: Floats, kernel: Floats, steps: int =
         move += damping * (links - sigmoid(prior + kernel @ weights) - weights)
         weights += move
     return np.asarray(kernel @ weights - np.diag(kernel)[:, None] * weights)
+
+
+def log_loss(log_odds: Floats, labels: Mask, weights: Floats) -> float:
+    return -float(weights @ log_sigmoid(np.where(labels, log_odds, -log_odds)))
+
+
+def ridge_regression(
+    inputs: Floats, labels: Mask, offsets: Floats, weights: Floats, ridge: float
+) -> tuple[Floats, Floats]:
+    """The coefficients and intercept that minimise log loss + ridge / 2 * |coefficients|^2."""
+    design = np.column_stack([inputs, np.ones(len(inputs), dtype=inputs.dtype)])
+    penalty = np.append(np.full(inputs.shape[1], ridge), 1e-3)
+
+    def objective(coefficients: Floats) -> float:
+        log_odds = design @ coefficients.astype(design.dtype) + offsets
+        return log_loss(log_odds, labels, weights) + float(penalty @ coefficients**2) / 2
+
+    coefficients = np.zeros(design.shape[1])
+    coefficients[-1] = np.log((labels.sum() + 1) / (np.exp(offsets[~labels]).sum() + 1))
+    for _ in range(_MOST_NEWTON_STEPS):
+        chances = sigmoid(design @ coefficients.astype(design.dtype) + offsets)
+        gradient = (weights * (chances - labels)) @ design + penalty * coefficients
+        scaled = design * np.sqrt(weights * chances * (1 - chances))[:, None]
+        step = np.linalg.solve(scaled.T @ scaled + np.diag(penalty), gradient)
+        before = objective(coefficients)
+        while objective(coefficients - step) > before:  # A full step can overshoot.
+            step /= 2
+        coefficients -= step
+        if gradient @ step < 1e-3 * before:
+            break
+    return coefficients[:-1], coefficients[-1:]

@@ -1,6 +1,7 @@
 """How each kind of side data becomes traits (vectors) and similarities (square matrices)."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 
 import numpy as np
@@ -86,6 +87,29 @@ def _mesh(texts: Array) -> Reading:
     yield "neoplasm", np.array(["C04" in each for each in ancestors])
     yield "neoplasm-by-site", np.array(["C04.588" in each for each in ancestors])
     yield "ancestors", token_cosine(ancestors) ** 2
+    parents = _parents(_items(texts))
+    yield "branches", np.log1p(parents.sum(axis=0))
+    yield "parents", parents
+    yield "children", parents.T
+
+
+def _parents(numbers: list[list[str]]) -> Floats:
+    """1 where the column's disease lies directly above the row's."""
+    holders = defaultdict(list)
+    for disease, own in enumerate(numbers):
+        for number in own:
+            holders[number].append(disease)
+    parents = np.zeros((len(numbers), len(numbers)), dtype=np.float32)
+    for disease, own in enumerate(numbers):
+        for number in own:
+            parents[disease, holders.get(number.rpartition(".")[0], [])] = 1
+    return parents
+
+
+def _scope_notes(texts: Array) -> Reading:
+    words = [re.findall(r"[^\W\d]{3,}", str(text).lower()) for text in texts]
+    yield "words", _log_sizes(words)
+    yield "wording", token_cosine(words)
 
 
 def _similarity(values: Array) -> Reading:
@@ -104,6 +128,7 @@ READERS: Mapping[Axis, Mapping[str, Callable[[Array], Reading]]] = {
     },
     "disease": {
         "disease-names": _disease_names,
+        "disease-text": _scope_notes,
         "mesh": _mesh,
         "semantic": _similarity,
         "disease-similarity": _similarity,
