@@ -6,16 +6,23 @@ from typing import get_args
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import mdbench
+from mdbench.core.literature import Literature, Mentions
 from mdbench.core.training import Context, Training
+from mdbench.core.validation import Given
+from mdbench_plugins.models.degree import Degree
 from mdbench_plugins.models.mdstack import Group, MdStack, SideGroup
-from mdbench_plugins.models.mdstack.folds import inner_folds
+from mdbench_plugins.models.mdstack.descriptions import Describer
+from mdbench_plugins.models.mdstack.lessons import lessons
 from mdbench_plugins.models.mdstack.readers import READERS
+from mdbench_plugins.models.paper_count import PaperCount
 
 QUICK = MdStack(folds=3, epochs=2)
+PLAIN = MdStack(without=("recipe",))
 SMALL = {"name": "simulated", "mirnas": 60, "diseases": 40}
 
 
@@ -24,9 +31,23 @@ def small():
     return mdbench.training_view(SMALL, QUICK)
 
 
-def bare(known, side=None):
+def bare(known, side=None, cut="pairs"):
     names = (tuple(map(str, range(size))) for size in known.shape)
-    return Training(Context(*names, side or {}), known)
+    return Training(Context(*names, side or {}, cut=cut), known)
+
+
+def reported(reports, shape, cut="latest", mentions=None):
+    view = bare(mdbench.mask_of(reports[:, 1:], shape), cut=cut)
+    return replace(view, _literature=Literature(np.unique(reports, axis=0), mentions or {}))
+
+
+def fashions(papers=3000):
+    """A report for each paper. Each miRNA is in fashion for a time, and five are never reported."""
+    rng = np.random.default_rng(0)
+    peaks, times = rng.uniform(-0.1, 1.1, 100), np.linspace(0, 1, papers)
+    interest = -(((times[:, None] - peaks) / 0.2) ** 2)
+    mirnas = (interest + rng.gumbel(size=interest.shape)).argmax(axis=1)
+    return np.column_stack([np.arange(papers), mirnas, rng.integers(80, size=papers)]), (105, 84)
 
 
 def hide(whole, new):
@@ -42,26 +63,87 @@ def degree(train):
     return np.outer(train.known.sum(axis=1) + 1, train.known.sum(axis=0) + 1)
 
 
-@pytest.mark.parametrize("new", [None, "mirna", "disease"])
-def test_inner_folds_label_only_hidden_pairs_and_permitted_negatives(small, new):
-    reserved = ~small.known & (np.random.default_rng(0).random(small.shape) < 0.5)
-    train, times_hidden = replace(small, _reserved=reserved), np.zeros(small.shape, dtype=int)
-    for fold in inner_folds(train, new, 4, np.random.default_rng(0)):
-        places, seen = (fold.mirnas, fold.diseases), fold.view.known
-        assert fold.labels.any()
+@pytest.mark.parametrize("cut", ["pairs", "mirnas", "diseases", "both"])
+def test_lessons_label_only_hidden_pairs_and_never_a_row_emptied_by_chance(small, cut):
+    found = list(lessons(small, small.validation(4, cut=cut), np.random.default_rng(0)))
+    assert len(found) == 4
+    for lesson in found:
+        places, seen = (lesson.mirnas, lesson.diseases), lesson.view.known
+        assert lesson.labels.any()
         assert not seen[places].any()
-        assert not reserved[places].any()
-        assert (fold.labels == train.known[places]).all()
-        assert (seen.any(axis=1)[fold.mirnas] == (new != "mirna")).all()
-        assert (seen.any(axis=0)[fold.diseases] == (new != "disease")).all()
-        times_hidden += train.known & ~seen
-    assert (times_hidden == train.known).all()
+        assert (lesson.labels == small.known[places]).all()
+        assert (seen.any(axis=1)[lesson.mirnas] == (cut in ("pairs", "diseases"))).all()
+        assert (seen.any(axis=0)[lesson.diseases] == (cut in ("pairs", "mirnas"))).all()
 
 
-def test_scores_follow_the_seed_and_not_the_queries(small):
-    scores = QUICK.score(small)
-    assert (scores == QUICK.score(replace(small, _queries=np.eye(*small.shape, dtype=bool)))).all()
+def test_a_fold_is_described_by_the_targets_that_were_known_then():
+    reports, shape = fashions(300)
+    late = Mentions(np.array([0, 1]), np.array(["TP53", "TP53"]), np.array([0, 299]), shape[0])
+    train, describer = reported(reports, shape, mentions={"targets": late}), Describer()
+    views = train, train.validation().train, train
+    graphs = [describer.describe(view, "mirna").graphs["targets shared"] for view in views]
+    assert [graph.nnz for graph in graphs] == [2, 0, 2]
+
+
+def test_scores_follow_the_seed_and_not_what_else_is_asked(small):
+    scores, asked = QUICK.score(small), np.eye(*small.shape, dtype=bool) & ~small.known
+    assert (scores == QUICK.score(replace(small, _queries=asked)))[asked].all()
     assert (scores != QUICK.score(replace(small, seed=1))).any()
+
+
+def test_it_forecasts_a_trend_that_degrees_cannot_show():
+    reports, shape = fashions()
+    train = reported(reports[:2400], shape)
+    ranked = ~train.known & np.outer(train.known.any(axis=1), train.known.any(axis=0))
+    truth = mdbench.mask_of(reports[2400:, 1:], shape)[ranked]
+    blind = MdStack(without=("recipe", "reports"))
+    ours, *others = (
+        roc_auc_score(truth, scores[ranked])
+        for scores in (PLAIN.score(train), blind.score(train), degree(train))
+    )
+    assert ours > max(others) + 0.1
+
+
+@pytest.mark.parametrize("cut", ["pairs", "papers", "latest"])
+def test_a_new_disease_expects_as_many_pairs_as_the_least_studied(cut):
+    train = reported(*fashions(1000), cut)
+    fitted, degrees = PLAIN.fit(train), train.known.sum(axis=0)
+    expected = np.exp(fitted.matrix[train.known.any(axis=1)]).sum(axis=0)
+    rarest = degrees == degrees[degrees > 0].min()
+    assert expected[degrees == 0].mean() == pytest.approx(expected[rarest].mean(), rel=1e-3)
+    assert len(fitted.history.groupby(["new_mirna", "new_disease"])) == 3
+    assert fitted.history.loss.between(0, 1).all()
+
+
+@pytest.mark.parametrize("new_share", [0.02, 0.9])
+def test_a_given_validation_says_where_new_diseases_stand(new_share):
+    rng = np.random.default_rng(0)
+    shape, diseases = (100, 300), np.arange(300)
+    early = (rng.random(shape) < 0.1) & (diseases < 100)
+    rates = np.where(diseases < 100, 1 - new_share, new_share * (diseases < 200))
+    later = (rng.random(shape) < 0.1 * rates) & ~early
+    negatives = (rng.random(shape) < 0.05) & ~early & ~later
+    train = replace(bare(early | later, cut="given"), _given=Given(np.argwhere(later), negatives))
+    scores = PLAIN.score(train)
+    assert (scores[:, 200:].mean() > scores[:, :100].mean()) == (new_share > 0.5)
+
+
+@pytest.mark.parametrize("cut", ["latest", "papers", "given"])
+def test_a_cut_that_cannot_be_made_is_learned_from_random_pairs(small, cut):
+    assert (PLAIN.score(bare(small.known, cut=cut)) == PLAIN.score(bare(small.known))).all()
+
+
+@settings(max_examples=25, deadline=None)
+@given(
+    arrays(int, st.tuples(st.integers(1, 20), st.just(3)), elements=st.integers(0, 4)),
+    arrays(bool, (5, 5)),
+    st.sampled_from(get_args(mdbench.Cut)),
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_any_few_reports_get_finite_scores(reports, undated, cut):
+    train = reported(reports, (5, 5), cut)
+    model = MdStack(folds=2, without=("recipe",))
+    assert np.isfinite(model.score(replace(train, known=train.known | undated))).all()
 
 
 def test_resuming_on_the_same_view_gives_the_same_scores(small):
@@ -125,3 +207,14 @@ def test_its_lead_on_hmdd2_holds_without_cold_pairs():
     truth, scores, floor = whole.known[warm], MdStack().score(train)[warm], degree(train)[warm]
     assert roc_auc_score(truth, scores) > roc_auc_score(truth, floor) + 0.015
     assert average_precision_score(truth, scores) > average_precision_score(truth, floor) + 0.08
+
+
+@pytest.mark.real_data
+def test_it_forecasts_hmdd2_better_than_both_floors():
+    fold = mdbench.training_view("hmdd2", MdStack()).validation()
+    ranked = fold.candidates | mdbench.mask_of(fold.test, fold.train.shape)
+    ours, *floors = (
+        average_precision_score(~fold.candidates[ranked], model.score(fold.train)[ranked])
+        for model in (MdStack(), Degree(), PaperCount())
+    )
+    assert ours > 1.05 * max(floors)

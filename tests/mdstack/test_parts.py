@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.optimize import minimize
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
+from mdbench_plugins.models.mdstack.attention import Attention
 from mdbench_plugins.models.mdstack.graphs import nearest, token_cosine
-from mdbench_plugins.models.mdstack.logistic import kernel_regression, popularity
-from mdbench_plugins.models.mdstack.network import Network, fit_network
+from mdbench_plugins.models.mdstack.logistic import kernel_regression, popularity, ridge_regression
+from mdbench_plugins.models.mdstack.network import Examples, Network, fit_network
 from mdbench_plugins.models.mdstack.readers import READERS
 
 
@@ -54,6 +56,25 @@ def test_diseases_are_alike_by_their_shared_ancestors():
     assert found["ancestors"][0, 1] > found["ancestors"][0, 2] > found["ancestors"][0, 3] == 0
 
 
+def test_a_disease_has_the_parents_and_children_that_the_tree_gives():
+    found = dict(READERS["disease"]["mesh"](np.array(["C04", "C04.1;C06.2", "C06", "C04.1.3", ""])))
+    assert np.argwhere(found["parents"]).tolist() == [[1, 0], [1, 2], [3, 1]]
+    assert np.expm1(found["branches"]) == pytest.approx([1, 1, 1, 0, 0])
+
+
+def test_reports_are_counted_as_on_paper():
+    # Paper 0 reports rows 0 and 1, paper 1 repeats row 0's pair, and paper 2 gives it another.
+    papers, rows, columns = np.array([[0, 0, 0], [0, 1, 0], [1, 0, 0], [2, 0, 1]]).T
+    attention = Attention(papers, rows, columns, (3, 2))
+    totals = {name: np.exp(values) for name, values in attention.totals()}
+    assert totals["reports"] - 0.5 == pytest.approx([3, 1, 0], abs=1e-5)
+    assert totals["paper weight"] - 0.1 == pytest.approx([2.5, 0.5, 0], abs=1e-5)
+    assert totals["reported once"] - 0.5 == pytest.approx([1, 1, 0], abs=1e-5)
+    assert totals["studied alone"] - 0.5 == pytest.approx([2, 0, 0], abs=1e-5)
+    assert totals["latest paper weight"][1] - 0.1 < 0.01
+    assert np.argwhere(attention.companions().toarray()).tolist() == [[0, 1], [1, 0]]
+
+
 def test_popularity_reproduces_the_degrees():
     rng = np.random.default_rng(0)
     known = rng.random((40, 40)) < np.outer(rng.random(40), rng.random(40))
@@ -80,16 +101,28 @@ def test_kernel_regression_converges_to_the_posterior_mode():
         assert found[:, 0] == pytest.approx(from_others, abs=tolerance)
 
 
+def test_the_ridge_regression_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    inputs, weights = rng.normal(size=(500, 4)), rng.random(500)
+    labels = rng.random(500) < expit(inputs @ [2, -1, 0, 0.5] - 2)
+    theirs = LogisticRegression(C=1 / 5, tol=1e-8).fit(inputs, labels, weights)
+    coefficients, intercept = ridge_regression(inputs, labels, np.full(500, 3.0), weights, 5)
+    assert coefficients == pytest.approx(theirs.coef_[0], abs=0.005)
+    assert intercept + 3 == pytest.approx(theirs.intercept_, abs=0.005)
+
+
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(0)
-    network = Network(*(rng.normal(size=shape) for shape in (3, 3, (3, 4), 4, 4, 3, 1)))
-    inputs, labels, offsets = rng.normal(size=(20, 3)), rng.random(20) < 0.4, rng.random(20)
+    network = Network(*(rng.normal(size=shape) for shape in (3, 3, 3, (3, 4), 4, 4, 1)))
+    batch = Examples(rng.normal(size=(20, 3)), rng.random(20) < 0.4, rng.random(20), rng.random(20))
 
     def loss():
-        return log_loss(labels, expit(network.forward(inputs)[0] + offsets))
+        chances = expit(network.forward(batch.features)[0] + batch.offsets)
+        return log_loss(batch.labels, chances, sample_weight=batch.weights, normalize=False) / 20
 
-    gradients = network.gradients(inputs, labels, offsets)
-    for weight, gradient in zip(network.weights, gradients, strict=True):
+    reported, gradients = network.gradients(batch)
+    assert reported == pytest.approx(loss())
+    for weight, gradient in zip(network.trained, gradients, strict=True):
         direction, before = rng.normal(0, 1e-7, weight.shape), loss()
         weight += direction
         assert loss() - before == pytest.approx((gradient * direction).sum(), rel=1e-3)
@@ -99,7 +132,8 @@ def test_the_network_learns_what_no_line_can():
     rng = np.random.default_rng(0)
     points = rng.normal(size=(3000, 2)).astype(np.float32)
     labels = points.prod(axis=1) > 0
-    network = fit_network(points[:2000], labels[:2000], np.zeros(2000), 10, rng)
+    examples = Examples(points[:2000], labels[:2000], np.zeros(2000), np.ones(2000))
+    network, _ = fit_network(examples, epochs=10, decay=1, rng=rng)
     assert roc_auc_score(labels[2000:], network.log_odds(points[2000:])) > 0.98
     assert {each.dtype for each in astuple(network)} == {np.dtype(np.float32)}
 
@@ -110,5 +144,6 @@ def test_offsets_undo_the_sampling_of_negatives():
     labels, chances = rng.random(len(group)) < 0.02, np.where(group, 0.3, 0.03)
     drawn = labels | (rng.random(len(group)) < chances)
     features = group[drawn, None].astype(np.float32)
-    network = fit_network(features, labels[drawn], -np.log(chances[drawn]), 5, rng)
+    examples = Examples(features, labels[drawn], -np.log(chances[drawn]), np.ones(drawn.sum()))
+    network, _ = fit_network(examples, epochs=5, decay=1, rng=rng)
     assert expit(network.log_odds(np.array([[0.0], [1.0]]))) == pytest.approx(0.02, rel=0.2)

@@ -93,6 +93,14 @@ def test_a_forecast_is_validated_on_the_latest_training_papers():
     assert once.train.validation().cut == "latest"
 
 
+def test_another_cut_can_be_asked_for_and_is_not_reported_as_the_protocols():
+    train = view("kfold")
+    fold = train.validation(cut="diseases")
+    assert fold.cut == "diseases"
+    assert not np.isin(fold.test[:, 1], fold.train.pairs[:, 1]).any()
+    assert train._cuts_made == {"pairs"}
+
+
 def test_leave_one_out_is_validated_on_random_pairs():
     assert view({"name": "loocv", "sample": 2}).validation().cut == "pairs"
 

@@ -29,10 +29,9 @@ Group = Literal[SideGroup, "recipe", "reports", "profiles", "regression"]
 class MdStack(Model):
     """mdbench's own model: a small neural network that weighs many simple predictors.
 
-    It hides part of its training pairs, describes every pair from the rest (degrees, votes of
-    similar miRNAs and diseases, a kernel logistic regression), and learns which were hidden. Two
-    further networks learn from hidden rows and columns, to score new miRNAs and new diseases. It
-    uses whatever side data a dataset has. Scores of warm and new entities are on one scale.
+    It cuts its training data as it will be tested (random pairs, unseen papers, later papers, new
+    entities), describes every pair from what is left, and learns which were held out. It reads the
+    papers and whatever side data a dataset has. New and studied entities are scored on one scale.
     """
 
     name = "mdstack"
@@ -43,7 +42,7 @@ class MdStack(Model):
     developed_on = ("hmdd2", "hmdd2-clean", "hmdd3.2", "hmdd3.2-788x374", "hmdd3.2-853x591")
 
     folds: int = Field(10, ge=2, le=100)
-    """Inner folds. Each builds the features once, so this sets most of the cost."""
+    """The most inner folds. Each builds the features once, so this sets most of the cost."""
     epochs: int = Field(8, ge=1, le=1000)
     """Passes of the network over the labelled pairs."""
     without: tuple[Group, ...] = ()

@@ -84,7 +84,7 @@ class Side:
             yield f"{name}: vote", np.sqrt(votes / weight[:, None])
 
     def lifts(self) -> Features:
-        """In each graph, the neighbours' pairs with a column over the number that degrees predict."""
+        """In each graph, the neighbours' pairs with a column over what degrees predict."""
         # Columns of equal degree expect the same, so each degree is worked out once.
         odds, odds_of = np.unique(self.column_odds, return_inverse=True)
         expected = sigmoid(self.row_odds[:, None] + odds)

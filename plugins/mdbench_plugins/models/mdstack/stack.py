@@ -12,8 +12,9 @@ from mdbench_plugins.models.mdstack.features import NEW_SIDES, features, table
 from mdbench_plugins.models.mdstack.lessons import USUAL_SHARE, lessons, scope
 from mdbench_plugins.models.mdstack.logistic import log_sigmoid, popularity
 from mdbench_plugins.models.mdstack.network import Examples, Network, fit_network
+from mdbench_plugins.models.mdstack.trees import Scorer, with_trees
 
-_PAIRS_AT_ONCE = 4096
+_PAIRS_AT_ONCE = 8192
 _LARGE = 2_000_000
 _MOST_FOLDS: dict[Cut, int] = {"latest": 6, "mirnas": 5, "diseases": 5, "both": 5}
 _FOLDS_ASIDE = 3
@@ -36,35 +37,38 @@ class Stack:
 
     def fit(self) -> Fitted:
         """Only the networks whose pairs are asked for are trained."""
-        networks, history = {}, []
+        scorers: dict[Cut, Scorer] = {}
+        history = []
         for cut, cells in self._duties.items():
-            if (cells & self.train.queries).any() and (learned := self._learn(cut)):
-                networks[cut], losses = learned
-                new = NEW_SIDES.get(cut, ())
-                kind = {"new_mirna": int("mirna" in new), "new_disease": int("disease" in new)}
-                history += [
-                    {"epoch": epoch, "loss": loss, **kind}
-                    for epoch, loss in enumerate(losses, start=1)
-                ]
-        return Fitted(self._scores(networks), history=history)
+            if not (cells & self.train.queries).any() or not (examples := self._examples(cut)):
+                continue
+            network, losses = self._learn(cut, examples)
+            scorers[cut] = network.log_odds
+            if cut == "given":
+                scorers[cut] = with_trees(network.log_odds, examples, self.train.rng())
+            new = NEW_SIDES.get(cut, ())
+            kind = {"new_mirna": int("mirna" in new), "new_disease": int("disease" in new)}
+            for epoch, loss in enumerate(losses, start=1):
+                history.append({"epoch": epoch, "loss": loss, **kind})
+        return Fitted(self._scores(scorers), history=history)
 
     def state(self) -> State:
         """The weights of every network that this view, or one with more pairs, could need."""
-        return {
-            f"{cut}.{name}": values
-            for cut in self._duties
-            if (learned := self._learn(cut))
-            for name, values in asdict(learned[0]).items()
-        }
+        state = {}
+        for cut in self._duties:
+            if examples := self._examples(cut):
+                network, _ = self._learn(cut, examples)
+                state |= {f"{cut}.{name}": values for name, values in asdict(network).items()}
+        return state
 
     def resumed(self, state: State) -> Floats:
-        networks = {}
+        scorers: dict[Cut, Scorer] = {}
         for cut in self._duties:
             prefix = f"{cut}."
             own = {key.removeprefix(prefix): state[key] for key in state if key.startswith(prefix)}
             if own:
-                networks[cut] = Network(**own)
-        return self._scores(networks)
+                scorers[cut] = Network(**own).log_odds
+        return self._scores(scorers)
 
     @cached_property
     def _question(self) -> Cut:
@@ -96,27 +100,28 @@ class Stack:
         except Skip:
             return []
 
-    def _learn(self, cut: Cut) -> tuple[Network, list[float]] | None:
-        """A network and its loss in each epoch, unless there is too little to hold out."""
+    def _examples(self, cut: Cut) -> Examples | None:
+        """Labelled pairs, each described from its own fold. None if too little can be held out."""
         rng = np.random.default_rng(derive_seed(self.train.seed, cut))
         parts = []
         for lesson in lessons(self.train, self._validation(cut), rng):
             named = features(lesson.view, cut, self.describer, lesson.growth)
             described = table((matrix for _, matrix in named), lesson.mirnas, lesson.diseases)
             parts.append((described, lesson.labels, lesson.offsets, lesson.weights))
-        if not parts:
-            return None
+        return Examples(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
+
+    def _learn(self, cut: Cut, examples: Examples) -> tuple[Network, list[float]]:
+        rng = np.random.default_rng(derive_seed(self.train.seed, cut, "network"))
         epochs = min(self.epochs, _MOST_COLD_EPOCHS) if cut in NEW_SIDES else self.epochs
-        examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
         return fit_network(examples, epochs, _DECAY.get(cut, _STRONG_DECAY), rng)
 
-    def _scores(self, networks: Mapping[Cut, Network]) -> Floats:
+    def _scores(self, scorers: Mapping[Cut, Scorer]) -> Floats:
         """Each pair's log chance of being among the next tenth of the pairs."""
         log_share = np.float32(np.log(USUAL_SHARE))
         scores = log_sigmoid(np.add.outer(*popularity(self.train.known))) + log_share
         for cut, cells in self._duties.items():
-            if cut in networks and cells.any():
-                scores[cells] = log_sigmoid(self._log_odds(networks[cut], cut, cells))
+            if cut in scorers and cells.any():
+                scores[cells] = log_sigmoid(self._log_odds(scorers[cut], cut, cells))
                 if cut in NEW_SIDES:  # Its folds hid all of an entity's pairs, not a tenth.
                     scores[cells] += log_share
         if self._question != "given":
@@ -124,7 +129,7 @@ class Stack:
             _level_new_rows(scores.T, self.train.known.T)
         return scores
 
-    def _log_odds(self, network: Network, cut: Cut, cells: Mask) -> Floats:
+    def _log_odds(self, scorer: Scorer, cut: Cut, cells: Mask) -> Floats:
         # Half precision halves what a large dataset needs, and is far finer than the noise.
         matrices = [
             each.astype(np.float16) if each.size > _LARGE else each
@@ -133,7 +138,7 @@ class Stack:
         places = np.flatnonzero(cells)
         blocks = np.array_split(places, -(-len(places) // _PAIRS_AT_ONCE))
         tables = (table(matrices, *np.divmod(block, cells.shape[1])) for block in blocks)
-        return np.concatenate([network.log_odds(each) for each in tables])
+        return np.concatenate([scorer(each) for each in tables])
 
 
 def _level_new_rows(scores: Floats, known: Mask) -> None:
