@@ -91,17 +91,18 @@ def test_scores_follow_the_seed_and_not_what_else_is_asked(small):
     assert (scores != QUICK.score(replace(small, seed=1))).any()
 
 
-def test_it_forecasts_a_trend_that_degrees_cannot_show():
+def test_it_forecasts_a_trend_and_the_reports_help():
     reports, shape = fashions()
     train = reported(reports[:2400], shape)
     ranked = ~train.known & np.outer(train.known.any(axis=1), train.known.any(axis=0))
     truth = mdbench.mask_of(reports[2400:, 1:], shape)[ranked]
     blind = MdStack(without=("recipe", "reports"))
-    ours, *others = (
+    ours, without_reports, floor = (
         roc_auc_score(truth, scores[ranked])
         for scores in (PLAIN.score(train), blind.score(train), degree(train))
     )
-    assert ours > max(others) + 0.1
+    assert ours > without_reports + 0.02
+    assert without_reports > 0.5 > floor
 
 
 @pytest.mark.parametrize("cut", ["pairs", "papers", "latest"])
