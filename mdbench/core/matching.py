@@ -36,13 +36,16 @@ def _among_peers(
 ) -> tuple[Counts, Floats]:
     """The counts, and the tally by miRNA. Each pair has `size` entries of `peers`."""
     mirna, disease = test.T
-    places = peers, disease.repeat(size)
-    rival, listed, held = scores[places], candidates[places], scores[mirna, disease].repeat(size)
+    cells = peers * scores.shape[1] + disease.repeat(size)
+    rival, listed = scores.take(cells), candidates.take(cells)
+    held = scores[mirna, disease].repeat(size)
     is_above, is_tied = (rival > held) & listed, (rival == held) & listed
     starts = size.cumsum() - size
-    above, tied, total = np.add.reduceat([is_above, is_tied, listed], starts, axis=1)
+    flags = np.array([is_above, is_tied, listed]).view(np.uint8)
+    # A side is at most 20,000 long, and narrow integers add several times faster.
+    above, tied, total = np.add.reduceat(flags, starts, axis=1, dtype=np.uint16)
     weight = 1 / np.maximum(total, 1)
-    ahead = (is_above + is_tied / 2) * weight.repeat(size)
+    ahead = (2 * flags[0] + flags[1]) * (weight / 2).repeat(size)
     if_all_alike = listed * ((above + tied / 2) * weight**2).repeat(size)
     tally = [np.bincount(peers, each, len(scores)) for each in (ahead, if_all_alike)]
     return Counts(above, tied, total), np.array(tally)

@@ -13,24 +13,29 @@ def rank_pairs(
     scores: Floats, test: Ints, candidates: Mask, known: Mask, known_pairs: int
 ) -> Ranks:
     """The ranks of the `test` pairs. `known` marks the training pairs."""
+    scores, candidates = np.ascontiguousarray(scores), np.ascontiguousarray(candidates)
     mirna, disease = test.T
     held = scores[mirna, disease]
     mirna_degrees, disease_degrees = _sums(known, axis=1), _sums(known, axis=0)
+    per_mirna, per_disease = _sums(candidates, axis=1), _sums(candidates, axis=0)
+    # With all other pairs at the bottom, no later step needs the mask.
+    field = scores.copy()
+    field[~candidates] = -np.inf
+    in_disease = _count_in_rows(field.T, disease, held, per_disease[disease])
+    in_mirna = _count_in_rows(field, mirna, held, per_mirna[mirna])
+    overall = _count_in_list(field.ravel(), held, per_mirna.sum())
     cold_mirnas, cold_diseases = mirna_degrees == 0, disease_degrees == 0
     cold_scores = [
         scores[cold_mirnas][candidates[cold_mirnas]],
         scores[:, cold_diseases][candidates[:, cold_diseases] & ~cold_mirnas[:, None]],
     ]
-    overall = _count_in_list(scores[candidates], held)
-    cold = _count_in_list(np.concatenate(cold_scores), held)
-    in_disease = _count_in_rows(scores.T, candidates.T, disease, held)
-    in_mirna = _count_in_rows(scores, candidates, mirna, held)
+    cold = _count_in_list(np.concatenate(cold_scores), held, sum(map(len, cold_scores)))
     rivals = {
-        ("disease", "mirna"): rivals_in_rows(scores.T, candidates.T, disease, held, in_disease),
-        ("mirna", "disease"): rivals_in_rows(scores, candidates, mirna, held, in_mirna),
+        ("disease", "mirna"): rivals_in_rows(field.T, candidates.T, disease, held, in_disease),
+        ("mirna", "disease"): rivals_in_rows(field, candidates, mirna, held, in_mirna),
     }
     rivals["overall", "mirna"], rivals["overall", "disease"] = rivals_overall(
-        scores, candidates, held, overall
+        field, per_mirna, per_disease, held, overall
     )
     matched, matched_rivals = rank_among_matched(scores, test, candidates, mirna_degrees)
     return Ranks(
@@ -57,34 +62,41 @@ def _sums(mask: Mask, axis: int) -> Ints:
     return sums.astype(np.int64)
 
 
-def _count_in_list(rivals: Floats, held: Floats) -> Counts:
-    total = np.full(len(held), len(rivals))
+def _count_in_list(field: Floats, held: Floats, candidates: int) -> Counts:
+    total = np.full(len(held), candidates)
     if len(held) == 1:  # Leave-one-out: two passes cost less than a sort.
-        above, tied = np.count_nonzero(rivals > held), np.count_nonzero(rivals == held)
-        return Counts(np.array([above]), np.array([tied]), total)
-    rivals.sort()
-    below, not_above = rivals.searchsorted(held, "left"), rivals.searchsorted(held, "right")
-    return Counts(total - not_above, not_above - below, total)
+        above, reached = np.count_nonzero(field > held), np.count_nonzero(field >= held)
+        return _counts(np.array([above]), np.array([reached]), total)
+    ordered = np.sort(field)
+    # Searching for scores in their order stays within the processor's cache.
+    rising, place = np.unique(held, return_inverse=True)
+    below = ordered.searchsorted(rising, "left")[place]
+    not_above = ordered.searchsorted(rising, "right")[place]
+    return _counts(len(field) - not_above, len(field) - below, total)
 
 
-def _count_in_rows(scores: Floats, candidates: Mask, rows: Ints, held: Floats) -> Counts:
+def _count_in_rows(field: Floats, rows: Ints, held: Floats, total: Ints) -> Counts:
     if len(held) == 1:
-        return _count_in_list(scores[rows[0]][candidates[rows[0]]], held)
-    used, row_of = np.unique(rows, return_inverse=True)
-    rivals, counted = scores[used], candidates[used]
-    rivals[~counted] = np.inf
-    rivals.sort(axis=1)
-    total = _sums(counted, axis=1)[row_of]
-    below = _bisect(rivals, row_of, held, np.less)
-    not_above = _bisect(rivals, row_of, held, np.less_equal)
-    return Counts(total - not_above, not_above - below, total)
+        return _count_in_list(field[rows[0]], held, total[0])
+    used = np.bincount(rows, minlength=len(field)) > 0
+    ordered, width = np.ascontiguousarray(field[used]), field.shape[1]
+    ordered.sort(axis=1)
+    starts = (used.cumsum() - 1)[rows] * width
+    below = _bisect(ordered.ravel(), starts, width, held, np.less)
+    not_above = _bisect(ordered.ravel(), starts, width, held, np.less_equal)
+    return _counts(width - not_above, width - below, total)
 
 
-def _bisect(ordered: Floats, rows: Ints, held: Floats, precedes: np.ufunc) -> Ints:
-    """How many entries of its own sorted row precede each held-out score."""
-    width = ordered.shape[1]
-    count = np.zeros(len(held), dtype=np.int64)
-    for bit in reversed(range(width.bit_length())):
-        trial = np.minimum(count + (1 << bit), width)
-        count = np.where(precedes(ordered[rows, trial - 1], held), trial, count)
-    return count
+def _counts(above: Ints, above_or_tied: Ints, total: Ints) -> Counts:
+    # A score of minus infinity would tie with pairs that are not candidates.
+    return Counts(above, np.minimum(above_or_tied, total) - above, total)
+
+
+def _bisect(ordered: Floats, starts: Ints, width: int, held: Floats, precedes: np.ufunc) -> Ints:
+    """How many entries of its own sorted row, which begins at its start, precede each score."""
+    place = starts.copy()
+    while width > 1:
+        half = width // 2
+        place += half * precedes(ordered.take(place + half), held)
+        width -= half
+    return np.asarray(place - starts + precedes(ordered.take(place), held))

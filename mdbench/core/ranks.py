@@ -148,6 +148,10 @@ class Ranks:
     def _standings(self) -> dict[str, Standings]:
         return {}
 
+    @cached_property
+    def _best_first(self) -> Ints:
+        return np.argsort(-self.score, kind="stable")
+
     def _stand(self, per: str) -> Standings:
         kind: ListKind
         if per == "mirna":
@@ -164,7 +168,11 @@ class Ranks:
             raise Skip("no held-out pair is left with a candidate to be ranked against")
         # Scores of different fits do not compare, so pooled pairs are ordered by their ranks.
         place = (above + tied) * (total.max() + 1) + above if self.pooled else -self.score
-        order = np.lexsort((place, owner))
+        order = np.argsort(place, kind="stable") if self.pooled else self._best_first
+        if kind != "overall":
+            # Narrow integers sort several times faster.
+            narrow = owner.astype(np.min_scalar_type(owner.max()))
+            order = order[np.argsort(narrow[order], kind="stable")]
         order = order[total[order] > 0]
         candidates = Counts(above[order], tied[order], total[order])
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from mdbench.results.uncertainty import Estimate, estimate_of, figures_of
 from mdbench.runner.record import Cell, Record, Status
 
 POOLED = "pooled"
-_RANKS_FIELDS = [field.name for field in fields(Ranks)]
+_parts_of = attrgetter(*(field.name for field in fields(Ranks)))
 
 
 class Figures(NamedTuple):
@@ -77,10 +78,11 @@ class Measurer:
 
 
 def _identity(records: Mapping[str, Record]) -> Hashable:
-    """Equal only where the ranks are made of the very same objects."""
+    """Equal only where the ranks have the very same arrays, and equal numbers and flags."""
     return tuple(
-        (name, *(id(getattr(record.ranks, field)) for field in _RANKS_FIELDS))
+        (name, part if isinstance(part, int | float) else id(part))
         for name, record in records.items()
+        for part in _parts_of(record.ranks)
     )
 
 

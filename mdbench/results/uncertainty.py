@@ -109,15 +109,11 @@ class Estimate:
     def _between_fits(self, clustered: float) -> _Variance:
         """Whole fits can be better or worse, which only the spread over splits shows."""
         splits = len(self.values)
-        spread = self._spread() / splits
-        if spread <= clustered:
-            return _Variance(0, splits - 1)
-        unexplained = spread - clustered
+        unexplained = max(self._spread() / splits - clustered, 0)
         if self.rolling and clustered:
             # Cuts truly differ, so a spread far past the noise of the data is not noise.
-            return _Variance(min(unexplained, clustered), splits - 1)
-        # The small difference of two estimates is less certain than either.
-        return _Variance(unexplained, (splits - 1) * max(unexplained / spread, 1 / 3))
+            unexplained = min(unexplained, clustered)
+        return _Variance(unexplained, splits - 1)
 
     def _spread(self) -> float:
         """The variance between splits. Cuts differ in base rate, and a lead differs with it."""

@@ -98,7 +98,10 @@ def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():
     side = {"fusion": "fill", "parts": [{"name": "matrix", "label": "matrix"}]}
     results.manifest["resolved"]["similarities"]["own"] |= {"mirna": side, "disease": side}
     paragraph = render_pages(results, {})["methods.tex"].decode()
-    assert "matrix (supplied, with nobody's word" in paragraph and "built from" not in paragraph
+    assert (
+        "matrix (supplied, with nobody's word" in paragraph
+        and "the training pairs" not in paragraph
+    )
 
 
 def test_tied_parameters_are_described_and_drawn_as_tied():

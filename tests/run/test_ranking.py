@@ -12,11 +12,13 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
     rng = np.random.default_rng(seed)
     shape = mirnas, diseases
     scores = rng.integers(-2, 3, shape).astype(rng.choice(["float32", "float64"]))
+    if rng.random() < 0.5:
+        scores = np.asfortranarray(scores)
     test = rng.permutation(np.argwhere(np.ones(shape)))[:held]
     known, candidates = rng.random(shape) < 0.15, rng.random(shape) < 0.8
     known[tuple(test.T)] = candidates[tuple(test.T)] = False
     candidates &= ~known
-    ranks = rank_pairs(scores.copy(), test, candidates, known, 1)
+    ranks = rank_pairs(scores.copy("K"), test, candidates, known, 1)
     rows, columns = np.indices(shape)
     degrees = known.sum(axis=1)
     tallies = np.zeros((len(VIEWS), GROUPS))
@@ -51,3 +53,11 @@ def test_a_large_matrix_shows_the_disease_that_floods_the_top_and_is_stored_exac
     restored = ranks_from_arrays(ranks_to_arrays(ranks))
     for name, value in vars(ranks).items():
         assert np.array_equal(getattr(restored, name), value)
+
+
+def test_a_score_of_minus_infinity_ties_with_candidates_only():
+    scores, test = np.full((3, 3), -np.inf), np.array([[0, 0], [1, 1]])
+    candidates = np.eye(3, k=1, dtype=bool)
+    ranks = rank_pairs(scores, test, candidates, np.zeros((3, 3), dtype=bool), 2)
+    for counts in (ranks.overall, ranks.in_disease, ranks.in_mirna, ranks.matched):
+        assert not counts.above.any() and np.array_equal(counts.tied, counts.total)
