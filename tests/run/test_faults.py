@@ -121,7 +121,14 @@ def long_suite(tmp_path):
 
 def start(suite, out):
     arguments = command("run", suite, "--out", out, "--cache", suite.parent, "--jobs", 2)
-    return psutil.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    return psutil.Popen(
+        arguments,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background job inherits an ignored SIGINT, and would never be interrupted.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def test_interrupted_runs_keep_their_work_and_leave_no_worker(tmp_path, long_suite):
