@@ -25,7 +25,7 @@ from mdbench.suite.read import builder_for
 from mdbench.suite.recipes import build_recipe
 from mdbench.verification.sample import TINY
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
-from mdbench.verification.views import has_similarities
+from mdbench.verification.views import has_similarities, unreported
 
 _Consumer = TypeVar("_Consumer", Model, Similarity)
 
@@ -51,11 +51,12 @@ class ConsumerTrial(Trial[_Consumer]):
 
     def case(self, name: CaseName) -> Training:
         if name == "tiny":
-            return self.view(TINY)
+            # This one has no reports, as under a protocol that cuts through papers.
+            return self.view(TINY).without(np.empty((0, 2), dtype=np.int64))
         pairs = self.whole.pairs
         of_first_entities = pairs[(pairs < 2).any(axis=1)]
         held_out = {"first": pairs[::7], "second": pairs[3::7], "cold": of_first_entities}
-        return self.whole.without(held_out[name])
+        return unreported(self.whole, held_out[name])
 
     def handed(self, case: Training) -> Iterable[Array]:
         yield from (case.known, case.associations, case.pairs, case.queries, case.negatives)

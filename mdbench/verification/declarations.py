@@ -9,7 +9,7 @@ from mdbench.errors import Skip
 from mdbench.verification.consumers import ConsumerTrial, ModelTrial, SimilarityTrial
 from mdbench.verification.sample import Stripped
 from mdbench.verification.trial import require, same
-from mdbench.verification.views import reseeded, with_similarities_fixed
+from mdbench.verification.views import reseeded, unreported, with_similarities_fixed
 
 _ROUNDING = 1e-4  # Wide enough for a shortcut that works in float32.
 
@@ -34,7 +34,7 @@ def ranks_new_entities(trial: ModelTrial) -> None:
         if not getattr(model, ability):
             continue
         new = np.arange(0, whole.shape[index] - 1, 5)
-        train = whole.without(whole.pairs[np.isin(whole.pairs[:, index], new)])
+        train = unreported(whole, whole.pairs[np.isin(whole.pairs[:, index], new)])
         scores = trial.score(train)
         lists = np.moveaxis(scores, index, 0)[new]
         require(

@@ -20,7 +20,7 @@ from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.training import Training
 from mdbench.verification.trial import Output, same
-from mdbench.verification.views import renamed, reordered
+from mdbench.verification.views import renamed, reordered, unreported
 
 LIMIT = 6
 _DRAWS = 60
@@ -45,7 +45,7 @@ def resemblance(
 ) -> Trace | None:
     """The strongest trace of `whole` in the remainder, or None if there is no remainder."""
     rng = np.random.default_rng(seed)
-    train = whole.without(rng.permutation(whole.pairs)[::5])
+    train = unreported(whole, rng.permutation(whole.pairs)[::5])
     # Side data is matched to an axis by length, so axes of one length must share their order.
     by_size = {size: rng.permutation(size) for size in whole.shape}
     orders = {axis: by_size[size] for axis, size in zip(AXES, whole.shape, strict=True)}

@@ -15,6 +15,15 @@ def has_similarities(train: Training) -> bool:
     return train._context.recipe is not None
 
 
+def unreported(train: Training, pairs: Ints) -> Training:
+    """As `Training.without`, but as if no paper had reported `pairs`."""
+    view = train.without(pairs)
+    if (reports := train._literature.reports) is None:
+        return view
+    kept = reports[view.known[reports[:, 1], reports[:, 2]]]
+    return replace(view, _literature=replace(train._literature, reports=kept))
+
+
 def reseeded(train: Training) -> Training:
     return replace(train, seed=train.seed + 1, _similarities={})
 

@@ -87,7 +87,7 @@ def test_what_is_handed_over_does_not_tell_held_out_pairs_from_candidates():
 
     protocols = [{"name": "kfold", "folds": 2, "negatives": "1:1"}]
     suite = {"datasets": ["simulated"], "models": [Spy()], "protocols": protocols}
-    assert set(mdbench.run(suite, jobs=1).table["status"]) == {"ok"}
+    assert set(mdbench.run(suite | {"metrics": ["auc"]}, jobs=1).table["status"]) == {"ok"}
 
 
 def test_program_gets_seed_settings_side_data_and_plain_arguments(build, tmp_path, monkeypatch):
@@ -196,6 +196,7 @@ def test_editing_a_script_or_its_library_misses_the_cache(build, tmp_path):
         mdbench.run(suite, cache=tmp_path / "cache", jobs=1)
         return len(log.read_text())
 
-    assert [fits(script), fits(script), fits(script + " ")] == [2, 2, 4]
+    # What another process read is unknown, so an unchanged rerun refits one split to compare.
+    assert [fits(script), fits(script), fits(script + " ")] == [2, 3, 5]
     (tmp_path / "lib/extra.py").write_text("# changed")
-    assert fits(script + " ") == 6
+    assert fits(script + " ") == 7
