@@ -108,7 +108,7 @@ class Attention:
         shape = self.shape[0], self.papers.max() + 1
         cited = sparse.csr_array((ones, (self.rows, self.papers)), shape=shape).sign()
         company = np.maximum(cited.sum(axis=0) - 1, 1)
-        together = (cited.multiply(1 / company) @ cited.T).toarray()
+        together = sparse.csr_array(cited.multiply(1 / company) @ cited.T).toarray()
         papers = np.sqrt(cited.sum(axis=1) + 1)
         return nearest(3 * together / papers / papers[:, None])
 

@@ -37,8 +37,11 @@ class Description:
     @cached_property
     def kin(self) -> Graph:
         """The sum of the graphs of close relatives."""
-        nobody = sparse.csr_array((self.count, self.count), dtype=np.float32)
-        return sum((graph for name, graph in self.graphs.items() if name in _KIN), nobody)
+        kin: Graph = sparse.csr_array(np.zeros((self.count, self.count), dtype=np.float32))
+        for name, graph in self.graphs.items():
+            if name in _KIN:
+                kin = kin + graph
+        return kin
 
     def kinship(self) -> Floats:
         """`kin` as a positive semi-definite kernel: the cosine of two entities' relatives."""
@@ -62,7 +65,8 @@ class Describer:
     _latest: dict[str, _Read] = field(default_factory=dict)
 
     def describe(self, view: Training, axis: Axis) -> Description:
-        traits, graphs = {}, {}
+        traits: dict[str, Floats] = {}
+        graphs: dict[str, Graph] = {}
         for group in READERS[axis]:
             if group in view.side and group not in self.without:
                 read = self._read(axis, group, view.side[group])

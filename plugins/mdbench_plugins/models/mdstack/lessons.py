@@ -71,7 +71,7 @@ def lessons(train: Training, folds: list[Validation], rng: np.random.Generator) 
         else:
             offsets += np.log(len(positives) / len(fold.train.pairs) / USUAL_SHARE)
         mirnas, diseases = np.divmod(cells, train.shape[1])
-        weights = np.ones(len(cells)) if fold.train.reports is None else weight_of[cells]
+        weights = weight_of[cells] if fold.cut == "latest" else np.ones(len(cells))
         yield Lesson(fold.train, mirnas, diseases, labels, offsets, weights, growth)
         held_out += len(positives)
         if held_out >= ENOUGH_PAIRS:
@@ -79,7 +79,7 @@ def lessons(train: Training, folds: list[Validation], rng: np.random.Generator) 
 
 
 def _pair_weights(train: Training) -> Floats:
-    """For each cell, 1, or less if only large papers report it: a screen is one event, not many."""
+    """For each cell, 1, or less if only large papers report it, so that no screen rules a period."""
     weights = np.zeros(train.known.size, dtype=np.float32)
     if train.reports is not None:
         papers, mirnas, diseases = train.reports.T

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdbench import Floats, Mask
+from mdbench import Floats, Ints, Mask
 from mdbench_plugins.models.mdstack.logistic import log_loss, ridge_regression, sigmoid
 
 RIDGE = 1000.0
@@ -22,6 +22,11 @@ class Examples(NamedTuple):
     """Added to the log odds in training only. They undo the sampling of negatives without the
     noise that weights would bring."""
     weights: Floats
+
+    def among(self, rows: Ints) -> "Examples":
+        return Examples(
+            self.features[rows], self.labels[rows], self.offsets[rows], self.weights[rows]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +110,7 @@ def _descend(
         done = step / len(batches)
         rate = RATE * min(done / 0.1, (1 - done) / 0.9)
         corrected = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        loss, gradients = network.gradients(Examples(*(each[batch] for each in examples)))
+        loss, gradients = network.gradients(examples.among(batch))
         losses.append(loss)
         for weight in (network.first, network.second):
             weight *= 1 - rate * decay

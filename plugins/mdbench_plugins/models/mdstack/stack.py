@@ -54,7 +54,7 @@ class Stack:
 
     def state(self) -> State:
         """The weights of every network that this view, or one with more pairs, could need."""
-        state = {}
+        state: dict[str, Floats] = {}
         for cut in self._duties:
             if examples := self._examples(cut):
                 network, _ = self._learn(cut, examples)
