@@ -70,4 +70,4 @@ class MdStack(Model):
         return Stack(train, self.folds, self.epochs, Describer(self.without))
 
     def memory(self, mirnas: int, diseases: int) -> int:
-        return 200 * mirnas * diseases + 50 * (mirnas**2 + diseases**2) + 100_000_000
+        return 130 * mirnas * diseases + 40 * (mirnas**2 + diseases**2) + 250_000_000

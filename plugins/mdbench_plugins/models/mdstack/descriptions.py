@@ -43,6 +43,7 @@ class Description:
                 kin = kin + graph
         return kin
 
+    @cached_property
     def kinship(self) -> Floats:
         """`kin` as a positive semi-definite kernel: the cosine of two entities' relatives."""
         relatives = self.kin + 1.5 * sparse.eye_array(self.count, dtype=np.float32)
@@ -63,6 +64,7 @@ class Describer:
 
     without: Collection[str] = ()
     _latest: dict[str, _Read] = field(default_factory=dict)
+    _described: dict[Axis, Description] = field(default_factory=dict)
 
     def describe(self, view: Training, axis: Axis) -> Description:
         traits: dict[str, Floats] = {}
@@ -72,7 +74,9 @@ class Describer:
                 read = self._read(axis, group, view.side[group])
                 traits |= read.traits
                 graphs |= read.graphs
-        return Description(len(view.names(axis)), traits, graphs)
+        if axis not in self._described:
+            self._described[axis] = Description(len(view.names(axis)), traits, graphs)
+        return self._described[axis]
 
     def _read(self, axis: Axis, group: str, source: Array) -> _Read:
         if group not in self._latest or not _same(self._latest[group].source, source):
@@ -83,6 +87,7 @@ class Describer:
                 else:
                     read.graphs[f"{group} {name}"] = nearest(values)
             self._latest[group] = read
+            self._described.pop(axis, None)
         return self._latest[group]
 
 

@@ -114,7 +114,7 @@ class Side:
         if studied:
             columns.append(standardised(self.size))
         traits = np.array(columns, dtype=np.float32).reshape(-1, len(self.links)).T
-        kinship = self.description.kinship()
+        kinship = self.description.kinship
         kernel = traits @ traits.T
         kernel *= 0.5 / max(len(columns), 1)
         kernel += 0.7 * kinship
