@@ -79,7 +79,7 @@ def lessons(train: Training, folds: list[Validation], rng: np.random.Generator) 
 
 
 def _pair_weights(train: Training) -> Floats:
-    """For each cell, 1, or less if only large papers report it, so that no screen rules a period."""
+    """For each cell, 1, or less if only large papers report it: no screen may rule a period."""
     weights = np.zeros(train.known.size, dtype=np.float32)
     if train.reports is not None:
         papers, mirnas, diseases = train.reports.T
