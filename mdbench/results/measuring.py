@@ -70,11 +70,12 @@ class Measurer:
         self, metric: Metric, splits: Mapping[str, Ranks], without_twins: Mapping[str, Ranks]
     ) -> Figures:
         try:
-            return self._guard(metric, partial(_figures, metric, splits, without_twins))
+            figures: Figures = self._guard(metric, partial(_figures, metric, splits, without_twins))
         except Skip as skip:
             return Figures("skipped", str(skip))
         except Exception as error:  # A faulty metric must not cost the run its other figures.
             return Figures("failed", f"The metric failed: {describe(error)}")
+        return figures
 
 
 def _identity(records: Mapping[str, Record]) -> Hashable:
