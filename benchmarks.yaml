@@ -237,7 +237,7 @@ suites:
     protocols: [kfold]
 
   mdstack-elsewhere:
-    description: mdstack beside the strongest other methods, on data that played no part in its design.
+    description: mdstack beside the strongest other methods, under random folds of four other datasets.
     datasets: [mndr-subset, hmdd4-subset, lncrna-disease, yamanishi-gpcr]
     models: [mdstack, pmfmda, mclpmda, lplns]
     protocols: [kfold]

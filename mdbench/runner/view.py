@@ -44,8 +44,8 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
         if lacking := _lacking(loaded, consumer, leaks=False):
             raise Skip(f"{consumer.name} needs {lacking}")
     side = side_names(consumers)
-    absent = ", ".join(sorted(side - set(loaded.visible(side))))
-    absent = absent and f"Runs without side data that it would use: {absent}."
+    stands_in = side and not loaded.visible(side)
+    absent = f"Runs with none of its side data: {', '.join(sorted(side))}." if stands_in else ""
     if not any("similarities" in (*each.inputs()[0], *each.inputs()[1]) for each in consumers):
         visible = tuple(loaded.visible(side))
         return Access(None, visible, note=absent, by_paper=_with_papers(loaded, visible))
