@@ -93,6 +93,15 @@ def test_a_dataset_without_semantic_similarity_runs_on_kernels_and_says_so(tmp_p
     assert "Runs on gip alone" in (tmp_path / "out/report.html").read_text()
 
 
+def test_a_model_that_has_none_of_its_side_data_is_noted():
+    pairs = pd.DataFrame(
+        [(f"m{i % 7}", f"d{i % 9}") for i in range(30)], columns=["mirna", "disease"]
+    )
+    suite = {"datasets": [pairs, "simulated"], "models": ["imipmf"], "metrics": ["auc"]}
+    notes = mdbench.run(suite, jobs=1).table.query("model == 'imipmf'")["note"]
+    assert list(notes) == ["Runs with none of its side data: expression.", ""]
+
+
 def test_a_dry_run_fits_nothing(tmp_path):
     done = mdbench_cli("run", write_suite(tmp_path), "--dry-run", "--cache", tmp_path, cwd=tmp_path)
     assert "Pairings: 2. Fits to compute: 6." in done.stdout
