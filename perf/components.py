@@ -74,7 +74,9 @@ def models(datasets: Sequence[str], only: Sequence[str] = ()) -> Iterator[Row]:
     """Every other model against its literal version"""
     yield "data", "model", "fit, s", "literal, s", "ratio", "auc less literal", "peak MB"
     for dataset in datasets:
-        for name in only or [name for name in offered("model") if name != "pmfmda"]:
+        # PMFMDA has a table of its own, and a random fold shows paper-count no papers.
+        others = [name for name in offered("model") if name not in ("pmfmda", "paper-count")]
+        for name in only or others:
             model = build("model", name)
             fold = Fold(dataset, model)
             peak = peak_megabytes(partial(model.score, fold.train))
@@ -115,8 +117,10 @@ def _sample(train: mdbench.Training) -> mdbench.Training:
 
 
 def protocol_entries(dataset: str) -> list[dict[str, Any]]:
-    """Every protocol that applies. Simulated names occur in no other release."""
-    names = set(offered("protocol")) - ({"temporal", "external"} if dataset == "large" else set())
+    """Every protocol that applies. Simulated data has no papers, and no other release."""
+    names = set(offered("protocol")) - {"official"}
+    if dataset == "large":
+        names -= {"by-paper", "temporal", "external"}
     return [{"name": name, **PROTOCOL_PARAMETERS.get(name, {})} for name in sorted(names)]
 
 
