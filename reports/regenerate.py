@@ -28,7 +28,7 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
         for name in () if pages_only else suites or stored.names:
             click.echo(f"Running {name}")
             results = mdbench.run(SUITES, name, out=out / name, jobs=jobs, progress=True)
-            _drop_details(out / name, results)
+            _drop_bulk(out / name)
             if results.failed:
                 failed.append(name)
         out.mkdir(parents=True, exist_ok=True)
@@ -43,11 +43,11 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
         raise click.ClickException(f"Some results failed in: {', '.join(failed)}.")
 
 
-def _drop_details(folder: Path, results: mdbench.Results) -> None:
-    """These files would double the folder's size, and results.json.gz holds the same tables."""
-    for file in results.files():
-        if file.startswith("details/"):
-            (folder / file).unlink()
+def _drop_bulk(folder: Path) -> None:
+    """These files would double the folder's size, and results.json.gz can give them again."""
+    for pattern in ("details/*.csv", "figures/**/*.pdf", "*.tex", "tables/*.tex"):
+        for file in folder.glob(pattern):
+            file.unlink()
 
 
 if __name__ == "__main__":

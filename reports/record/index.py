@@ -11,8 +11,8 @@ _OPENING = """# Reports
 
 `python reports/regenerate.py` runs every suite of `benchmarks.yaml` into this folder and writes \
 this index. Give it suite names to run only those. Open the HTML pages in a browser; they need no \
-network. To stay small, the folder leaves out each run's `details/`; \
-`mdbench.Results.open(FOLDER)` has the same tables.
+network. To stay small, the folder leaves out each run's `details/`, LaTeX and PDF figures. \
+`mdbench.Results.open(FOLDER)` has the same tables, and `mdbench report FOLDER` draws the rest.
 
 The [replication record](replication.md) sets every table and figure of the PMFMDA and IMIPMF \
 papers beside what was measured."""
