@@ -59,6 +59,11 @@ class Component(BaseModel):
         return self.model_dump(mode="json")
 
 
+def entry_of(component: Component) -> dict[str, Any]:
+    """`component` as a suite would declare it."""
+    return {"name": component.name, **component.parameters()}
+
+
 Guard = Callable[[Component, Callable[[], Any]], Any]
 """Does some work of a component's, perhaps in another process, and returns its result."""
 

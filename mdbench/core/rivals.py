@@ -10,13 +10,13 @@ from typing import Literal
 import numpy as np
 
 from mdbench.core.arrays import Ints
+from mdbench.core.parts import Axis
 
-Side = Literal["mirna", "disease"]
 ListKind = Literal["overall", "mirna", "disease", "matched"]
 
-OWNERS: dict[ListKind, Side] = {"mirna": "mirna", "disease": "disease", "matched": "disease"}
+OWNERS: dict[ListKind, Axis] = {"mirna": "mirna", "disease": "disease", "matched": "disease"}
 """The side of which each list holds one entity only."""
-VIEWS: list[tuple[ListKind, Side]] = [
+VIEWS: list[tuple[ListKind, Axis]] = [
     ("overall", "mirna"),
     ("overall", "disease"),
     ("disease", "mirna"),

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mdbench.core.arrays import Ints, Mask
+from mdbench.core.component import entry_of
 from mdbench.core.dataset import Data
 from mdbench.core.protocol import Protocol
 from mdbench.core.text import csv_bytes, file_name
@@ -28,7 +29,7 @@ def split_index(data: Data, protocol: Protocol, seed: int, splits: Sequence[Pack
     listed = [_listed(data, split, file_name(split.name), shared=shared) for split in splits]
     return Index(
         format=2,
-        protocol={"name": protocol.name, **protocol.parameters()},
+        protocol=entry_of(protocol),
         seed=seed,
         new_disease=protocol.new_disease,
         new_mirna=protocol.new_mirna,

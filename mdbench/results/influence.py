@@ -7,10 +7,9 @@ import numpy as np
 
 from mdbench.core.arrays import Floats, Ints
 from mdbench.core.metric import Influence
+from mdbench.core.parts import AXES, Axis
 from mdbench.core.ranks import Ranks
-from mdbench.core.rivals import GROUPS, LEVELS, OWNERS, VIEWS, ListKind, Side, group_of, level_of
-
-SIDES: tuple[Side, Side] = ("mirna", "disease")
+from mdbench.core.rivals import GROUPS, LEVELS, OWNERS, VIEWS, ListKind, group_of, level_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +17,7 @@ class Pulls:
     """The first-order change in a mean over splits if a group of entities counted double."""
 
     sides: Floats
-    """A row for each of `SIDES`, and a column for each group."""
+    """A row for each of `AXES`, and a column for each group."""
     held_out: Floats
     """The part that held-out pairs exert, by miRNA group and disease group. Both sides have it."""
     weights: Floats
@@ -64,8 +63,8 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
     lifts = np.bincount(split, weight * lift)
 
     kind = lists[0].kind
-    sides, crowding = np.array(_by_side(own)), np.zeros((len(SIDES), GROUPS))
-    for row, side in enumerate(SIDES):
+    sides, crowding = np.array(_by_side(own)), np.zeros((len(AXES), GROUPS))
+    for row, side in enumerate(AXES):
         # Where the side owns the lists, its candidates and lifts are already in its credits.
         if side == OWNERS.get(kind):
             continue
@@ -89,7 +88,7 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
     )
 
 
-def _rivals(ranks: Ranks, kind: ListKind, side: Side) -> Floats:
+def _rivals(ranks: Ranks, kind: ListKind, side: Axis) -> Floats:
     """A row for each level, and one for all candidates."""
     assert ranks.rivals is not None
     assert ranks.matched_rivals is not None

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask, derive_seed, mask_of, read_only
+from mdbench.core.component import entry_of
 from mdbench.core.fitted import Fitted
 from mdbench.core.model import Model, Way
 from mdbench.core.parts import Axis
@@ -53,8 +54,7 @@ class Bench:
                 ranked = split.candidates() | mask_of(split.test(), train.shape)
                 require_finite(fitted.matrix[ranked])
             ranks = [self._rank(fitted.matrix, each.test(), each, train) for each in splits]
-            entry = {"name": model.name, **model.parameters()}
-            fitted.about |= {"model": entry, "tuned": tuned, "seed": train.seed}
+            fitted.about |= {"model": entry_of(model), "tuned": tuned, "seed": train.seed}
         cuts = sorted(train._cuts_made)
         records = [Record(each, seconds, way, tuned, cuts) for each in ranks]
         return Done(records, fitted if setup.keep else None)

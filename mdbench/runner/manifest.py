@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
-from mdbench.core.component import Component
+from mdbench.core.component import Component, entry_of
 from mdbench.core.sources import Source
 from mdbench.host.fingerprint import file_digest
 from mdbench.host.registry import summary_of
@@ -69,7 +69,7 @@ def _components(suite: Suite) -> list[Component]:
 
 def _resolved(suite: Suite) -> dict[str, Any]:
     listed = {
-        plural: {label: _entry(component) for label, component in getattr(suite, plural).items()}
+        plural: {label: entry_of(component) for label, component in getattr(suite, plural).items()}
         for plural in ("datasets", "protocols", "metrics", "analyses")
     }
     recipes = {
@@ -81,12 +81,8 @@ def _resolved(suite: Suite) -> dict[str, Any]:
         }
         for label, recipe in suite.recipes.items()
     }
-    models = {label: _entry(contender.model) for label, contender in suite.models.items()}
+    models = {label: entry_of(contender.model) for label, contender in suite.models.items()}
     return {**listed, "similarities": recipes, "models": models}
-
-
-def _entry(component: Component) -> dict[str, Any]:
-    return {"name": component.name, **component.parameters()}
 
 
 def _data(loaded: LoadedDataset) -> dict[str, Any]:

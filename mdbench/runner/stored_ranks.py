@@ -1,10 +1,10 @@
 """Ranks as the arrays of a record."""
 
-import json
 from collections.abc import Mapping
 
 import numpy as np
 
+from mdbench.core.archive import json_array, json_of
 from mdbench.core.arrays import Array, Ints
 from mdbench.core.ranks import Counts, Ranks
 
@@ -21,7 +21,7 @@ def ranks_to_arrays(ranks: Ranks) -> dict[str, Array]:
     wide = counts.max(axis=1, initial=0) > np.iinfo(np.uint16).max
     scalars = {name: getattr(ranks, name) for name in _SCALARS} | {"wide": wide.tolist()}
     return {
-        "scalars": np.frombuffer(json.dumps(scalars).encode(), np.uint8),
+        "scalars": json_array(scalars),
         "counts": counts[~wide].astype(np.uint16),
         "wide_counts": counts[wide].astype(np.uint32),
         "score": ranks.score,
@@ -31,7 +31,7 @@ def ranks_to_arrays(ranks: Ranks) -> dict[str, Array]:
 
 
 def ranks_from_arrays(arrays: Mapping[str, Array]) -> Ranks:
-    fields = json.loads(arrays["scalars"].tobytes())
+    fields = json_of(arrays["scalars"])
     narrow, wide = (iter(arrays[name].astype(np.int64)) for name in ("counts", "wide_counts"))
     columns = (next(wide if is_wide else narrow) for is_wide in fields.pop("wide"))
     fields |= {name: next(columns) for name in _COLUMNS}

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
+from mdbench.core.component import entry_of
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
 from mdbench.core.recipe import Recipe
@@ -26,7 +27,7 @@ def _entry(ready: type, build: Callable[[Builder, Any], object]) -> PlainValidat
     return PlainValidator(validate, json_schema_input_type=str | dict[str, Any])
 
 
-_AS_ENTRY = PlainSerializer(lambda part: {"name": part.name, **part.parameters()})
+_AS_ENTRY = PlainSerializer(entry_of)
 
 DatasetEntry = Annotated[
     Dataset, _entry(Dataset, lambda builder, entry: builder.build("dataset", entry)), _AS_ENTRY

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import PrivateAttr
 
+from mdbench.core.component import entry_of
 from mdbench.core.fitted import Fitted
 from mdbench.core.metric import Metric
 from mdbench.core.model import Model
@@ -72,8 +73,7 @@ class Tuned(Model):
         return tuple(needs), tuple(wants)
 
     def parameters(self) -> dict[str, Any]:
-        metric = {"name": self.metric.name, **self.metric.parameters()}
-        search = self.search.model_dump(mode="json") | {"metric": metric}
+        search = self.search.model_dump(mode="json") | {"metric": entry_of(self.metric)}
         return {**self.model.parameters(), "tune": search}
 
     def memory(self, mirnas: int, diseases: int) -> int:
