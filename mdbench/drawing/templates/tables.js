@@ -20,3 +20,26 @@ document.addEventListener("click", (event) => {
   rows.sort((a, b) => a.blank - b.blank || (descending ? -1 : 1) * compare(a.key, b.key));
   body.append(...rows.map(({ row }) => row));
 });
+
+// A table that fits needs no box of its own to scroll in.
+const fitting = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    const box = target.closest(".scroll");
+    const fits = box.firstElementChild.offsetWidth <= box.offsetWidth;
+    requestAnimationFrame(() => box.classList.toggle("fits", fits));
+  }
+});
+for (const table of document.querySelectorAll(".scroll > table")) {
+  fitting.observe(table);
+  fitting.observe(table.parentNode);
+}
+
+// Paper cannot scroll, so a wide table shrinks to the width of A4.
+const PAPER_PIXELS = 670;
+addEventListener("beforeprint", () => {
+  for (const table of document.querySelectorAll("table")) {
+    table.style.width = "min-content";
+    table.style.setProperty("--print-zoom", Math.min(0.85, PAPER_PIXELS / table.offsetWidth));
+    table.style.width = "";
+  }
+});
