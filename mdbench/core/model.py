@@ -57,6 +57,10 @@ class Model(Consumer):
         """Score as `score` would, given `state` from a view with a few pairs fewer."""
         raise NotImplementedError
 
+    def method_identity(self) -> object:
+        """What tells apart the methods that one class can run. Variants of a `focus` share it."""
+        return None
+
     def memory(self, mirnas: int, diseases: int) -> int:
         """Roughly the most bytes that a fit allocates, beyond its view."""
         return 8 * (4 * mirnas * diseases + 2 * (mirnas**2 + diseases**2))

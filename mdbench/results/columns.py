@@ -19,17 +19,30 @@ COLUMNS = {
     "table": _columns(
         f"{_PAIRING} metric mean std n status reason ci_low ci_high interval "
         "leaks simulated development external grid way dropped note "
-        "untested supplied twins without_twins",
-        float64="mean std ci_low ci_high without_twins",
-        int64="n dropped twins",
-        bool="leaks simulated development external supplied",
+        "untested supplied twins without_twins seeds seed_std optimistic",
+        float64="mean std ci_low ci_high without_twins seed_std",
+        int64="n dropped twins seeds",
+        bool="leaks simulated development external supplied optimistic",
     ),
     "splits": _columns(
         f"{_PAIRING} metric split value pairs tuned", float64="value", int64="pairs"
     ),
     "tests": _columns(
-        f"{_PAIRING} metric against reference difference ci_low ci_high p p_holm test",
+        f"{_PAIRING} metric against reference difference ci_low ci_high p p_holm test quoted",
         float64="difference ci_low ci_high p p_holm",
+        bool="quoted",
+    ),
+    "ablations": _columns(
+        f"{_PAIRING} metric kind change reference reference_similarity mean reference_mean "
+        "difference ci_low ci_high p p_holm test reason",
+        float64="mean reference_mean difference ci_low ci_high p p_holm",
+    ),
+    "seeds": _columns(f"{_PAIRING} metric split seed value", float64="value", int64="seed"),
+    "thresholds": _columns(
+        f"{_PAIRING} rule split seed threshold tp fp fn tn optimistic",
+        float64="threshold",
+        int64="seed tp fp fn tn",
+        bool="optimistic",
     ),
     "matched": _columns(
         f"{_PAIRING} metric mean std n status reason ci_low ci_high interval untested "
@@ -62,10 +75,11 @@ COLUMNS = {
     "curves": _columns(f"{_PAIRING} curve x y", float64="x y"),
     "grid": _columns(f"{_PAIRING} grid point metric mean std", float64="mean std"),
     "times": _columns(
-        f"{_PAIRING} records seconds seconds_per_record",
-        float64="seconds seconds_per_record",
-        int64="records",
+        f"{_PAIRING} records seconds seconds_per_record fits seconds_per_fit",
+        float64="seconds seconds_per_record seconds_per_fit",
+        int64="records fits",
     ),
+    "histories": _columns(f"{_PAIRING} split step figure value", float64="value", int64="step"),
 }
 
 

@@ -25,16 +25,32 @@ Contests = Mapping[Contest, Mapping[str, Estimate]]
 
 
 def paired_tests(
-    contests: Contests, floors: Mapping[str, Sequence[str]]
+    contests: Contests, references: Mapping[str, Sequence[str]]
 ) -> Iterator[dict[str, Any]]:
-    """Every model against the best, and against each floor. `floors` has their labels by name."""
+    """Every model against the best, the floors and the focus. `references` has their labels."""
     for contest, models in contests.items():
         best = max(models, key=lambda model: models[model].mean)
         families = {"best": _family(models, best, holm_after_selection)}
-        families |= {floor: tests_against(labels, models) for floor, labels in floors.items()}
-        for against, rows in families.items():
-            for row in rows:
-                yield {**contest._asdict(), "against": against, **row}
+        families |= {name: tests_against(labels, models) for name, labels in references.items()}
+        tests = [
+            {**contest._asdict(), "against": against, **row}
+            for against, rows in families.items()
+            for row in rows
+        ]
+        for test, is_quoted in zip(tests, quoted(tests), strict=True):
+            yield test | {"quoted": is_quoted}
+
+
+def quoted(tests: Sequence[Mapping[str, Any]]) -> list[bool]:
+    """True at one test of each gap: that against the focus, or else a floor, or else the best."""
+    precedence = {"focus": 0, "best": 2}
+    chosen: dict[object, int] = {}
+    for index in sorted(range(len(tests)), key=lambda at: precedence.get(tests[at]["against"], 1)):
+        test = tests[index]
+        contest = Contest(*(test[label] for label in Contest._fields))
+        chosen.setdefault((contest, frozenset((test["model"], test["reference"]))), index)
+    places = set(chosen.values())
+    return [index in places for index in range(len(tests))]
 
 
 def tests_against(labels: Sequence[str], models: Mapping[str, Estimate]) -> list[dict[str, Any]]:

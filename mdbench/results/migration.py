@@ -1,20 +1,36 @@
 """Bringing stored results of an earlier format up to today's. No stored figure changes."""
 
+from operator import itemgetter
 from typing import Any
 
+from mdbench.results.columns import PAIRING
+from mdbench.results.comparisons import quoted
 from mdbench.results.settings import supplied_recipes
 
 Stored = dict[str, Any]
+_pairing = itemgetter(*PAIRING)
 _NEW_IN_2 = {
     "leaks": "dataset similarity model protocol metric honest_recipe leaking honest difference "
     "ci_low ci_high p test reason",
     "matched": "dataset similarity model protocol metric mean std n status reason ci_low ci_high "
     "interval untested without_twins p_holm",
 }
+_NEW_IN_3 = {
+    "ablations": "dataset similarity model protocol metric kind change reference "
+    "reference_similarity mean reference_mean difference ci_low ci_high p p_holm test reason",
+    "seeds": "dataset similarity model protocol metric split seed value",
+    "thresholds": "dataset similarity model protocol rule split seed threshold tp fp fn tn "
+    "optimistic",
+    "histories": "dataset similarity model protocol split step figure value",
+}
 
 
 def migrated(stored: Stored) -> Stored:
-    return _from_format_1(stored) if stored["format"] == 1 else stored
+    if stored["format"] == 1:
+        stored = _from_format_1(stored)
+    if stored["format"] == 2:
+        stored = _from_format_2(stored)
+    return stored
 
 
 def _from_format_1(stored: Stored) -> Stored:
@@ -27,8 +43,33 @@ def _from_format_1(stored: Stored) -> Stored:
         "twins": [0] * rows,
         "without_twins": [None] * rows,
     }
-    empty: Stored = {
-        name: {column: [] for column in columns.split()} for name, columns in _NEW_IN_2.items()
-    }
-    tables = stored["tables"] | {"table": table | added} | empty
+    tables = stored["tables"] | {"table": table | added} | _empty(_NEW_IN_2)
     return stored | {"format": 2, "measured_in": 1, "tables": tables}
+
+
+def _from_format_2(stored: Stored) -> Stored:
+    """Format 2 had one seed, and no focus, thresholds or histories."""
+    tables = stored["tables"] | _empty(_NEW_IN_3)
+    figures = tables["table"]["n"]
+    tables["table"] |= {
+        "seeds": [min(count, 1) for count in figures],
+        "seed_std": [None] * len(figures),
+        "optimistic": [False] * len(figures),
+    }
+    tables["tests"] |= {"quoted": quoted(_rows(tables["tests"]))}
+    pooled = {
+        _pairing(row): row["pairs"] for row in _rows(tables["splits"]) if row["split"] == "pooled"
+    }
+    times = _rows(tables["times"])
+    fits = [pooled.get(_pairing(row), row["records"]) for row in times]
+    each = [round(row["seconds"] / count, 6) for row, count in zip(times, fits, strict=True)]
+    tables["times"] |= {"fits": fits, "seconds_per_fit": each}
+    return stored | {"format": 3, "tables": tables}
+
+
+def _empty(tables: dict[str, str]) -> Stored:
+    return {name: {column: [] for column in columns.split()} for name, columns in tables.items()}
+
+
+def _rows(table: Stored) -> list[dict[str, Any]]:
+    return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]

@@ -16,9 +16,9 @@ from mdbench.results.migration import migrated
 from mdbench.runner.record import Reuse
 
 STORED = "results.json.gz"
-FORMAT = 2
+FORMAT = 3
 _SHOWN = [*PAIRING, "metric", "mean", "std", "n", "status"]
-_FLAGS = ["leaks", "supplied", "simulated", "development", "external"]
+_FLAGS = ["leaks", "supplied", "simulated", "development", "external", "optimistic"]
 MAX_STORED_BYTES = 500_000_000
 _DAMAGE = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError)
 
@@ -37,15 +37,26 @@ class Results:
     `status` (ok, skipped, failed), `reason`, `ci_low`, `ci_high` (95%), `interval` (its method,
     or ""), the flags `leaks`, `simulated`, `development` and `external`, `grid` (the grid of which
     the model is a point), `way` (refit, exact, warm), `dropped`, `note`, `untested` (why there is
-    no interval), the flag `supplied`, `twins` (a count) and `without_twins` (a mean)."""
+    no interval), the flag `supplied`, `twins` (a count), `without_twins` (a mean), `seeds` (fits
+    of each split), `seed_std` (between the seeds of a split), and the flag `optimistic`."""
     splits: pd.DataFrame
     """Pairing, `metric`, `split` ("pooled" for leave-one-out), `value`, `pairs` (held out) and
     `tuned` (the parameters chosen on inner folds, as JSON)."""
     tests: pd.DataFrame
     """Paired tests within a dataset, recipe, protocol and metric: pairing, `metric`, `against`
-    (best, degree or paper-count), `reference` (that model's label), `difference` (model minus
-    reference), `ci_low`, `ci_high`, `p`, `p_holm` and `test` (as `interval`). A reference has no
-    row against itself, and grid points have none at all."""
+    (best, degree, paper-count or focus), `reference` (that model's label), `difference` (model
+    minus reference), `ci_low`, `ci_high`, `p`, `p_holm`, `test` (as `interval`), and `quoted`,
+    which is true at one row for each two models. A reference has no row against itself, and grid
+    points have none at all."""
+    ablations: pd.DataFrame
+    """The variants of the suite's `focus`: their pairing, `metric`, `kind` (entry, grid or recipe),
+    `change` (as JSON), the focus as `reference` and `reference_similarity`, `mean`,
+    `reference_mean`, `difference` to `test` as in `tests`, and the `reason` for any absent."""
+    seeds: pd.DataFrame
+    """Where a split has several fits: pairing, `metric`, `split`, `seed` (from 1) and `value`."""
+    thresholds: pd.DataFrame
+    """Pairing, `rule` (a stated threshold, validation or test), `split`, `seed`, the `threshold`,
+    the counts `tp`, `fp`, `fn` and `tn`, and the flag `optimistic`."""
     matched: pd.DataFrame
     """matched-auc, whether or not the suite lists it, for each pairing that ran: pairing, `metric`,
     `mean`, `std`, `n`, `status`, `reason`, `ci_low`, `ci_high`, `interval`, `untested` and
@@ -78,7 +89,11 @@ class Results:
     grid: pd.DataFrame
     """Pairing, `grid`, `point` (its parameters, as JSON), `metric`, `mean` and `std`."""
     times: pd.DataFrame
-    """Pairing, `records` (splits, or leave-one-out blocks), `seconds`, `seconds_per_record`."""
+    """Pairing, `records` (splits, or leave-one-out blocks), `seconds`, `seconds_per_record`,
+    `fits` and `seconds_per_fit`."""
+    histories: pd.DataFrame
+    """What models logged in training, on the first three splits, at about 60 steps a fit: pairing,
+    `split`, `step` (the row's place in the whole history), `figure` (such as loss) and `value`."""
     manifest: dict[str, Any]
     """The resolved suite, versions, data checksums and seeds."""
     measured_in: int = FORMAT

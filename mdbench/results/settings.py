@@ -18,6 +18,26 @@ def floors_of(manifest: Settings) -> dict[str, list[str]]:
     }
 
 
+def leak_free_recipes(manifest: Settings) -> list[str]:
+    recipes = manifest["resolved"]["similarities"]
+    return [label for label, recipe in recipes.items() if not recipe["all-pairs"]]
+
+
+def changed_parameters(manifest: Settings, model: str, variant: str) -> dict[str, Any]:
+    """What `variant` has where it differs from `model`. Both are labels."""
+    models = manifest["resolved"]["models"]
+    return dict(_changes(models[model], models[variant]))
+
+
+def _changes(before: Settings, after: Settings) -> Iterator[tuple[str, Any]]:
+    for name in {**before, **after}:
+        old, new = before.get(name), after.get(name)
+        if isinstance(old, Mapping) and isinstance(new, Mapping):
+            yield from ((f"{name}.{inner}", value) for inner, value in _changes(old, new))
+        elif old != new:
+            yield name, new
+
+
 def parts_of(recipe: Settings) -> Iterator[Settings]:
     """The similarities of a recipe of the manifest, however deeply they are fused."""
     waiting = [recipe[side] for side in ("mirna", "disease") if side in recipe]

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.metric import Metric
+from mdbench.results import fits
+from mdbench.results.ablations import Outcomes, ablations
 from mdbench.results.columns import COLUMNS, PAIRING, from_columns
 from mdbench.results.comparisons import Contest, paired_tests, ranks_across_datasets, tests_against
 from mdbench.results.measuring import Figures, Measurer
@@ -75,14 +77,19 @@ def summarize(
         for entry in own:
             _add_figures(tables, entry, measured.pairs, supplied=cell.similarity in supplied)
         if measured.pairs:
-            tables.add_row("times", _pairing(cell) | _times(cell))
+            tables.add_row("times", _pairing(cell) | fits.times(cell))
             matched_entries += [_Entry(cell, label, measured.figures[label]) for label in beside]
+        for row in () if cell.grid else fits.histories(cell):
+            tables.add_row("histories", _pairing(cell) | row)
         for name, columns in measured.breakdowns.items():
             tables.add_rows(name, _pairing(cell), columns)
 
     contests, floors = _contests(entries), floors_of(manifest)
+    focus = {"focus": [manifest["focus"]]} if manifest.get("focus") else {}
+    points = [cell.model for cell in cells if cell.grid]
     for name, rows in (
-        ("tests", paired_tests(contests, floors)),
+        ("tests", paired_tests(contests, floors | focus)),
+        ("ablations", ablations(_outcomes(entries), points, manifest)),
         ("ranks", ranks_across_datasets(contests)),
         ("leaks", _leaks([entry for entry in entries if not entry.cell.grid])),
         ("matched", _matched(matched_entries, floors[FLOOR])),
@@ -134,7 +141,8 @@ def _add_figures(
 ) -> None:
     cell, estimate = entry.cell, entry.figures.estimate
     row = _summary(entry) | {column: getattr(cell, column) for column in _COPIED}
-    row["supplied"] = supplied
+    row |= {"supplied": supplied, "optimistic": False}
+    row |= {"seeds": int(estimate is not None), "seed_std": math.nan}
     row["way"] = "+".join(sorted({record.way for record in cell.records.values()}))
     if estimate:
         per_split = {
@@ -157,6 +165,13 @@ def _contests(entries: Sequence[_Entry]) -> dict[Contest, dict[str, Estimate]]:
         if estimate and cell.listed and not cell.grid:
             contests.setdefault(_contest(entry), {})[cell.model] = estimate
     return contests
+
+
+def _outcomes(entries: Sequence[_Entry]) -> Outcomes:
+    outcomes: dict[Contest, dict[str, Figures]] = {}
+    for entry in (each for each in entries if each.cell.listed):
+        outcomes.setdefault(_contest(entry), {})[entry.cell.model] = entry.figures
+    return outcomes
 
 
 def _contest(entry: _Entry) -> Contest:
@@ -202,12 +217,3 @@ def _tuned(cell: Cell, split: str) -> str:
     choices = dict.fromkeys(json.dumps(dict(record.tuned)) for record in records if record.tuned)
     listed = ", ".join(choices)
     return f"[{listed}]" if len(choices) > 1 else listed
-
-
-def _times(cell: Cell) -> dict[str, Any]:
-    seconds = sum(record.seconds for record in cell.records.values())
-    return {
-        "records": len(cell.records),
-        "seconds": round(seconds, 6),
-        "seconds_per_record": round(seconds / len(cell.records), 6),
-    }

@@ -17,6 +17,7 @@ from mdbench.core.training import FixedParts, Similarities, Training
 from mdbench.core.validation import Given
 from mdbench.host.calling import fit_model, require_finite, start_model
 from mdbench.host.worker import restart_clock
+from mdbench.runner.history import thinned
 from mdbench.runner.jobs import Done, Job, Setup, Untested
 from mdbench.runner.provenance import witnessed
 from mdbench.runner.record import Record
@@ -56,7 +57,8 @@ class Bench:
             ranks = [self._rank(fitted.matrix, each.test(), each, train) for each in splits]
             fitted.about |= {"model": entry_of(model), "tuned": tuned, "seed": train.seed}
         cuts = sorted(train._cuts_made)
-        records = [Record(each, seconds, way, tuned, cuts) for each in ranks]
+        history = thinned(fitted.steps) if fitted else ()
+        records = [Record(each, seconds, way, tuned, cuts, history) for each in ranks]
         return Done(records, fitted if setup.keep else None)
 
     def _view(self, setup: Setup, split: PackedSplit | Untested) -> Training:

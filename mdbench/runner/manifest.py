@@ -41,6 +41,8 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
         "suite": suite.name,
         "description": suite.description,
         "seed": suite.seed,
+        "focus": suite.focus,
+        "variants": suite.variants,
         "resolved": _resolved(suite),
         "components": components,
         "versions": {

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from mdbench.core.model import Way
 from mdbench.core.ranks import Ranks
 from mdbench.errors import MdbenchError, Skip
+from mdbench.runner.history import History
 
 Status = Literal["ok", "skipped", "failed"]
 
@@ -20,6 +21,8 @@ class Record:
     """The parameters that tuning chose on inner folds."""
     validated_on: Sequence[str] = ()
     """The cuts that `train.validation()` made, if it was called."""
+    history: History = ()
+    """Some of the rows that the model logged while it trained."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from mdbench.runner.record import Record
 from mdbench.runner.stored_ranks import ranks_from_arrays, ranks_to_arrays
 
 FORMAT = 2
-_TOLD = ("seconds", "way", "tuned", "validated_on")
+_TOLD = ("seconds", "way", "tuned", "validated_on", "history")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from mdbench.host.registry import IMPORT_SECONDS, KINDS, Registry
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import Contender, build_contenders
 from mdbench.suite.document import Document
+from mdbench.suite.focus import variants_of
 from mdbench.suite.problems import Mistake, at, validated
 from mdbench.suite.recipes import build_recipe
 from mdbench.suite.schema import Expectation, FileSection, SuiteSection
@@ -35,6 +36,9 @@ class Suite:
     datasets: dict[str, Dataset]
     recipes: dict[str, Recipe]
     models: dict[str, Contender]
+    focus: str | None
+    variants: list[str]
+    """The labels of the models that are variants of the focus."""
     protocols: dict[str, Protocol]
     metrics: dict[str, Metric]
     analyses: dict[str, Analysis]
@@ -133,6 +137,8 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
             floor = Contender(builder.build("model", label))
             if models.setdefault(label, floor) != floor:
                 raise Mistake(f"The label '{label}' belongs to a floor model. Choose another.")
+    with at("focus"):
+        variants = [] if section.focus is None else variants_of(section.focus, models)
     fitted = {label: contender.model for label, contender in models.items()}
     declared = {"dataset": built["datasets"], "model": fitted, "recipe": recipes}
     builder = replace(builder, declared=declared)
@@ -148,6 +154,8 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         registry=builder.registry,
         recipes=recipes,
         models=models,
+        focus=section.focus,
+        variants=variants,
         expect=expect,
         seed=section.seed,
         time_limit=section.time_limit,

@@ -85,6 +85,8 @@ class SuiteSection(Section):
     datasets: Entries = []
     similarities: Values = ["leak-free"]
     models: Entries = []
+    focus: str | None = None
+    """The label of your own model. The others are tested against it."""
     protocols: Values = ["kfold"]
     metrics: Values = ["auc", "ap", "ap-all", "disease-auc"]
     analyses: Entries = []

@@ -12,6 +12,8 @@ from mdbench.results.results import STORED
 from mdbench.runner.record import Cell
 from tests.summary.cells import cell, summary
 
+ON_REQUEST = ("ablations", "seeds", "thresholds", "histories")
+
 
 @pytest.fixture(scope="module")
 def results():
@@ -29,7 +31,7 @@ def test_the_stored_file_restores_everything_exactly(results, empty, tmp_path):
     (tmp_path / STORED).write_bytes(results.files()[STORED])
     restored = Results.open(tmp_path)
     for name in COLUMNS:
-        assert getattr(results, name).empty == empty
+        assert getattr(results, name).empty == (empty or name in ON_REQUEST)
         pd.testing.assert_frame_equal(
             getattr(restored, name), getattr(results, name), check_exact=True
         )
@@ -52,7 +54,7 @@ def test_results_csv_has_the_promised_columns_and_no_formula(results):
         (gzip.compress(b'{"format": 1}' * 9)[:-12], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
         (gzip.compress(b'{"format": 1, "tables": {}}'), "damaged"),
-        (gzip.compress(b'{"format": 3}'), "Upgrade mdbench"),
+        (gzip.compress(b'{"format": 4}'), "Upgrade mdbench"),
         (gzip.compress(b" " * 2000), "unpacks to over 1,000 bytes"),
     ],
     ids=["missing", "not-gzip", "cut-short", "a-list", "no-tables", "newer", "too-large"],

@@ -29,6 +29,9 @@ class Predictions(Model):
     rows: Literal["mirnas", "diseases"] = "mirnas"
     """What the rows of a matrix without names are, or the first column of a list without any."""
 
+    def method_identity(self) -> object:
+        return self.splits, self.scores
+
     def files(self) -> Sequence[Path]:
         folder = SplitFolder(self.splits)
         scores = (self.splits / listed.folder / self.scores for listed in folder.index.splits)

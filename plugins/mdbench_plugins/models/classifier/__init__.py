@@ -44,6 +44,9 @@ class Classifier(Model):
         self._new_estimator(seed=0)
         return self
 
+    def method_identity(self) -> object:
+        return self.estimator
+
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         needs = () if set(self.features) == {"degree"} else self.needs
         return needs, ()

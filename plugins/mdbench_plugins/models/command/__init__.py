@@ -103,6 +103,9 @@ class Command(Model):
     def new_mirna(self) -> bool:  # type: ignore[override]
         return "mirna" in self.cold_start
 
+    def method_identity(self) -> object:
+        return self.include or self.run
+
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         return (("similarities", *self.side) if self.similarities else self.side), ()
 
