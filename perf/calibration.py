@@ -10,7 +10,7 @@ import pandas as pd
 from mdbench import Data, Metric, Protocol, Ranks, Split, derive_seed, mask_of
 from mdbench.core.ranking import rank_pairs
 from mdbench.results.comparisons import Contest, paired_tests
-from mdbench.results.uncertainty import LEVEL, Estimate, estimate_of
+from mdbench.results.uncertainty import LEVEL, Estimate, estimate_of, over_seeds
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
 from mdbench_plugins.metrics.matched_auc import MatchedAuc
@@ -39,6 +39,7 @@ class Case:
     world: World = _USUAL
     errors: Sequence[str] = ERRORS
     """The runs take these kinds of error in turn."""
+    seeds: int = 1
 
 
 class Rates(NamedTuple):
@@ -85,6 +86,14 @@ CASES = {
     "temporal, errors by fit": Case(Temporal(), _PAPERS, ["fit"]),
     "official": Case(Official(), OfficialWorld(), _ALL_ERRORS),
     "official, errors by paper": Case(Official(), OfficialWorld(), ["paper"]),
+    **{
+        f"holdout, errors by seed, seeds: {seeds}": Case(Holdout(), errors=["seed"], seeds=seeds)
+        for seeds in (1, 2, 5)
+    },
+    "holdout, errors by fit, seeds: 5": Case(Holdout(), errors=["fit"], seeds=5),
+    "kfold, errors by seed, seeds: 2": Case(KFold(), errors=["seed"], seeds=2),
+    "temporal, errors by fit, seeds: 3": Case(Temporal(), _PAPERS, ["fit"], seeds=3),
+    "official, errors by seed, seeds: 5": Case(Official(), OfficialWorld(), ["seed"], seeds=5),
 }
 
 
@@ -149,11 +158,18 @@ def _estimates(
     estimates = []
     for lead in leads:
         fit = draw_model(data, shared, case.world.ease(data), error, rng, lead)
-        ranks = {split.name: _ranks(fit, data, split, case.protocol) for split in splits}
-        if splits[0].one_at_a_time:
-            ranks = {"pooled": Ranks.concatenate(list(ranks.values()))}
-        estimates.append([estimate_of(metric, ranks) for metric in metrics])
+        seeds = [_by_split(fit, data, splits, case.protocol) for _ in range(case.seeds)]
+        estimates.append(
+            [over_seeds([estimate_of(metric, ranks) for ranks in seeds]) for metric in metrics]
+        )
     return estimates
+
+
+def _by_split(
+    fit: Scorer, data: Data, splits: Sequence[Split], protocol: Protocol
+) -> dict[str, Ranks]:
+    ranks = {split.name: _ranks(fit, data, split, protocol) for split in splits}
+    return {"pooled": Ranks.concatenate(list(ranks.values()))} if splits[0].one_at_a_time else ranks
 
 
 def _ranks(fit: Scorer, data: Data, split: Split, protocol: Protocol) -> Ranks:

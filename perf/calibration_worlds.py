@@ -11,6 +11,7 @@ Shape = tuple[int, int]
 Evidence = dict[str, Ints]
 Scorer = Callable[[], Floats]
 # The kinds of error that a model keeps from split to split. Under "fit", each fit adds its own.
+# Under "seed" it does so too, and its skill varies three times as much.
 ERRORS = ("cell", "disease", "miRNA", "low-rank")
 _SKILL = 1.5
 _LARGEST_PAPER = 100
@@ -141,6 +142,8 @@ def draw_model(
     def fit() -> Floats:
         if error == "fit":
             return scores + 0.2 * rng.normal() * data.known + 0.5 * rng.normal(size=shape)
+        if error == "seed":
+            return scores + 0.6 * rng.normal() * data.known + 0.5 * rng.normal(size=shape)
         return scores
 
     return fit

@@ -111,7 +111,10 @@ def dry_run(
     rows = []
     for pairing in plan.pairings:
         cell, fits = pairing.cell, {task.fit_key for task in pairing.all_tasks}
-        stored = sum(task.key in ledger.done for task in pairing.tasks.values())
+        stored = sum(
+            all(each.tasks[split].key in ledger.done for each in pairing.by_seed)
+            for split in pairing.tasks
+        )
         labels = cell.dataset, cell.similarity, cell.model, cell.protocol
         counts = len(pairing.tasks), stored, len(fits & to_fit)
         if cell.listed or fits & (to_fit | to_check):

@@ -43,6 +43,7 @@ def changed_settings(before: Run, after: Run) -> list[str]:
     """The likely causes: differences of seed, parameters, data and versions."""
     old, new = (
         {part: run.manifest.get(part) for part in ("seed", "resolved", "data", "versions")}
+        | {"seeds": run.manifest.get("seeds", 1)}
         for run in map(_opened, (before, after))
     )
     return list(_differences(old, new, ()))

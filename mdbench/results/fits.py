@@ -11,7 +11,7 @@ SPLITS_WITH_HISTORY = 3
 
 
 def times(cell: Cell) -> dict[str, Any]:
-    records = list(cell.records.values())
+    records = [record for each in cell.by_seed for record in each.records.values()]
     seconds = sum(record.seconds for record in records)
     # A block of leave-one-out has a fit for each pair.
     fits = sum(len(record.ranks.score) if record.ranks.pooled else 1 for record in records)

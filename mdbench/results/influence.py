@@ -38,6 +38,18 @@ class Pulls:
         )
 
 
+def mean_pulls(several: Sequence[Pulls]) -> Pulls:
+    """Of fits to the same splits. Where they agree, it is exactly what each of them is."""
+
+    def mean(part: str) -> Floats:
+        arrays = np.array([getattr(each, part) for each in several])
+        return np.asarray(arrays[0] + (arrays - arrays[0]).mean(axis=0))
+
+    return replace(
+        several[0], sides=mean("sides"), held_out=mean("held_out"), crowding=mean("crowding")
+    )
+
+
 def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
     """A pair that several splits hold out, or rank against, counts once, with its mean pull."""
     sizes = [len(part.credit) for _, part in splits]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from operator import attrgetter
-from statistics import fmean
+from statistics import fmean, mean
 from typing import NamedTuple
 
 from mdbench.core.component import Guard
@@ -14,10 +14,12 @@ from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
 from mdbench.errors import Skip, describe
 from mdbench.results import breakdowns
-from mdbench.results.uncertainty import Estimate, estimate_of, figures_of
+from mdbench.results.uncertainty import Estimate, estimate_of, figures_of, over_seeds
 from mdbench.runner.record import Cell, Record, Status
 
 POOLED = "pooled"
+Seeds = Sequence[Mapping[str, Ranks]]
+"""For each seed, the ranks by split."""
 _parts_of = attrgetter(*(field.name for field in fields(Ranks)))
 
 
@@ -51,26 +53,27 @@ class Measurer:
         if cell.status != "ok":
             return Measured(dict.fromkeys(self._metrics, Figures(cell.status, cell.reason)), {}, {})
         in_detail = cell.listed and not cell.grid
-        records = _identity(cell.records), _identity(cell.without_twins)
-        key = cell.dataset, cell.protocol, in_detail, records
+        records = [_identity(each.records) for each in cell.by_seed]
+        cleared = [_identity(each.without_twins) for each in cell.by_seed]
+        key = cell.dataset, cell.protocol, in_detail, *records, *cleared
         if key not in self._done:
-            splits, without_twins = _splits(cell.records), _splits(cell.without_twins)
+            seeds = [_splits(each.records) for each in cell.by_seed]
+            without_twins = [_splits(each.without_twins) for each in cell.by_seed]
+            every_fit = [ranks for splits in seeds for ranks in splits.values()]
             measured = Measured(
                 {
-                    label: self._figures(metric, splits, without_twins)
+                    label: self._figures(metric, seeds, without_twins)
                     for label, metric in self._metrics.items()
                 },
-                {name: len(ranks.score) for name, ranks in splits.items()},
-                _breakdowns(list(splits.values()), disease_names) if in_detail else {},
+                {name: len(ranks.score) for name, ranks in seeds[0].items()},
+                _breakdowns(every_fit, disease_names) if in_detail else {},
             )
             self._done[key] = measured, cell  # Held, so that its ids stay its own.
         return self._done[key][0]
 
-    def _figures(
-        self, metric: Metric, splits: Mapping[str, Ranks], without_twins: Mapping[str, Ranks]
-    ) -> Figures:
+    def _figures(self, metric: Metric, seeds: Seeds, without_twins: Seeds) -> Figures:
         try:
-            figures: Figures = self._guard(metric, partial(_figures, metric, splits, without_twins))
+            figures: Figures = self._guard(metric, partial(_figures, metric, seeds, without_twins))
         except Skip as skip:
             return Figures("skipped", str(skip))
         except Exception as error:  # A faulty metric must not cost the run its other figures.
@@ -95,14 +98,13 @@ def _splits(records: Mapping[str, Record]) -> dict[str, Ranks]:
     return splits
 
 
-def _figures(
-    metric: Metric, splits: Mapping[str, Ranks], without_twins: Mapping[str, Ranks]
-) -> Figures:
-    figures = Figures("ok", estimate=estimate_of(metric, splits))
+def _figures(metric: Metric, seeds: Seeds, without_twins: Seeds) -> Figures:
+    figures = Figures("ok", estimate=over_seeds([estimate_of(metric, each) for each in seeds]))
     try:
-        return figures._replace(without_twins=fmean(figures_of(metric, without_twins).values()))
+        cleared = [fmean(figures_of(metric, each).values()) for each in without_twins]
     except Skip:
         return figures
+    return figures._replace(without_twins=mean(cleared))
 
 
 def _breakdowns(splits: Sequence[Ranks], names: Sequence[str]) -> dict[str, breakdowns.Columns]:

@@ -142,7 +142,8 @@ def _add_figures(
     cell, estimate = entry.cell, entry.figures.estimate
     row = _summary(entry) | {column: getattr(cell, column) for column in _COPIED}
     row |= {"supplied": supplied, "optimistic": False}
-    row |= {"seeds": int(estimate is not None), "seed_std": math.nan}
+    row["seeds"] = estimate.seeds if estimate else 0
+    row["seed_std"] = estimate.seed_std if estimate else math.nan
     row["way"] = "+".join(sorted({record.way for record in cell.records.values()}))
     if estimate:
         per_split = {
@@ -152,6 +153,8 @@ def _add_figures(
             "tuned": [_tuned(cell, split) for split in estimate.values],
         }
         tables.add_rows("splits", row, per_split)
+        for seed, values in enumerate(estimate.seed_rows() if estimate.seeds > 1 else (), 1):
+            tables.add_rows("seeds", row | {"seed": seed}, per_split | {"value": values})
         if cell.grid:
             tables.add_row("grid", row | {"point": json.dumps(dict(cell.point))})
     tables.add_row("table", row)
@@ -212,8 +215,9 @@ def _leaks(entries: Sequence[_Entry]) -> Iterator[dict[str, Any]]:
 
 
 def _tuned(cell: Cell, split: str) -> str:
-    """As JSON. Pooled blocks that chose differently give a list of their choices."""
-    records = [cell.records[split]] if split in cell.records else cell.records.values()
+    """As JSON. Seeds, or pooled blocks, that chose differently give a list of their choices."""
+    names = [split] if split in cell.records else list(cell.records)
+    records = [each.records[name] for each in cell.by_seed for name in names]
     choices = dict.fromkeys(json.dumps(dict(record.tuned)) for record in records if record.tuned)
     listed = ", ".join(choices)
     return f"[{listed}]" if len(choices) > 1 else listed

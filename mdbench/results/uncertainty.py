@@ -2,12 +2,14 @@
 
 Pairs that share a miRNA or a disease share errors, and a model keeps its errors from split to
 split. So the variance is clustered by miRNA and by disease at once, and repeats add no certainty
-that the data do not hold. `python -m perf calibration` measures how well that works.
+that the data do not hold. Seeds are averaged within each split, and their noise is added to the
+data's. `python -m perf calibration` measures how well that works.
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +18,8 @@ from mdbench.core.arrays import Floats
 from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
 from mdbench.errors import MdbenchError, Skip
-from mdbench.results.influence import Pulls, pulls_of
+from mdbench.results.influence import Pulls, mean_pulls, pulls_of
+from mdbench.results.variances import Variance, critical_value, p_value, summed
 
 METHOD = "clustered-t"
 LEVEL = 0.05
@@ -32,17 +35,12 @@ class Inference(NamedTuple):
     test: str = ""
 
 
-class _Variance(NamedTuple):
-    size: float
-    freedom: float
-
-
 @dataclass(frozen=True, eq=False)
 class Estimate:
     """The figures of one metric for one pairing, or the differences between two pairings."""
 
     values: Mapping[str, float]
-    """By split."""
+    """By split. Each is the mean over its seeds."""
     pulls: Pulls | None = None
     untested: str = ""
     """Why there are no pulls, and so no interval and no test."""
@@ -51,6 +49,8 @@ class Estimate:
     """Whether the splits are cuts in time. The figure is then the mean over just these cuts."""
     room: Floats | None = None
     """For differences at rolling cuts, what an even lead would be proportional to."""
+    by_seed: Floats | None = None
+    """Where there are several seeds, a row for each, with a column for each of `values`."""
 
     @property
     def mean(self) -> float:
@@ -61,59 +61,78 @@ class Estimate:
         several = len(self.values) > 1
         return float(np.std(list(self.values.values()), ddof=1)) if several else math.nan
 
+    @property
+    def seeds(self) -> int:
+        return 1 if self.by_seed is None else len(self.by_seed)
+
+    @property
+    def seed_std(self) -> float:
+        """Between the seeds of one split, pooled over the splits."""
+        if self.by_seed is None:
+            return math.nan
+        return math.sqrt(_variances(self.by_seed).mean())
+
     def minus(self, other: "Estimate") -> "Estimate":
-        """The paired differences."""
+        """The paired differences. Seeds are paired too, since variants may share their luck."""
         shared = [split for split in self.values if split in other.values]
         values = {split: self.values[split] - other.values[split] for split in shared}
         if self.pulls is None or other.pulls is None:
             return Estimate(values, untested=self.untested or other.untested)
         if self.values.keys() != other.values.keys():
             return Estimate(values, untested="the two figures come from different splits")
-        room = None
+        room = by_seed = None
         if self.rolling and self.bounds:
             levels = np.array([self.values[split] + other.values[split] for split in shared]) / 2
             room = (levels - self.bounds[0]) * (self.bounds[1] - levels)
-        return Estimate(values, self.pulls.minus(other.pulls), rolling=self.rolling, room=room)
+        if max(self.seeds, other.seeds) > 1:
+            by_seed = self.seed_rows() - other.seed_rows()
+        pulls = self.pulls.minus(other.pulls)
+        return Estimate(values, pulls, rolling=self.rolling, room=room, by_seed=by_seed)
+
+    def seed_rows(self) -> Floats:
+        return np.array([list(self.values.values())]) if self.by_seed is None else self.by_seed
 
     def inference(self) -> Inference:
-        from scipy.special import stdtr, stdtrit
-
         if self.pulls is None:
             return Inference()
-        mean, (variance, freedom) = self.mean, self._variance(self.pulls)
-        quantile = float(stdtrit(freedom, 1 - LEVEL / 2))
-        if variance:
-            p = 2 * float(stdtr(freedom, -abs(mean) / math.sqrt(variance)))
-        else:
-            p = float(mean == 0)
+        seeds = self._between_seeds()
+        parts = [self._of_data(self.pulls, seeds.size), *([seeds] if seeds.size else [])]
+        mean, variance = self.mean, sum(part.size for part in parts)
+        quantile, p = critical_value(parts, LEVEL), p_value(mean, parts)
         if self.bounds and self.bounds[0] <= mean <= self.bounds[1]:
             low, high = _within(self.bounds, mean, variance, quantile, self.pulls.pairs)
             return Inference(low, high, p, METHOD)
         reach = quantile * math.sqrt(variance)
         return Inference(mean - reach, mean + reach, p, METHOD)
 
-    def _variance(self, pulls: Pulls) -> _Variance:
+    def _of_data(self, pulls: Pulls, of_seeds: float) -> Variance:
         sides = map(_clustered, pulls.sides, pulls.weights, pulls.crowding)
         coarse, fine = sorted(sides, key=lambda side: side.freedom)
         # Each side holds the noise of single pairs, which must count only once.
         twice = float(np.square(pulls.held_out).sum())
         parts = [coarse, fine._replace(size=max(fine.size - twice, 0))]
         if len(self.values) > 1:
-            parts.append(self._between_fits(clustered=sum(part.size for part in parts)))
-        total = sum(part.size for part in parts)
-        if not total:
-            return _Variance(0, coarse.freedom)
-        # Satterthwaite's rule would trust a part with little freedom whenever it came out small.
-        return _Variance(total, total / sum(part.size / part.freedom for part in parts))
+            parts.append(self._between_fits(sum(part.size for part in parts), of_seeds))
+        return summed(parts)
 
-    def _between_fits(self, clustered: float) -> _Variance:
-        """Whole fits can be better or worse, which only the spread over splits shows."""
+    def _between_seeds(self) -> Variance:
+        """How much the mean would vary if every seed were drawn again."""
+        if self.by_seed is None or not (within := _variances(self.by_seed)).any():
+            return Variance(0, 1)
+        # Splits that share a fit share its luck, which only the means of whole runs show.
+        of_runs = float(np.var(self.by_seed.mean(axis=1), ddof=1))
+        size = max(within.sum() / len(within) ** 2, of_runs) / self.seeds
+        splits_that_count = 1 / np.square(within / within.sum()).sum()
+        return Variance(float(size), float((self.seeds - 1) * splits_that_count))
+
+    def _between_fits(self, clustered: float, of_seeds: float) -> Variance:
+        """Whole fits can be better or worse, which the spread over splits shows."""
         splits = len(self.values)
-        unexplained = max(self._spread() / splits - clustered, 0)
+        unexplained = max(self._spread() / splits - clustered - of_seeds, 0)
         if self.rolling and clustered:
             # Cuts truly differ, so a spread far past the noise of the data is not noise.
             unexplained = min(unexplained, clustered)
-        return _Variance(unexplained, splits - 1)
+        return Variance(unexplained, splits - 1)
 
     def _spread(self) -> float:
         """The variance between splits. Cuts differ in base rate, and a lead differs with it."""
@@ -123,7 +142,12 @@ class Estimate:
         return float(np.var(list(self.values.values()) - even_lead, ddof=1))
 
 
-def _clustered(pulls: Floats, weights: Floats, crowding: Floats) -> _Variance:
+def _variances(by_seed: Floats) -> Floats:
+    """For each split. It is exactly 0 where the seeds agree."""
+    return np.asarray(np.var(by_seed - by_seed[0], axis=0, ddof=1))
+
+
+def _clustered(pulls: Floats, weights: Floats, crowding: Floats) -> Variance:
     """The variance between the groups of one side."""
     # As in a jackknife: a large group draws the figure towards itself, which hides its pull.
     leverage = np.maximum(weights.clip(max=0.999), crowding.clip(max=0.75))
@@ -133,7 +157,7 @@ def _clustered(pulls: Floats, weights: Floats, crowding: Floats) -> _Variance:
     freedom = 1 / np.square(weights).sum() - 1
     if size:
         freedom = min(freedom, 2 / np.square(squares / size).sum())
-    return _Variance(size, max(float(freedom), 1))
+    return Variance(size, max(float(freedom), 1))
 
 
 def _within(
@@ -187,3 +211,19 @@ def estimate_of(metric: Metric, splits: Mapping[str, Ranks]) -> Estimate:
             return Estimate(values, untested=reason)
     ranks, part = parts[0]
     return Estimate(values, pulls, bounds=part.bounds, rolling=ranks.forecast)
+
+
+def over_seeds(estimates: Sequence[Estimate]) -> Estimate:
+    """One estimate of those of each seed. They met the same pairs, so their pulls are averaged."""
+    first = estimates[0]
+    if len(estimates) == 1:
+        return first
+    if any(each.values.keys() != first.values.keys() for each in estimates):
+        raise Skip("on some split it has a figure for some seeds only")
+    by_seed = np.vstack([each.seed_rows() for each in estimates])
+    # Unlike NumPy's, this mean of equal numbers is that very number.
+    values = dict(zip(first.values, map(statistics.mean, by_seed.T.tolist()), strict=True))
+    if untested := next((each.untested for each in estimates if each.untested), ""):
+        return Estimate(values, untested=untested, by_seed=by_seed)
+    pulls = mean_pulls([each.pulls for each in estimates if each.pulls])
+    return replace(first, values=values, pulls=pulls, by_seed=by_seed)

@@ -158,11 +158,11 @@ def batches(jobs: Iterable[Job], workers: int) -> list[list[Job]]:
 
     Those that run the same plugins follow each other, since a worker serves only one such set.
     """
-    sorted_out: dict[tuple[object, ...], dict[tuple[str, str], list[Job]]] = {}
+    sorted_out: dict[tuple[object, ...], dict[tuple[str, str, int], list[Job]]] = {}
     for job in jobs:
         setup, split = job[0].setup, job[0].split
         alike = sorted_out.setdefault((setup.plugins, setup.dataset), {})
-        alike.setdefault((split.view_digest, setup.recipe_key), []).append(job)
+        alike.setdefault((split.view_digest, setup.recipe_key, setup.seed), []).append(job)
     found = [batch for alike in sorted_out.values() for batch in alike.values()]
     together = max(len(found) - 2 * workers, 0)
     return found[:together] + [[job] for batch in found[together:] for job in batch]

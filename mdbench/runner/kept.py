@@ -13,13 +13,15 @@ from mdbench.runner.plan import Plan
 
 def kept_files(plan: Plan, ledger: Ledger) -> Iterator[tuple[str, bytes]]:
     """Each file's path and content. They are made one by one, as together they may fill memory."""
-    for pairing in plan.pairings:
+    for seed, pairing in (each for one in plan.pairings for each in enumerate(one.by_seed, 1)):
         cell = pairing.cell
         for split, task in pairing.tasks.items() if cell.listed else ():
             if not (fitted := ledger.fitted(task)):
                 continue
             parts = cell.dataset, cell.similarity, cell.model, cell.protocol, split
             place = "/".join(map(file_name, parts))
+            if seed > 1:
+                place += f"/seed-{seed}"
             if plan.suite.keep_scores:
                 np.save(buffer := io.BytesIO(), fitted.matrix)
                 yield f"scores/{place}.npy", buffer.getvalue()

@@ -41,6 +41,7 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
         "suite": suite.name,
         "description": suite.description,
         "seed": suite.seed,
+        "seeds": suite.seeds,
         "focus": suite.focus,
         "variants": suite.variants,
         "resolved": _resolved(suite),

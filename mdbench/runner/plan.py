@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from mdbench.core.arrays import derive_seed, digest
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Dataset
 from mdbench.core.protocol import Protocol
@@ -13,7 +14,7 @@ from mdbench.core.recipe import Recipe
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, Skip, contained
 from mdbench.host.fingerprint import Fingerprints
-from mdbench.runner.jobs import Task, make_setup
+from mdbench.runner.jobs import Setup, Task, make_setup
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.record import Cell, Record
@@ -33,10 +34,19 @@ class Pairing:
     cell: Cell
     tasks: dict[str, Task] = field(default_factory=dict)
     without_twins: dict[str, Task] = field(default_factory=dict)
+    other_seeds: Sequence["Pairing"] = ()
+
+    @property
+    def by_seed(self) -> list["Pairing"]:
+        return [self, *self.other_seeds]
 
     @property
     def all_tasks(self) -> list[Task]:
-        return [*self.tasks.values(), *self.without_twins.values()]
+        return [
+            task
+            for each in self.by_seed
+            for task in (*each.tasks.values(), *each.without_twins.values())
+        ]
 
 
 @dataclass(frozen=True)
@@ -82,16 +92,20 @@ class Plan:
                 if record
             }
 
-        cell = replace(cell, records=records(pairing.tasks))
+        first, *others = (
+            replace(cell, records=records(each.tasks), without_twins=records(each.without_twins))
+            for each in pairing.by_seed
+        )
+        cell = replace(first, other_seeds=others)
         at_random = any("pairs" in record.validated_on for record in cell.records.values())
         if at_random and not protocol.pair_level:
             cell = replace(cell, note=f"{cell.note} {_RANDOM_VALIDATION}".strip())
-        return replace(cell, without_twins=records(pairing.without_twins))
+        return cell
 
 
 def make_plan(suite: Suite, guard: Guard = unguarded) -> Plan:
     planner = _Planner(suite, guard)
-    per_split = len(suite.recipes) * len(suite.models)
+    per_split = len(suite.recipes) * len(suite.models) * suite.seeds
     planner.count(len(suite.datasets) * len(suite.protocols) * per_split)
     pairings = [
         pairing
@@ -154,7 +168,7 @@ class _Planner:
         if self._size > MAX_FITS:
             raise InputError(
                 f"Suite '{self.suite.name}' is past the limit of {MAX_FITS:,} fits "
-                "(datasets x splits x recipes x models). Divide it into smaller suites."
+                "(datasets x splits x recipes x models x seeds). Divide it into smaller suites."
             )
 
     def pairings(self, dataset: str, protocol_label: str) -> Iterator[Pairing]:
@@ -172,7 +186,7 @@ class _Planner:
                 _stopped(cell, error) for cell, _ in cells if cell.model not in suite.optional
             ]
             return
-        self.count((len(splits) - 1) * len(cells))
+        self.count((len(splits) - 1) * len(cells) * suite.seeds)
         data = self.datasets[form].data
         has_papers = len(data.pmids) and any(each.papers.training is not None for each in splits)
         if protocol.pair_level and len(data.pmids):
@@ -238,12 +252,25 @@ class _Planner:
             dropped=sum(split.dropped for split in splits),
             twins=sum(split.twins for split in splits),
         )
+        # Scores that were made elsewhere have one seed, however often they are read.
+        numbers = range(2, 2 if model.external else suite.seeds + 1)
+        others = [_with_tasks(cell, _reseeded(setup, n), splits, f" · seed {n}") for n in numbers]
+        return replace(_with_tasks(cell, setup, splits), other_seeds=others)
 
-        def tasks(some: list[PackedSplit]) -> dict[str, Task]:
-            return {each.name: Task(setup, each, f"{cell.title} · {each.name}") for each in some}
 
-        if not any(split.without_twins for split in splits):
-            return Pairing(cell, tasks(splits))
-        cleared = [split.without_twins or split for split in splits]
-        rankable = [each for each in cleared if len(each.test_cells) and each.candidate_bits.any()]
-        return Pairing(cell, tasks(splits), tasks(rankable))
+def _reseeded(setup: Setup, number: int) -> Setup:
+    seed = derive_seed(setup.seed, "seeds", number)
+    return replace(setup, key=digest(setup.key, seed), seed=seed)
+
+
+def _with_tasks(cell: Cell, setup: Setup, splits: list[PackedSplit], suffix: str = "") -> Pairing:
+    def tasks(some: list[PackedSplit]) -> dict[str, Task]:
+        return {
+            each.name: Task(setup, each, f"{cell.title} · {each.name}{suffix}") for each in some
+        }
+
+    if not any(split.without_twins for split in splits):
+        return Pairing(cell, tasks(splits))
+    cleared = [split.without_twins or split for split in splits]
+    rankable = [each for each in cleared if len(each.test_cells) and each.candidate_bits.any()]
+    return Pairing(cell, tasks(splits), tasks(rankable))

@@ -43,6 +43,8 @@ class Cell:
     """Held-out pairs that training has under another name, over all splits."""
     without_twins: Mapping[str, Record] = field(default_factory=dict)
     """Where a fixed split is scored whole, twins and all: `records` without them."""
+    other_seeds: Sequence["Cell"] = ()
+    """This pairing again, for each seed after the first."""
     leaks: bool = False
     honest_recipe: str = ""
     """The recipe that differs from this one only in being built from the training pairs."""
@@ -63,6 +65,10 @@ class Cell:
     @property
     def title(self) -> str:
         return " · ".join((self.model, self.dataset, self.protocol, self.similarity))
+
+    @property
+    def by_seed(self) -> list["Cell"]:
+        return [self, *self.other_seeds]
 
     def ended_by(self, error: MdbenchError) -> "Cell":
         status: Status = "skipped" if isinstance(error, Skip) else "failed"

@@ -44,6 +44,7 @@ class Suite:
     analyses: dict[str, Analysis]
     expect: list[Expectation]
     seed: int
+    seeds: int
     time_limit: float
     keep_scores: bool
     keep_fits: bool
@@ -158,6 +159,7 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         variants=variants,
         expect=expect,
         seed=section.seed,
+        seeds=section.seeds,
         time_limit=section.time_limit,
         keep_scores=section.keep_scores,
         keep_fits=section.keep_fits,

@@ -91,6 +91,8 @@ class SuiteSection(Section):
     metrics: Values = ["auc", "ap", "ap-all", "disease-auc"]
     analyses: Entries = []
     seed: int = Field(0, ge=0, lt=2**32)
+    seeds: int = Field(1, ge=1, le=100)
+    """How many times each split is fitted, each time with another seed for the model."""
     time_limit: float = Field(TIME_LIMIT, gt=0, le=30 * 86400)
     """Seconds that one fit may take."""
     keep_scores: bool = False

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import mdbench
@@ -13,7 +13,6 @@ from tests.run.support import SMALL
 from tests.summary.cells import cell, summary
 
 
-@settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.integers(1, 1500), st.integers(1, 40), st.floats(0, 1), st.booleans())
 def test_thinning_keeps_the_ends_the_chosen_row_and_rare_figures(count, every, where, everywhere):
     chosen = int(where * (count - 1))
