@@ -11,6 +11,7 @@ from mdbench.core.component import Consumer
 from mdbench.core.dataset import Data
 from mdbench.core.fitted import Fitted
 from mdbench.core.recipe import Recipe
+from mdbench.core.settings import DeviceChoice, device_setting
 from mdbench.core.training import Training
 from mdbench.errors import InputError
 from mdbench.runner.fit import fit_one
@@ -37,6 +38,7 @@ def fit(
     time_limit: float | None = None,
     refit: bool = False,
     debug: bool = False,
+    device: DeviceChoice | None = None,
 ) -> Fitted:
     """Fit `model` on `pairs` of `dataset`, by default all, in a worker and through the store.
 
@@ -49,6 +51,7 @@ def fit(
         time_limit=time_limit or settings.time_limit,
         refit=refit or settings.refit,
         debug=debug or settings.debug,
+        device=settings.device if device is None else device_setting(device),
     )
     chosen, recipe = build_model(builder, model), build_recipe(builder, similarity)
     with guarding(settings) as guard:

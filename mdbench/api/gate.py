@@ -7,6 +7,7 @@ import pandas as pd
 
 from mdbench.api.runs import Folder, run
 from mdbench.core.atomic import write_atomically
+from mdbench.core.settings import DeviceChoice
 from mdbench.core.text import csv_bytes
 from mdbench.errors import InputError
 from mdbench.report import verdicts as formats
@@ -51,6 +52,7 @@ def check(
     junit: Path | str | None = None,
     refit: bool = False,
     debug: bool = False,
+    device: DeviceChoice = "auto",
 ) -> Check:
     """Run a suite as `run` does, and judge it. `out` also gets check.md and check.csv.
 
@@ -64,7 +66,7 @@ def check(
         _refuse_other_content(Path(junit))
     if out is not None:
         OutputFolder(out).check(["check.md", "check.csv"])
-    results = run(declared, None, out, cache, jobs, scheduler, progress, refit, debug)
+    results = run(declared, None, out, cache, jobs, scheduler, progress, refit, debug, device)
     if update and declared.path and not results.failed:
         outcome = _repinned(results, declared, declared.path, pins)
     else:

@@ -12,11 +12,12 @@ from mdbench.api.catalogue import warn_of_broken
 from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
 from mdbench.core.fitted import checked_file
-from mdbench.core.settings import Settings
+from mdbench.core.settings import DeviceChoice, Settings, device_setting
 from mdbench.core.text import file_name
 from mdbench.errors import InputError, MdbenchError, contained
 from mdbench.host.fingerprint import HOST, file_digest, library_version
 from mdbench.results.output import OutputFolder
+from mdbench.runner.devices import Devices
 from mdbench.runner.fit import fit_all
 from mdbench.runner.isolation import guarding
 from mdbench.runner.kept import kept_files
@@ -46,12 +47,14 @@ def run(
     progress: bool = False,
     refit: bool = False,
     debug: bool = False,
+    device: DeviceChoice = "auto",
 ) -> Results:
     """Run a suite, computing only the fits that `cache` lacks or that no longer hold.
 
     `file` is a suite file, or one suite as a dict. With `out`, the tables, reports and analyses
-    are written there. `refit` ignores stored fits, and `debug` fits in this process. A failed cell
-    raises nothing: see `Results.failed`. A failed analysis is raised once all else is written.
+    are written there. `refit` ignores stored fits, and `debug` fits in this process. `device` is
+    "auto", "cpu", "cuda" or a list of GPUs by number. A failed cell raises nothing: see
+    `Results.failed`. A failed analysis is raised once all else is written.
     """
     from mdbench.results.summarize import MATCHED, summarize
 
@@ -60,12 +63,12 @@ def run(
     if debug and scheduler:
         raise InputError("--debug fits in this process, so it cannot use --scheduler. Drop one.")
     folder = None if out is None else OutputFolder(Path(out).absolute())
-    declared, settings = _prepared(file, suite, cache, refit)
+    declared, settings = _prepared(file, suite, cache, refit, device)
     settings = replace(settings, debug=debug, jobs=jobs, scheduler=scheduler, progress=progress)
     if folder:
         folder.check(_MAIN_FILES)
     with guarding(settings) as guard:
-        plan = make_plan(declared, guard)
+        plan = make_plan(declared, guard, Devices(settings))
         manifest = make_manifest(plan)
         ledger = fit_all([each.all_tasks for each in plan.pairings], plan.datasets, settings)
         cells = plan.cells(ledger)
@@ -92,6 +95,7 @@ def dry_run(
     suite: str | None = None,
     cache: Folder = None,
     refit: bool = False,
+    device: DeviceChoice = "auto",
 ) -> pd.DataFrame:
     """A row for each pairing: its splits, how many are stored, and why it would be skipped.
 
@@ -100,9 +104,9 @@ def dry_run(
     """
     import pandas as pd
 
-    declared, settings = _prepared(file, suite, cache, refit)
+    declared, settings = _prepared(file, suite, cache, refit, device)
     with guarding(settings) as guard:
-        plan = make_plan(declared, guard)
+        plan = make_plan(declared, guard, Devices(settings))
         _raise_failures(_analyses(declared, guard, only_check=True)[1])
     ledger = Ledger([each.all_tasks for each in plan.pairings], settings)
     to_fit, to_check = (
@@ -139,12 +143,12 @@ def redraw(folder: Path | str) -> Results:
 
 
 def _prepared(
-    file: SuiteSource | Suite, suite: str | None, cache: Folder, refit: bool
+    file: SuiteSource | Suite, suite: str | None, cache: Folder, refit: bool, device: DeviceChoice
 ) -> tuple[Suite, Settings]:
     store = None if cache is None else Path(cache).absolute()
     declared = read_suite(file, suite)
     warn_of_broken(declared.registry)
-    return declared, Settings(store, declared.time_limit, refit)
+    return declared, Settings(store, declared.time_limit, refit, device=device_setting(device))
 
 
 def _with_reports(results: Results, store: Store) -> dict[str, bytes]:

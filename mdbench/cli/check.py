@@ -22,7 +22,7 @@ def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **op
     FILE defaults to benchmarks.yaml. The exit status is 1 if a figure or a cell failed.
     """
     if dry_run:
-        return show_plan(file, suite, options["cache"], options["refit"])
+        return show_plan(file, suite, options)
     from mdbench.suite.read import read_suite
 
     resolved = read_suite(file, suite)

@@ -1,6 +1,6 @@
 """What several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +25,13 @@ refit_option = click.option("--refit", is_flag=True, help="Ignore stored fits.")
 debug_option = click.option(
     "--debug", is_flag=True, help="Fit in this process, with tracebacks and breakpoints."
 )
+device_option = click.option(
+    "--device",
+    default="auto",
+    show_default=True,
+    metavar="DEVICE",
+    help="auto, cpu, cuda, or GPUs by number, such as 0,2.",
+)
 
 
 def run_options(command: _Command) -> _Command:
@@ -35,6 +42,7 @@ def run_options(command: _Command) -> _Command:
         click.option("--cache", type=_FOLDER, help="Where fits are kept.  [default: user cache]"),
         click.option("--jobs", type=click.IntRange(min=1), help="Workers.  [default: all cores]"),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
+        device_option,
         refit_option,
         debug_option,
         click.option("--dry-run", is_flag=True, help="Show the plan, and fit nothing."),
@@ -48,9 +56,8 @@ def default_out(suite: str) -> Path:
     return Path("results") / mdbench.file_name(suite)
 
 
-def show_plan(file: Path, suite: str | None, cache: Path | None, refit: bool) -> None:
-
-    plan = mdbench.dry_run(file, suite, cache, refit)
+def show_plan(file: Path, suite: str | None, options: Mapping[str, Any]) -> None:
+    plan = mdbench.dry_run(file, suite, options["cache"], options["refit"], options["device"])
     shown = plan[["dataset", "similarity", "model", "protocol", "splits", "to_fit"]]
     if len(plan):
         show(Table.of(shown.rename(columns={"to_fit": "to fit"})))

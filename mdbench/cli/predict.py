@@ -6,7 +6,13 @@ from typing import Any
 
 import click
 
-from mdbench.cli.options import debug_option, parse_option, plugin_option, refit_option
+from mdbench.cli.options import (
+    debug_option,
+    device_option,
+    parse_option,
+    plugin_option,
+    refit_option,
+)
 from mdbench.drawing.terminal import say
 
 _Function = Callable[..., Any]
@@ -42,6 +48,7 @@ def _names(flag: str, explanation: str) -> Callable[[_Function], _Function]:
 @click.option("--dry-run", is_flag=True, help="Check the question, and fit nothing.")
 @refit_option
 @debug_option
+@device_option
 @plugin_option
 def command(
     dataset: str, model: tuple[str, ...], source: tuple[str, ...], no_evidence: bool, **options: Any

@@ -18,7 +18,7 @@ def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **op
     FILE defaults to benchmarks.yaml. The exit status is 1 if a cell failed.
     """
     if dry_run:
-        return show_plan(file, suite, options["cache"], options["refit"])
+        return show_plan(file, suite, options)
     from mdbench.report.terminal import print_results
     from mdbench.suite.read import read_suite
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mdbench.cli.options import parse_option, plugin_option
+from mdbench.cli.options import device_option, parse_option, plugin_option
 from mdbench.drawing.terminal import say
 from mdbench.errors import InputError
 
@@ -31,6 +31,7 @@ _STYLE = {
     metavar="ENTRY",
     help="Real data for the leak audit, as a suite writes it. [default: hmdd2, if at hand]",
 )
+@device_option
 def command(
     name: str,
     plugins: tuple[Path, ...],
@@ -39,6 +40,7 @@ def command(
     suite: str | None,
     kind: str | None,
     dataset: str | None,
+    device: str,
 ) -> None:
     """Check that a component keeps its contract, and audit it for leaked labels."""
     from mdbench.verification.run import findings, prepared
@@ -50,7 +52,7 @@ def command(
     entry = {**dict(map(_parameter, parameters)), "name": name} if parameters else name
     real = parse_option(dataset, "--dataset") if dataset else None
     statuses: dict[str, str] = {}
-    with prepared(entry, plugins, real, kind, file, suite) as (component, facilities):
+    with prepared(entry, plugins, real, kind, file, suite, device) as (component, facilities):
         say(f"Verifying the {component.kind} '{name}'")
         for check, status, detail, remedy in findings(component, facilities):
             word, colour = _STYLE[status]

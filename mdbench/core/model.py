@@ -31,6 +31,8 @@ class Model(Consumer):
     """True if its scores were made elsewhere. Reports show it as not run by mdbench."""
     runs_other_code: ClassVar[bool] = False
     """True if its parameters name code for it to run. Its fits are then checked as a plugin's."""
+    uses_gpu: ClassVar[bool] = False
+    """True if it computes on `train.device`. Each of its fits then gets a GPU, if there is one."""
 
     label: str | None = Field(None, exclude=True, repr=False)
     """What results call it. The default is its name."""

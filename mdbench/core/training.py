@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import Protocol, TypeVar, overload
+from typing import Literal, Protocol, TypeVar, overload
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from mdbench.core.validation import Cut, Cutter, Given
 from mdbench.errors import MdbenchError
 
 FixedParts = Mapping[tuple[Axis, str], Part]
+DeviceName = Literal["cpu", "cuda"]
 _Value = TypeVar("_Value")
 
 
@@ -67,6 +68,7 @@ class Context:
     cut: Cut = "pairs"
     """How the protocol cuts, which validation imitates."""
     debug: bool = False
+    device: DeviceName = "cpu"
 
     def rebuilt(self) -> list[Consumer]:
         """The recipe's similarities that are computed again for each view."""
@@ -130,6 +132,11 @@ class Training:
     def debug(self) -> bool:
         """True under `--debug`, when a model may leave its working files for inspection."""
         return self._context.debug
+
+    @property
+    def device(self) -> DeviceName:
+        """Where to compute: "cpu", or "cuda" if the model says `uses_gpu` and was given one."""
+        return self._context.device
 
     @cached_property
     def reports(self) -> Ints | None:

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
@@ -24,14 +24,15 @@ from mdbench.host.worker import kill_tree, restart_clock
 _Result = TypeVar("_Result")
 
 # One thread each, whatever --jobs is: sums then add up in one order, and workers do not compete.
-_FIXED = {
+_ONE_THREAD = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")
-} | {"VECLIB_MAXIMUM_THREADS": "1", "PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+} | {"VECLIB_MAXIMUM_THREADS": "1"}
+_FIXED = _ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
 # glibc otherwise hands each freed matrix back to the system, and faults the next one in again.
 _ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 # -B: bytecode is dated to the second, so it could hide a quick edit of a plugin.
 _COMMAND = ["-B", "-P", "-u", "-c", "from mdbench.host.worker import serve; serve()"]
-_POLL_SECONDS = 0.25
+POLL_SECONDS = 0.25
 _KEPT_CHARACTERS = 1_000_000
 
 
@@ -44,6 +45,22 @@ def worker_environment() -> dict[str, str]:
     return _ALLOCATOR | os.environ | _FIXED | {"PYTHONPATH": os.pathsep.join(search_path())}
 
 
+@contextlib.contextmanager
+def as_in_a_worker(variables: Mapping[str, str]) -> Iterator[None]:
+    """Give this process one thread and `variables`, for the libraries that it has or will load."""
+    from unittest.mock import patch
+
+    from threadpoolctl import threadpool_limits
+
+    with contextlib.ExitStack() as stack:
+        if torch := sys.modules.get("torch"):  # It holds a BLAS that threadpoolctl cannot reach.
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)
+        stack.enter_context(threadpool_limits(1))
+        stack.enter_context(patch.dict(os.environ, {**_ONE_THREAD, **variables}))
+        yield
+
+
 class Sandbox:
     """Runs calls, one at a time, in a process that it starts again after a crash."""
 
@@ -51,6 +68,7 @@ class Sandbox:
         """`plugins` has the file of each plugin module. The default is those that are loaded."""
         self._plugins = plugins
         self._worker: _Worker | None = None
+        self._variables: Mapping[str, str] = {}
         self._closed = False
         self._lock = threading.Lock()
         self.holding: dict[str, object] = {}
@@ -71,6 +89,12 @@ class Sandbox:
             self._closed = True
             if self._worker:
                 kill_tree(self._worker.process.pid)
+
+    def use(self, variables: Mapping[str, str]) -> None:
+        """Have later calls run under these environment variables, in a new process if need be."""
+        if variables != self._variables:
+            self.reset()
+            self._variables = variables
 
     def reset(self) -> None:
         """End the process. The next call starts another."""
@@ -116,7 +140,7 @@ class Sandbox:
         with self._lock:
             if self._closed:
                 raise MdbenchError("The run was stopped.")
-            worker = self._worker = _Worker()
+            worker = self._worker = _Worker(self._variables)
         plugins = plugin_files.loaded() if self._plugins is None else self._plugins
         self.call(plugin_files.import_on_demand, dict(plugins))
         return worker
@@ -125,7 +149,7 @@ class Sandbox:
         deadline = time.monotonic() + time_limit
         while True:
             try:
-                kind, value = worker.replies.get(timeout=_POLL_SECONDS)
+                kind, value = worker.replies.get(timeout=POLL_SECONDS)
             except queue.Empty:
                 kind, value = "late" if time.monotonic() > deadline else "waiting", None
             going_on = kind in ("tick", "waiting")
@@ -144,7 +168,7 @@ class Sandbox:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, variables: Mapping[str, str]) -> None:
         # A file, unlike a pipe, outlives a crash and is not held open by a stray descendant.
         self._folder = tempfile.TemporaryDirectory(prefix="mdbench-", ignore_cleanup_errors=True)
         output = Path(self._folder.name, "output")
@@ -154,7 +178,7 @@ class _Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=writing,
-                env=worker_environment(),
+                env={**worker_environment(), **variables},
                 start_new_session=True,
             )
         self._output = output.open(encoding="utf-8", errors="replace")

@@ -15,6 +15,7 @@ from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
 from mdbench.core.parts import Axis
 from mdbench.core.recipe import Recipe
+from mdbench.core.settings import DeviceChoice, device_setting
 from mdbench.errors import InputError, Skip, suggest
 from mdbench.host.calling import fit_model
 from mdbench.host.registry import Registry
@@ -72,6 +73,7 @@ def rank_candidates(
     suite: str | None = None,
     refit: bool = False,
     debug: bool = False,
+    device: DeviceChoice | None = None,
     dry_run: bool = False,
 ) -> Prediction:
     """Rank miRNAs for each `disease` and `new_disease`, and diseases for each `mirna`.
@@ -87,6 +89,8 @@ def rank_candidates(
         raise InputError(f"--top is {top}. Ask for 1 candidate or more.")
     builder, settings = builder_for(file, suite, plugins)
     settings = replace(settings, refit=refit or settings.refit, debug=debug or settings.debug)
+    if device is not None:
+        settings = replace(settings, device=device_setting(device))
     models = _models(builder, _listed(model))
     recipe = build_recipe(builder, similarity)
     given: Dataset = builder.build("dataset", _dataset_entry(dataset, builder))

@@ -97,6 +97,7 @@ def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
     yield Table("", "Components", ["kind", "label", "settings"], rows)
     for key, name, headings in (
         ("versions", "Versions", ["package", "version"]),
+        ("devices", "Devices", ["model", "device"]),
         ("broken_plugins", "Plugins that did not load", ["plugin", "error"]),
     ):
         rows = [[Datum(item), Datum(str(text))] for item, text in manifest.get(key, {}).items()]

@@ -68,7 +68,7 @@ def code_of(setup: Setup, fingerprints: Fingerprints) -> list[str]:
 _fingerprints_here = Fingerprints()
 
 
-def do_with_copies(pickled: bytes, root: Path) -> Done:
+def do_with_copies(pickled: bytes, root: Path, has_gpu: bool) -> Done:
     """Do a job with the copies under `root`, if this machine's code is the suite's."""
     job: Job
     job, code = pickle.loads(pickled)
@@ -84,6 +84,8 @@ def do_with_copies(pickled: bytes, root: Path) -> Done:
             recipe, mirna=recipe.mirna.changing(move), disease=recipe.disease.changing(move)
         )
     setup = replace(setup, model=move(setup.model), access=replace(access, recipe=recipe))
+    if not has_gpu:
+        setup = replace(setup, device=replace(setup.device, name="cpu"))
     return fitting.do([replace(task, setup=setup) for task in job])
 
 

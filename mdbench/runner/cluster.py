@@ -1,32 +1,34 @@
 """Running a plan on dask.distributed. Workers need no shared disk."""
 
 import contextlib
+import itertools
 import queue
 import shutil
 import tempfile
 import threading
-import warnings
 import weakref
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import cloudpickle
 
 from mdbench.core.settings import Settings
-from mdbench.errors import InputError, MdbenchError
+from mdbench.errors import InputError
 from mdbench.host import plugin_files
 from mdbench.host.fingerprint import Fingerprints
+from mdbench.host.gpus import Machine, survey
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner import bundle
+from mdbench.runner.connection import Connection, connected
+from mdbench.runner.devices import Device
 from mdbench.runner.jobs import Done, Job, Outcome, batches
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.local import do_in
 from mdbench.runner.view import Shipment
-
-_CONNECT_SECONDS = 10
 
 
 @dataclass(eq=False)
@@ -45,24 +47,27 @@ class _Workshop:
         self._plugins = {
             name: bundle.mirrored(self.root, file) for name, file in site.plugins.items()
         }
-        self._idle: queue.LifoQueue[Sandbox] = queue.LifoQueue()
+        self._idle: queue.LifoQueue[tuple[int, Sandbox]] = queue.LifoQueue()
+        self._numbers = itertools.count()
+        self.survey = cache(survey)
         bundle.unpack_files(site.files, self.root)
         weakref.finalize(site, self._close)
 
     @contextlib.contextmanager
-    def sandbox(self) -> Iterator[Sandbox]:
+    def sandbox(self) -> Iterator[tuple[int, Sandbox]]:
+        """One that is not in use, and its number."""
         try:
-            sandbox = self._idle.get_nowait()
+            numbered = self._idle.get_nowait()
         except queue.Empty:
-            sandbox = Sandbox(self._plugins)
+            numbered = next(self._numbers), Sandbox(self._plugins)
         try:
-            yield sandbox
+            yield numbered
         finally:
-            self._idle.put(sandbox)
+            self._idle.put(numbered)
 
     def _close(self) -> None:
         while not self._idle.empty():
-            self._idle.get().__exit__()
+            self._idle.get()[1].__exit__()
         shutil.rmtree(self.root, ignore_errors=True)
 
 
@@ -79,14 +84,34 @@ class _Order(NamedTuple):
 
 
 def _work(
-    site: _Site, shipment: Shipment, orders: list[_Order], settings: Settings
+    site: _Site,
+    shipment: Shipment,
+    orders: list[_Order],
+    settings: Settings,
+    device: Device,
+    first_seats: Mapping[str, int],
 ) -> list[Outcome]:
+    import distributed
+
+    address = distributed.get_worker().address
     with _opening:
         workshop = _workshops.get(site) or _workshops.setdefault(site, _Workshop(site))
+    machine = Machine(())
+    if device.declared or device.gpu_models:
+        machine = workshop.survey(settings.device, device.for_torch)
+    if not device.suits(machine):
+        has = ", ".join(gpu.model for gpu in machine.gpus) or f"no GPU ({machine.lack})"
+        raise InputError(
+            f"{orders[0].label} was planned for {device.kind} and PyTorch {device.torch or 'none'}"
+            f", but the worker at {address} has {has} and PyTorch {machine.torch or 'none'}. Give "
+            "all workers the same, or start the run once they have all joined."
+        )
     outcomes = []
-    with workshop.sandbox() as sandbox:
+    with workshop.sandbox() as (number, sandbox):
+        seat = first_seats.get(address, 0) + number
+        sandbox.use(device.variables(settings.device, machine.gpus, seat))
         for pickled, plugins, label in orders:
-            fit = partial(bundle.do_with_copies, pickled, workshop.root)
+            fit = partial(bundle.do_with_copies, pickled, workshop.root, has_gpu=bool(machine.gpus))
             outcomes.append(do_in(sandbox, shipment, plugins, fit, label, settings))
     return outcomes
 
@@ -94,23 +119,8 @@ def _work(
 def do_on_cluster(
     jobs: list[Job], shipments: Mapping[str, Shipment], ledger: Ledger, settings: Settings
 ) -> None:
-    address = settings.scheduler or ""
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("--scheduler needs Dask. Run `pip install distributed`.") from None
-    dask: Any = distributed
-    try:
-        # A client with a malformed address hangs as it closes.
-        dask.comm.addressing.parse_host_port(address.rpartition("://")[2])
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address}. Check the address, such as tcp://HOST:8786."
-        ) from error
-    with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
-        _feed(jobs, shipments, ledger, settings, client, dask.as_completed(loop=client.loop))
+    with connected(settings.scheduler or "") as connection:
+        _feed(jobs, shipments, ledger, settings, connection)
 
 
 def _feed(
@@ -118,15 +128,13 @@ def _feed(
     shipments: Mapping[str, Shipment],
     ledger: Ledger,
     settings: Settings,
-    client: Any,
-    running: Any,
+    connection: Connection,
 ) -> None:
+    client, finished = connection.client, queue.SimpleQueue[Any]()
+
     def publish(value: object) -> Any:
         # Unlike scattered data, a task's result is made again if its worker dies.
         return client.submit(cloudpickle.loads, cloudpickle.dumps(value), pure=False)
-
-    def threads() -> int:
-        return max(sum(client.nthreads().values()), 1)
 
     setups, fingerprints, plugins = (
         {job[0].setup for job in jobs},
@@ -137,32 +145,56 @@ def _feed(
     site, inputs = publish(_Site(plugins, files)), bundle.inputs_of(files)
     published = {name: publish(shipment) for name, shipment in shipments.items()}
     code = {setup: bundle.code_of(setup, fingerprints) for setup in setups}
+    machines: dict[bool, dict[str, Machine]] = defaultdict(dict)
 
-    def order(job: Job) -> _Order:
-        setup = job[0].setup
-        return _Order(cloudpickle.dumps((job, code[setup])), setup.plugins, job[0].label)
+    def suitable(device: Device, workers: Iterable[str]) -> list[str] | None:
+        if not device.declared:
+            return None
+        known = machines[device.for_torch]
+        if new := [worker for worker in workers if worker not in known]:
+            known |= connection.ask(partial(survey, settings.device, device.for_torch), new)
+        return [worker for worker, machine in known.items() if device.suits(machine)]
 
-    waiting = iter(batches(jobs, threads()))
+    def submit(batch: list[Job], workers: Mapping[str, int]) -> Any:
+        setup = batch[0][0].setup
+        orders = [
+            _Order(cloudpickle.dumps((job, code[job[0].setup])), setup.plugins, job[0].label)
+            for job in batch
+        ]
+        seats = _first_seats(workers) if setup.device.gpu_models else {}
+        work = _work, site, published[setup.dataset], orders, settings, setup.device, seats
+        among = suitable(setup.device, workers)
+        return client.submit(*work, pure=False, workers=among, allow_other_workers=bool(among))
+
+    def next_finished() -> tuple[Any, list[Outcome]]:
+        future = finished.get()
+        return future, future.result()
+
+    waiting = iter(batches(jobs, sum(connection.workers().values())))
     submitted: dict[Any, list[Job]] = {}
-    while True:
+    batch = next(waiting, None)
+    while batch or submitted:
         # A short queue, so that the fits of a cell that has failed are never sent.
-        room = 2 * threads() + 1
-        while len(submitted) < room and (batch := next(waiting, None)):
+        workers = connection.workers() if batch else {}
+        while batch and len(submitted) <= 2 * sum(workers.values()):
             if wanted := list(filter(ledger.still_wanted, batch)):
-                shipment, orders = published[wanted[0][0].setup.dataset], list(map(order, wanted))
-                future = client.submit(_work, site, shipment, orders, settings, pure=False)
-                submitted[future] = wanted
-                running.add(future)
-        if not submitted:
-            return
-        future = next(running)
-        try:
-            outcomes = future.result()
-        except Exception as error:
-            raise MdbenchError(
-                f"The cluster could not do a task ({type(error).__name__}: {error}). Finished work "
-                "is kept. Check that its workers have mdbench installed, and run again."
-            ) from error
-        for job, outcome in zip(submitted.pop(future), outcomes, strict=True):
-            watched = isinstance(outcome, Done) and outcome.inputs
-            ledger.enter(job, replace(outcome, inputs=inputs) if watched else outcome)
+                submitted[future := submit(wanted, workers)] = wanted
+                future.add_done_callback(finished.put)
+            batch = next(waiting, None)
+        if submitted:
+            future, outcomes = connection.wait_for(next_finished)
+            for job, outcome in zip(submitted.pop(future), outcomes, strict=True):
+                if isinstance(outcome, Done) and outcome.inputs:
+                    outcome = replace(outcome, inputs=inputs)
+                ledger.enter(job, outcome)
+
+
+def _first_seats(workers: Mapping[str, int]) -> dict[str, int]:
+    """Numbers the threads of each host, so that workers that share its GPUs take different ones."""
+    seats: dict[str, int] = {}
+    taken: Counter[str] = Counter()
+    for worker, threads in workers.items():
+        host = worker.rpartition(":")[0]
+        seats[worker] = taken[host]
+        taken[host] += threads
+    return seats

@@ -12,6 +12,7 @@ from mdbench.core.recipe import Recipe
 from mdbench.core.settings import Settings
 from mdbench.errors import InputError, Skip, contained
 from mdbench.host.fingerprint import Fingerprints
+from mdbench.runner.devices import Devices
 from mdbench.runner.jobs import Job, Task, Untested, make_setup, shipments
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
@@ -25,6 +26,7 @@ def fit_all(
     """Take from the store what still holds, and fit the rest, contained and within the limit."""
     ledger = Ledger(cells, settings)
     _do(ledger.spot_checks(), "Checking", datasets, ledger, settings)
+    _do(ledger.second_checks(), "Checking again", datasets, ledger, settings)
     _do(ledger.missing(), "Fitting", datasets, ledger, settings)
     return ledger
 
@@ -45,7 +47,9 @@ def fit_one(
     cut, papers = untested_cut(loaded.data, whole_papers)
     dataset, label = loaded.dataset.default_label, model.default_label
     try:
-        setup = make_setup(Fingerprints(), dataset, loaded, model, recipe, seed, cut, keep=True)
+        setup = make_setup(
+            Fingerprints(), Devices(settings), dataset, loaded, model, recipe, seed, cut, keep=True
+        )
     except Skip as reason:
         raise unusable(model, reason) from None
     task = Task(setup, Untested(known, papers), label)

@@ -66,6 +66,7 @@ class Bench:
         if setup.recipe_key not in self._fixed:
             self._fixed[setup.recipe_key] = shipment.fixed_parts(access)
         context = shipment.context(access, self._fixed[setup.recipe_key], setup.cut, self._debug)
+        context = replace(context, device=setup.device.name)
         if isinstance(split, Untested):
             literature = shipment.literature(access, split.known, split.papers)
             return Training(context, split.known, setup.seed, _literature=literature)

@@ -1,6 +1,5 @@
 """The units of work: a setup, its task on one split, and the job that serves tasks with a fit."""
 
-import platform
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +17,7 @@ from mdbench.core.validation import Cut
 from mdbench.errors import MdbenchError
 from mdbench.host.fingerprint import Fingerprints, library_version, module_file, outside_code
 from mdbench.host.plugin_files import PREFIX
+from mdbench.runner.devices import Device, Devices
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.provenance import Inputs
 from mdbench.runner.record import Record
@@ -43,6 +43,7 @@ class Setup:
     """Whether the whole `Fitted` is stored, and not only ranks."""
     files: Mapping[Path, str]
     """The digest that each declared file had when the key was made."""
+    device: Device
 
     @property
     def components(self) -> list[Component]:
@@ -66,6 +67,7 @@ class Setup:
 
 def make_setup(
     fingerprints: Fingerprints,
+    devices: Devices,
     dataset: str,
     loaded: LoadedDataset,
     model: Model,
@@ -81,11 +83,13 @@ def make_setup(
         access.recipe and _recipe_key(fingerprints, access.recipe),
         [loaded.side_digest(name) for name in access.recipe_side],
     )
+    components = _components(model, access.recipe)
+    device = devices.of(components)
     searches = [each for each in nested(model) if isinstance(each, Tuned)]
     key = digest(
         fingerprints.built_in,
         [library_version("optuna") for each in searches if each.search.method == "optuna"],
-        device(),
+        [device.kind, device.name, device.torch],
         loaded.digest,
         data.mirna_groups,
         data.disease_groups,
@@ -95,14 +99,11 @@ def make_setup(
         fingerprints.component(model),
         [seed, cut, always_refit, keep],
     )
-    declared = (file for each in nested(_components(model, access.recipe)) for file in each.files())
+    declared = (file for each in nested(components) for file in each.files())
     files = {file: fingerprints.files[file] for file in declared if isinstance(file, Path)}
-    return Setup(key, dataset, model, access, recipe_key, seed, cut, always_refit, keep, files)
-
-
-def device() -> str:
-    """The kind of device that fits run on. Another may round differently."""
-    return f"cpu {platform.machine()}"
+    return Setup(
+        key, dataset, model, access, recipe_key, seed, cut, always_refit, keep, files, device
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,11 +158,12 @@ def batches(jobs: Iterable[Job], workers: int) -> list[list[Job]]:
     """Jobs that share similarities stay together, unless workers would then stand idle.
 
     Those that run the same plugins follow each other, since a worker serves only one such set.
+    So do those for one device.
     """
     sorted_out: dict[tuple[object, ...], dict[tuple[str, str, int], list[Job]]] = {}
     for job in jobs:
         setup, split = job[0].setup, job[0].split
-        alike = sorted_out.setdefault((setup.plugins, setup.dataset), {})
+        alike = sorted_out.setdefault((setup.plugins, setup.device, setup.dataset), {})
         alike.setdefault((split.view_digest, setup.recipe_key, setup.seed), []).append(job)
     found = [batch for alike in sorted_out.values() for batch in alike.values()]
     together = max(len(found) - 2 * workers, 0)

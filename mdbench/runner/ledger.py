@@ -1,6 +1,7 @@
 """Which tasks are done: what the store can be trusted for, and what the workers bring back."""
 
 import contextlib
+import math
 import time
 import uuid
 from collections import defaultdict
@@ -9,8 +10,11 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from mdbench.core.arrays import digest
+import numpy as np
+
+from mdbench.core.arrays import Array, digest
 from mdbench.core.fitted import Fitted
+from mdbench.core.rounding import MOST_NOISE, gap, is_noise
 from mdbench.core.settings import Settings
 from mdbench.errors import InputError, MdbenchError
 from mdbench.host.sandbox import worker_environment
@@ -20,12 +24,15 @@ from mdbench.runner.record import Reuse
 from mdbench.runner.store import Origin, Store, Stored
 from mdbench.runner.stored_ranks import ranks_to_arrays
 
+_MOST_AUC_NOISE = 0.001
+
 
 class Ledger:
     """The tasks of some cells. A cell's tasks stand or fall together.
 
     A built-in fit is trusted on its key. A plugin's is trusted if what it was seen to read is
     unchanged and, where it may have read more, if the oldest of its cell comes out the same again.
+    On a GPU it may come out nearly the same, if a second check shows that much noise.
     """
 
     def __init__(self, cells: Sequence[Sequence[Task]], settings: Settings) -> None:
@@ -40,6 +47,7 @@ class Ledger:
         self._differences: dict[tuple[str, ...], str] = {}
         self._reasons: dict[int, str] = {}
         self._doubts: dict[str, str] = {}
+        self._nearly: dict[str, tuple[Task, Stored]] = {}
         self._computed: set[tuple[str, str]] = set()
         self._confirmed: set[tuple[str, str]] = set()
         self._batch = uuid.uuid4().hex
@@ -60,6 +68,10 @@ class Ledger:
                     if place not in oldest or origin.time < oldest[place][0]:
                         oldest[place] = origin.time, task
         return jobs_for(task for _, task in oldest.values())
+
+    def second_checks(self) -> list[Job]:
+        """The spot checks that differed by what may be a GPU's rounding."""
+        return jobs_for(task for task, _ in self._nearly.values())
 
     def missing(self) -> list[Job]:
         return jobs_for(task for cell in self._cells for task in cell if task.key not in self.done)
@@ -135,7 +147,15 @@ class Ledger:
     def _keep(self, task: Task, stored: Stored, done: Done) -> None:
         result = _result(stored) if done.inputs else ""
         earlier = self.done[task.key].origin if task.key in self.done else None
-        if earlier and earlier.result == result:
+        confirmed = earlier and earlier.result == result
+        if earlier and not confirmed and task.setup.device.gpu_models:
+            difference = _gap(self.store.load(task.key), stored)
+            if task.key in self._nearly:
+                confirmed = is_noise(difference, _gap(self._nearly[task.key][1], stored))
+            elif difference <= MOST_NOISE:
+                self._nearly[task.key] = task, stored
+                return
+        if earlier and confirmed:
             self._batch_of |= dict.fromkeys(self._cells_of[task.key], earlier.batch)
             self._confirmed.add(task.fit_key)
             return
@@ -179,6 +199,21 @@ def edited_in_mid_run(file: object) -> MdbenchError:
         f"{Path(str(file)).name} was changed during the run, so the fits would not all be of one "
         "method. Run again."
     )
+
+
+def _gap(one: Stored | None, other: Stored) -> float:
+    if one is None:
+        return math.inf
+    if one.record and other.record:
+        before, after = (each.ranks.overall.share_below() for each in (one.record, other.record))
+        if np.nanmean(np.abs(before - after)) > _MOST_AUC_NOISE:
+            return math.inf
+    return gap(_scores(one), _scores(other))
+
+
+def _scores(stored: Stored) -> list[Array]:
+    held_out = [stored.record.ranks.score] if stored.record else []
+    return [*held_out, stored.fitted.matrix] if stored.fitted else held_out
 
 
 def _result(stored: Stored) -> str:

@@ -6,17 +6,19 @@ import copy
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from mdbench.core.settings import Settings
 from mdbench.errors import InputError, MdbenchError, contained
 from mdbench.host.fingerprint import file_digest, files_in
+from mdbench.host.gpus import Gpu, survey
 from mdbench.host.reads import stamp_of
-from mdbench.host.sandbox import Sandbox
+from mdbench.host.sandbox import POLL_SECONDS, Sandbox, as_in_a_worker
 from mdbench.runner import fitting, provenance
 from mdbench.runner.jobs import Done, Job, Outcome, Setup, batches
 from mdbench.runner.ledger import Ledger, edited_in_mid_run
@@ -29,19 +31,25 @@ def do_locally(
 ) -> None:
     import joblib
 
-    wanted = min(settings.jobs or joblib.cpu_count(), len(jobs))
+    gpus, cores = _gpus_for(jobs, settings), settings.jobs or joblib.cpu_count()
+    on_gpu = [job for job in jobs if job[0].setup.device.needs_gpu]
+    others = [job for job in jobs if not job[0].setup.device.needs_gpu]
+    # A GPU's memory cannot be estimated, so it holds one fit at a time unless --jobs says more.
+    with_gpu = min(settings.jobs or len(gpus), len(on_gpu))
+    wanted = min(max(cores, with_gpu), with_gpu + len(others))
     workers = affordable_workers({job[0].setup for job in jobs}, shipments, wanted)
-    waiting = iter(batches(jobs, workers))
+    waiting_for_gpu, waiting = iter(batches(on_gpu, with_gpu)), iter(batches(others, workers))
     stopped, entering = threading.Event(), threading.Lock()
 
-    def work(sandbox: Sandbox) -> None:
+    def work(seat: int, sandbox: Sandbox) -> None:
         edits = _Edits()
-        for batch in waiting:
+        for batch in chain(waiting_for_gpu, waiting) if seat < with_gpu else waiting:
             for job in batch:
                 with entering:
                     if stopped.is_set() or not ledger.still_wanted(job):
                         continue
                 setup, fit = job[0].setup, partial(fitting.do, job)
+                sandbox.use(setup.device.variables(settings.device, gpus, seat))
                 outcome = edits.since_planning(setup) or do_in(
                     sandbox, shipments[setup.dataset], setup.plugins, fit, job[0].label, settings
                 )
@@ -56,8 +64,21 @@ def do_locally(
         for sandbox in sandboxes:
             stack.callback(sandbox.close)
         stack.callback(stopped.set)
-        for finished in as_completed([threads.submit(work, sandbox) for sandbox in sandboxes]):
-            finished.result()
+        working = {threads.submit(work, seat, sandbox) for seat, sandbox in enumerate(sandboxes)}
+        while working:
+            # On Windows, Ctrl-C cannot break off a wait that has no time-out.
+            finished, working = wait(working, POLL_SECONDS, FIRST_EXCEPTION)
+            for each in finished:
+                each.result()
+
+
+def _gpus_for(jobs: list[Job], settings: Settings) -> tuple[Gpu, ...]:
+    if not any(job[0].setup.device.gpu_models for job in jobs):
+        return ()
+    machine = survey(settings.device, for_torch=False)
+    if not machine.gpus:
+        raise MdbenchError(f"The GPUs have gone since the run began: {machine.lack}. Run again.")
+    return machine.gpus
 
 
 def do_in(
@@ -89,15 +110,14 @@ def do_in(
 def do_here(
     jobs: list[Job], shipments: Mapping[str, Shipment], ledger: Ledger, settings: Settings
 ) -> None:
-    from threadpoolctl import threadpool_limits
-
+    gpus = _gpus_for(jobs, settings)
     benches = {name: fitting.Bench(shipment, debug=True) for name, shipment in shipments.items()}
     for job in filter(ledger.still_wanted, jobs):
         print(f"Fitting {job[0].label}", file=sys.stderr)
         task = replace(job[0], setup=replace(job[0].setup, model=copy.deepcopy(job[0].setup.model)))
+        variables = task.setup.device.variables(settings.device, gpus, seat=0)
         try:
-            # One thread, as in a worker, since their number changes how sums round.
-            with threadpool_limits(1), contextlib.chdir(Path.cwd()):
+            with as_in_a_worker(variables), contextlib.chdir(Path.cwd()):
                 outcome: Outcome = benches[task.setup.dataset].do([task, *job[1:]])
         except bdb.BdbQuit:
             raise KeyboardInterrupt from None

@@ -51,6 +51,11 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
             "python": platform.python_version(),
             **{library: version(library) for library in _LIBRARIES},
         },
+        "devices": {
+            pairing.cell.model: task.setup.device.kind
+            for pairing in plan.pairings
+            for task in pairing.all_tasks[:1]
+        },
         "data": {label: _data(loaded) for label, loaded in plan.datasets.items()},
         "common_papers": plan.common_papers,
         "analyses": list(suite.analyses),

@@ -1,10 +1,10 @@
 """How many workers fit in memory."""
 
-import os
 from collections.abc import Iterable, Mapping
 
 import psutil
 
+from mdbench.core.settings import number_from_environment
 from mdbench.errors import InputError
 from mdbench.runner.jobs import Setup
 from mdbench.runner.view import Shipment, ingredients_of
@@ -26,13 +26,8 @@ def estimate(setup: Setup, shipment: Shipment) -> int:
 
 
 def available_memory() -> float:
-    given = os.environ.get("MDBENCH_MEMORY_GB")
-    try:
-        return float(given) * _GB if given else psutil.virtual_memory().available
-    except ValueError:
-        raise InputError(
-            f"MDBENCH_MEMORY_GB is '{given}'. Set it to a number, such as 16."
-        ) from None
+    given = number_from_environment("MDBENCH_MEMORY_GB", example=16)
+    return psutil.virtual_memory().available if given is None else given * _GB
 
 
 def affordable_workers(

@@ -14,6 +14,7 @@ from mdbench.core.recipe import Recipe
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, Skip, contained
 from mdbench.host.fingerprint import Fingerprints
+from mdbench.runner.devices import Devices
 from mdbench.runner.jobs import Setup, Task, make_setup
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
@@ -103,8 +104,8 @@ class Plan:
         return cell
 
 
-def make_plan(suite: Suite, guard: Guard = unguarded) -> Plan:
-    planner = _Planner(suite, guard)
+def make_plan(suite: Suite, guard: Guard = unguarded, devices: Devices | None = None) -> Plan:
+    planner = _Planner(suite, guard, devices or Devices())
     per_split = len(suite.recipes) * len(suite.models) * suite.seeds
     planner.count(len(suite.datasets) * len(suite.protocols) * per_split)
     pairings = [
@@ -155,8 +156,8 @@ def _with_counterparts(recipes: Sequence[Recipe]) -> list[tuple[Recipe, str]]:
 
 
 class _Planner:
-    def __init__(self, suite: Suite, guard: Guard) -> None:
-        self.suite, self._guard = suite, guard
+    def __init__(self, suite: Suite, guard: Guard, devices: Devices) -> None:
+        self.suite, self._guard, self._devices = suite, guard, devices
         self.fingerprints = Fingerprints()
         self.datasets: dict[str, LoadedDataset] = {}
         self._recipes = _with_counterparts(list(suite.recipes.values()))
@@ -236,6 +237,7 @@ class _Planner:
             raise Skip(f"{model.name} cannot score a new miRNA")
         setup = make_setup(
             self.fingerprints,
+            self._devices,
             form,
             self.datasets[form],
             model,

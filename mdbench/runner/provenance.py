@@ -13,7 +13,7 @@ from functools import cached_property
 from importlib.machinery import PathFinder, all_suffixes
 from pathlib import Path
 
-from mdbench.host import plugin_files
+from mdbench.host import gpus, plugin_files
 from mdbench.host.reads import stamp_of, start_recording, unrecorded
 
 _ABSENT, _FOLDER, _DEVICE = "absent", "a folder", "no plain file"
@@ -122,7 +122,7 @@ class Witness:
             "folder": reads.listed,
             "package": reads.searched - set(observer.search_path),
             "module": modules - sys.stdlib_module_names,
-            "variable": reads.variables,
+            "variable": reads.variables - set(gpus.VARIABLES),
         }
         files, stamps = dict(self._inputs.facts.get("file", {})), dict(self._inputs.stamps)
         with unrecorded():

@@ -4,9 +4,12 @@ from operator import attrgetter
 from typing import Any
 
 from mdbench.core.arrays import digest
-from mdbench.errors import InputError, Skip
+from mdbench.core.rounding import MOST_NOISE, gap, is_noise
+from mdbench.errors import InputError, MdbenchError, Skip
 from mdbench.verification.subject import Subject
-from mdbench.verification.trial import Trial, require, same
+from mdbench.verification.trial import CaseName, Output, Trial, require, same
+
+_MOST_REPEATS = 3
 
 
 def gives_valid_output(subject: Subject) -> None:
@@ -28,25 +31,50 @@ def _changes_inputs(trial: Trial[Any]) -> bool:
     return digest(*trial.handed(case)) != before
 
 
-def is_repeatable(subject: Subject) -> None:
+def is_repeatable(subject: Subject) -> str | None:
     first = subject.call(attrgetter("first"))
     again = subject.call(lambda trial: trial.fresh().output("first"))
-    require(same(first, again), "The same input and seed gave two different results.")
+    problem = "The same input and seed gave two different results."
+    return _require_same(subject, first, again, "first", problem)
 
 
-def agrees_across_workers(subject: Subject) -> None:
+def agrees_across_workers(subject: Subject) -> str | None:
     first = subject.call(attrgetter("first"))
     elsewhere = subject.call(Trial.output, "first", worker=1)
-    require(same(first, elsewhere), "Two worker processes gave different results.")
+    problem = "Two worker processes gave different results."
+    return _require_same(subject, first, elsewhere, "first", problem)
 
 
-def keeps_no_state(subject: Subject) -> None:
+def keeps_no_state(subject: Subject) -> str | None:
     # Only a process that has never seen "first" is sure to hold nothing of it, even in a global.
     alone = subject.call(Trial.output, "second", worker=2)
-    require(
-        same(alone, subject.call(Trial.output, "second")),
-        "Its result for one split depends on whether another came before.",
-    )
+    problem = "Its result for one split depends on whether another came before."
+    return _require_same(subject, alone, subject.call(Trial.output, "second"), "second", problem)
+
+
+def _require_same(
+    subject: Subject, one: Output, other: Output, case: CaseName, problem: str
+) -> str | None:
+    """On a GPU they may differ by the noise between new processes, which can have kept nothing."""
+    if same(one, other):
+        return None
+    require(subject.facilities.device.gpu_models, problem)
+    difference = gap(one, other)
+    told = f"They differ by {difference:.0e} of their range"
+    unexplained = f"{problem} {told}, which the GPU's rounding does not explain."
+    require(difference <= MOST_NOISE, unexplained)
+    for _ in range(_MOST_REPEATS):
+        if is_noise(difference, gap(one, _in_new_process(subject, case))):
+            return f"{told}, which is the GPU's rounding."
+    raise MdbenchError(unexplained)
+
+
+def _in_new_process(subject: Subject, case: CaseName) -> Output:
+    spare = subject.facilities.workers[2]
+    spare.reset()
+    output: Output = subject.call(Trial.output, case, worker=2)
+    spare.reset()
+    return output
 
 
 def copes_with_cold_entities(subject: Subject) -> None:

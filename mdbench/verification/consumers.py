@@ -25,7 +25,7 @@ from mdbench.suite.read import builder_for
 from mdbench.suite.recipes import build_recipe
 from mdbench.verification.sample import TINY
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
-from mdbench.verification.views import has_similarities, unreported
+from mdbench.verification.views import has_similarities, on_device, unreported
 
 _Consumer = TypeVar("_Consumer", Model, Similarity)
 
@@ -43,7 +43,7 @@ class ConsumerTrial(Trial[_Consumer]):
 
     def view(self, dataset: Dataset) -> Training:
         loaded, recipe = LoadedDataset(dataset), build_recipe(builder_for()[0], "leak-free")
-        return view_of(loaded, self.component, recipe, loaded.data.known)
+        return on_device(view_of(loaded, self.component, recipe, loaded.data.known), self.device)
 
     @cached_property
     def whole(self) -> Training:

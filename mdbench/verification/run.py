@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
+from mdbench.core.settings import DeviceChoice, Settings, device_setting
 from mdbench.errors import InputError, MdbenchError, Skip, suggest
+from mdbench.host.gpus import survey
 from mdbench.host.plugin_files import module_name
 from mdbench.host.registry import KINDS, Registry
 from mdbench.host.sandbox import Sandbox
+from mdbench.runner.devices import Devices
 from mdbench.suite.components import Builder, Entry
 from mdbench.suite.read import Suite, read_suite
 from mdbench.suite.recipes import build_recipe
@@ -45,6 +49,7 @@ def verify(
     kind: str | None = None,
     file: Path | str | None = None,
     suite: str | None = None,
+    device: DeviceChoice = "auto",
 ) -> pd.DataFrame:
     """Check a component, and return a row of check, status, detail and remedy for each check.
 
@@ -53,7 +58,7 @@ def verify(
     """
     import pandas as pd
 
-    with prepared(entry, plugins, dataset, kind, file, suite) as (component, facilities):
+    with prepared(entry, plugins, dataset, kind, file, suite, device) as (component, facilities):
         return pd.DataFrame(list(findings(component, facilities)))
 
 
@@ -65,6 +70,7 @@ def prepared(
     kind: str | None = None,
     file: Path | str | None = None,
     suite: str | None = None,
+    device: DeviceChoice = "auto",
 ) -> Iterator[tuple[Component, Facilities]]:
     if kind is not None and kind not in KINDS:
         raise InputError(f"There is no kind '{kind}'. {suggest(kind, KINDS)}")
@@ -76,8 +82,13 @@ def prepared(
     else:
         component = build(builder, entry, kind)
     real = None if dataset is None else builder.build("dataset", dataset)
+    setting = device_setting(device)
+    placed = Devices(Settings(device=setting)).of(component)
+    gpus = survey(setting, for_torch=False).gpus if placed.gpu_models else ()
     with facilities_for(builder, real, resolved) as facilities:
-        yield component, facilities
+        for worker in facilities.workers:
+            worker.use(placed.variables(setting, gpus, seat=0))
+        yield component, replace(facilities, device=placed)
 
 
 @contextmanager

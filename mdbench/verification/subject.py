@@ -14,6 +14,7 @@ from mdbench.core.recipe import Recipe
 from mdbench.errors import MdbenchError, describe
 from mdbench.host.reads import recording
 from mdbench.host.sandbox import Sandbox
+from mdbench.runner.devices import Device
 from mdbench.verification.trial import Trial
 
 _Result = TypeVar("_Result")
@@ -33,6 +34,7 @@ class Facilities:
     time_limit: float
     workers: tuple[Sandbox, Sandbox, Sandbox]
     """The first does most. The others give results that nothing before can have influenced."""
+    device: Device = field(default_factory=Device)
 
 
 class Finding(NamedTuple):
@@ -89,8 +91,9 @@ class Subject:
     @cached_property
     def _parcel(self) -> bytes:
         """A class from a script or notebook takes its globals along."""
+        parts = self.trial_type, self.component, self.stand_in, self.facilities.device.name
         try:
-            return bytes(cloudpickle.dumps((self.trial_type, self.component, self.stand_in)))
+            return bytes(cloudpickle.dumps(parts))
         except Exception as error:
             problem = f"It cannot be sent to a worker process: {describe(error)}"
             raise Fault(problem, "Keep locks and open files out of the component.") from error
@@ -112,8 +115,8 @@ _opened_at_import: dict[str, set[Path]] = {}
 @lru_cache(maxsize=1)
 def _trial(parcel: bytes) -> Trial[Any]:
     with recording() as reads:
-        trial_type, component, stand_in = cloudpickle.loads(parcel)
-    trial: Trial[Any] = trial_type(component, stand_in)
-    trial.opened |= _opened_at_import.setdefault(type(component).__module__, reads.files)
+        trial_type, *arguments = cloudpickle.loads(parcel)
+    trial: Trial[Any] = trial_type(*arguments)
+    trial.opened |= _opened_at_import.setdefault(type(trial.component).__module__, reads.files)
     trial.opened |= reads.files
     return trial

@@ -13,6 +13,7 @@ from mdbench.core.arrays import Array
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.sources import Source
+from mdbench.core.training import DeviceName
 from mdbench.errors import InputError, MdbenchError, Skip
 from mdbench.verification.sample import Sample
 
@@ -26,10 +27,13 @@ class Trial(ABC, Generic[_Component]):
 
     takes_data: ClassVar[bool] = False
 
-    def __init__(self, component: _Component, dataset: Dataset | None = None) -> None:
+    def __init__(
+        self, component: _Component, dataset: Dataset | None = None, device: DeviceName = "cpu"
+    ) -> None:
         """`dataset` stands in for the sample if the component cannot work on that."""
         self._unused, self.component = component, copy.deepcopy(component)
         self.dataset = dataset or Sample()
+        self.device = device
         self.opened: set[Path] = set()
         """The files that the component was seen to open."""
 
@@ -60,7 +64,7 @@ class Trial(ABC, Generic[_Component]):
             raise
 
     def fresh(self) -> Self:
-        return type(self)(self._unused, self.dataset)
+        return type(self)(self._unused, self.dataset, self.device)
 
 
 def require(condition: object, problem: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from mdbench.core.arrays import Array, Ints, read_only
 from mdbench.core.literature import Literature
 from mdbench.core.parts import AXES, Part
-from mdbench.core.training import Training
+from mdbench.core.training import DeviceName, Training
 
 
 def has_similarities(train: Training) -> bool:
@@ -22,6 +22,10 @@ def unreported(train: Training, pairs: Ints) -> Training:
         return view
     kept = reports[view.known[reports[:, 1], reports[:, 2]]]
     return replace(view, _literature=replace(train._literature, reports=kept))
+
+
+def on_device(train: Training, device: DeviceName) -> Training:
+    return replace(train, _context=replace(train._context, device=device))
 
 
 def reseeded(train: Training) -> Training:

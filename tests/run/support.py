@@ -1,5 +1,6 @@
 """Throwaway suites and plugins."""
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -55,6 +56,30 @@ def command(*arguments):
 
 def mdbench_cli(*arguments, **options):
     return subprocess.run(command(*arguments), capture_output=True, text=True, **options)
+
+
+def mock_gpus(folder, monkeypatch, name="Mock A"):
+    """Put an nvidia-smi on PATH that lists two GPUs."""
+    lines = [f"GPU {number}: {name} (UUID: GPU-{name[-1]}{number})" for number in range(2)]
+    (programs := folder / "programs").mkdir(exist_ok=True)
+    if sys.platform == "win32":
+        (programs / "nvidia-smi.bat").write_text("".join(f"@echo {line}\n" for line in lines))
+    else:
+        script = programs / "nvidia-smi"
+        script.write_text("#!/bin/sh\n" + "".join(f"echo '{line}'\n" for line in lines))
+        script.chmod(0o755)
+    monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+
+
+def mock_torch(folder, monkeypatch, version="9+cuda", code=""):
+    """Put a PyTorch first on the path that can do a sum on "cuda", after running `code`."""
+    about = folder / f"library/torch-{version}.dist-info"
+    about.mkdir(parents=True)
+    (about / "METADATA").write_text(f"Name: torch\nVersion: {version}\n")
+    ones = "import numpy\ndef ones(size, device): return numpy.ones(size)\n"
+    (folder / "library/torch.py").write_text(f"{code}\n{ones}")
+    monkeypatch.syspath_prepend(folder / "library")
 
 
 def statuses(results, by="model"):

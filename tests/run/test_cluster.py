@@ -12,10 +12,11 @@ import pytest
 from distributed import Client
 
 import mdbench
-from mdbench.runner import cluster
+from mdbench.runner import connection
 from tests.run.support import (
     SMALL,
     alive,
+    mock_gpus,
     model,
     reason,
     records,
@@ -34,6 +35,7 @@ def free_port():
 
 @pytest.fixture
 def dask_cluster(tmp_path_factory, monkeypatch):
+    mock_gpus(tmp_path_factory.mktemp("gpus"), monkeypatch)
     monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "5s")
     folder, port = tmp_path_factory.mktemp("cluster"), free_port()
     address = f"tcp://127.0.0.1:{port}"
@@ -48,7 +50,7 @@ def dask_cluster(tmp_path_factory, monkeypatch):
     try:
         with Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, workers
+        yield address, workers, scheduler
     finally:
         for process in (*workers, scheduler):
             if alive(process):
@@ -59,7 +61,7 @@ def dask_cluster(tmp_path_factory, monkeypatch):
 def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_run(
     tmp_path, dask_cluster
 ):
-    address, workers = dask_cluster
+    address, workers, _ = dask_cluster
     (project := tmp_path / "project").mkdir()
     (project / "helper_on_cluster.py").write_text("PAUSE = 0.05\n")
     (project / "power.txt").write_text("2")
@@ -95,7 +97,7 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
 @pytest.mark.parametrize("port", ["{free}", "", "port"])
 def test_a_wrong_address_is_bad_input(tmp_path, monkeypatch, port):
     address = f"127.0.0.1:{port.format(free=free_port())}"
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 1)
     with pytest.raises(mdbench.InputError, match="No Dask scheduler"):
         mdbench.run(write_suite(tmp_path), cache=tmp_path, scheduler=address)
 
@@ -125,3 +127,34 @@ def test_a_program_and_a_users_matrix_travel_to_the_cluster(tmp_path, dask_clust
 
     typed = {"datasets": [SMALL], "models": [Typed()]}
     assert not mdbench.run(typed, cache=tmp_path, scheduler=dask_cluster[0]).failed
+
+
+def test_gpus_are_shared_out_and_a_cluster_that_dies_ends_the_run(
+    tmp_path, monkeypatch, dask_cluster, caplog
+):
+    address, workers, scheduler = dask_cluster
+    monkeypatch.setenv("PATH", "")  # The machine that runs the suite has no GPU.
+    (seen := tmp_path / "seen").mkdir()
+    body = f"os.mkdir({str(seen)!r} + '/' + train.device + os.environ['CUDA_VISIBLE_DEVICES'])"
+    # As a program, it does not depend on this environment's build of PyTorch.
+    hangs = model("hangs", f"{body}; time.sleep(600)", "uses_gpu = runs_other_code = True")
+    suite = write_suite(tmp_path, hangs, models=["hangs"])
+    with ThreadPoolExecutor(1) as thread:
+        monkeypatch.setenv("MDBENCH_WORKER_WAIT", "0.5")
+        running = thread.submit(mdbench.run, suite, cache=tmp_path, scheduler=address)
+        wait_until(lambda: len(list(seen.iterdir())) == 2 or running.done())
+        for worker in workers:
+            worker.kill()
+        with pytest.raises(mdbench.MdbenchError, match="lost all its workers"):
+            running.result(timeout=60)
+        assert {each.name for each in seen.iterdir()} == {"cuda0", "cuda1"}
+
+    monkeypatch.setenv("MDBENCH_WORKER_WAIT", "60")
+    with (
+        pytest.raises(mdbench.MdbenchError, match=r"scheduler at .* has stopped"),
+        connection.connected(address) as cluster,
+    ):
+        never = cluster.client.submit(print)
+        scheduler.kill()
+        cluster.wait_for(never.result)
+    assert "Traceback" not in caplog.text
