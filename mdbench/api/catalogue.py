@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mdbench.core.component import Component, how_to_install
 from mdbench.core.dataset import Data
 from mdbench.core.sources import fetch_all
 from mdbench.drawing.terminal import say
@@ -40,7 +41,7 @@ def list_components(plugins: Iterable[Path | str] = ()) -> pd.DataFrame:
     registry = Registry(plugins)
     warn_of_broken(registry)
     rows = [
-        (kind, name, summary_of(component), registry.origins[component])
+        (kind, name, _summary(component), registry.origins[component])
         for kind in OFFERED
         for name, component in registry.classes(kind).items()
     ]
@@ -50,6 +51,10 @@ def list_components(plugins: Iterable[Path | str] = ()) -> pd.DataFrame:
 def warn_of_broken(registry: Registry) -> None:
     for origin, reason in registry.broken.items():
         say(f"Warning: plugin {origin} did not load and is left out: {reason}", err=True)
+
+
+def _summary(component: type[Component]) -> str:
+    return f"{summary_of(component)} {how_to_install(component)}".strip()
 
 
 def _open(dataset: Entry, plugins: Iterable[Path | str]) -> LoadedDataset:

@@ -1,6 +1,7 @@
 """What every plugin class has in common."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
@@ -39,6 +40,8 @@ class Component(BaseModel):
     """What suites call it."""
     citation: ClassVar[str] = ""
     """BibTeX for the method or the data."""
+    libraries: ClassVar[tuple[str, ...]] = ()
+    """Optional distributions that it imports. Without them it is listed, and names them."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -62,6 +65,12 @@ class Component(BaseModel):
 def entry_of(component: Component) -> dict[str, Any]:
     """`component` as a suite would declare it."""
     return {"name": component.name, **component.parameters()}
+
+
+def how_to_install(component: type[Component]) -> str:
+    """A sentence on the `libraries` that are missing, or "" if none is."""
+    missing = [name for name in component.libraries if not any(distributions(name=name))]
+    return f"To use it, run `pip install {' '.join(missing)}`." if missing else ""
 
 
 Guard = Callable[[Component, Callable[[], Any]], Any]

@@ -27,7 +27,7 @@ from mdbench.host.reads import stamp_of
 
 HOST = Path(__file__).parents[1]
 DISTRIBUTION = "mdbench-mirna"
-_FITTING_CODE = ("core", "exchange", "host", "runner", "suite", "tables")
+_FITTING_CODE = ("core", "exchange", "host", "networks", "runner", "suite", "tables")
 LIBRARIES = (
     "numpy",
     "scipy",
@@ -126,7 +126,8 @@ class Fingerprints:
                 source = _pickled(kind)
             # A plugin file's module is named after its path, and a project may move.
             module = "" if kind.__module__.startswith(plugin_files.PREFIX) else kind.__module__
-            self._code[kind] = digest(module, kind.__qualname__, source)
+            versions = list(map(library_version, getattr(kind, "libraries", ())))
+            self._code[kind] = digest(module, kind.__qualname__, source, versions)
         return self._code[kind]
 
     def _value(self, value: object, declared: set[Path | Source]) -> object:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Union
 
-from mdbench.core.component import Component
+from mdbench.core.component import Component, how_to_install
 from mdbench.core.dataset import Data
 from mdbench.errors import suggest
 from mdbench.host.registry import Registry
@@ -82,6 +82,8 @@ class Builder:
         else:
             raise Mistake(f"Write a {kind} as its name, or as {{name: NAME, PARAMETER: VALUE}}.")
         _check_describable(component)
+        if remedy := how_to_install(type(component)):
+            raise Mistake(f"A library that {kind} '{component.name}' needs is missing. {remedy}")
         return component
 
     def labelled(self, kind: str, entries: Sequence[Entry]) -> dict[str, Any]:

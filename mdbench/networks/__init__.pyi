@@ -1,0 +1,9 @@
+from .layers import Linear as Linear
+from .layers import constant as constant
+from .layers import dropout as dropout
+from .layers import glorot as glorot
+from .layers import product as product
+from .model import NetworkModel as NetworkModel
+from .network import Network as Network
+from .network import Samples as Samples
+from .sparse import Sparse as Sparse
