@@ -1,5 +1,7 @@
 """Dense building blocks. Each equals PyTorch's own, and is quicker on a processor."""
 
+from typing import Any, cast
+
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
@@ -8,8 +10,8 @@ from torch import Tensor, nn
 # There oneDNN was measured at twice the speed of the default, which keeps to narrower vectors.
 _WIDE_VECTORS = torch.backends.cpu.get_cpu_capability() == "AVX512"
 _ONEDNN = _WIDE_VECTORS and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
-_WORTH_CONVERTING = 4_000_000
-"""Multiplications in the smallest product that repays oneDNN's copies."""
+_WORTH_CONVERTING = 1_000_000
+"""Multiplications in the smallest product that repays a call of oneDNN."""
 _NEGLIGIBLE = 1e-20
 
 
@@ -33,8 +35,38 @@ def product(left: Tensor, right: Tensor) -> Tensor:
     """`left @ right`, for two matrices."""
     is_large = left.numel() * right.shape[1] >= _WORTH_CONVERTING
     if _ONEDNN and is_large and left.is_cpu and left.dtype == torch.float32:
-        return nn.functional.linear(left.to_mkldnn(), right.T).to_dense()
+        return cast(Tensor, _OneDnnProduct.apply(left, right))  # type: ignore[no-untyped-call]
     return left @ right
+
+
+class _OneDnnProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, left: Tensor, right: Tensor) -> Tensor:
+        ctx.save_for_backward(left, right)
+        return _multiply(left, right)
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor | None]:
+        (left, right), (for_left, for_right) = ctx.saved_tensors, ctx.needs_input_grad
+        return (
+            _multiply(gradient, right.T) if for_left else None,
+            _multiply_transposed(left, gradient) if for_right else None,
+        )
+
+
+def _multiply(left: Tensor, right: Tensor) -> Tensor:
+    """Through the operator that `torch.compile` uses, which takes ordinary tensors."""
+    if not right.T.is_contiguous():
+        right = right.contiguous()
+    return cast(Tensor, torch.ops.mkldnn._linear_pointwise(left, right.T, None, "none", [], ""))
+
+
+def _multiply_transposed(left: Tensor, right: Tensor) -> Tensor:
+    """left' right. The operator copies a transposed first factor, so that is the smaller one."""
+    if left.shape[1] > right.shape[1]:
+        return _multiply(right.T, left).T
+    return _multiply(left.T, right)
 
 
 class Linear(nn.Linear):

@@ -1,10 +1,10 @@
-"""AGAEMD's attention. Each head has its own copy of the graph, so one product serves them all."""
+"""One head of AGAEMD's attention. A head's arrays fit in the processor's cache, and six do not."""
 
 from typing import Any
 
 import numpy as np
 import torch
-from scipy.sparse import coo_array, eye_array, kron
+from scipy.sparse import coo_array
 from torch import Tensor, nn
 
 from mdbench import Mask
@@ -15,34 +15,30 @@ SLOPE = 0.2
 
 
 class Neighbours(nn.Module):
-    """For each node and head, the sum over neighbours k of w_ik Z_k.
+    """For each node i, the sum over its neighbours k of w_ik Z_k.
 
     w_i = dropout(softmax(e_i)), where e_ik = a . leakyrelu(Z_i + Z_k). That is the same in both
     directions, so it is computed once for each edge.
     """
 
-    def __init__(self, links: Mask, heads: int) -> None:
+    def __init__(self, links: Mask) -> None:
         super().__init__()
-        self.graph = Sparse(kron(bipartite(links), eye_array(heads), format="csr"))
+        self.graph = Sparse(bipartite(links))
         ends = np.sort(np.column_stack([self.graph.rows, self.graph.columns]), axis=1)
-        head = ends[:, 0] % heads
-        edges, edge_of = np.unique(np.column_stack([head, ends]), axis=0, return_inverse=True)
-        self.edge_of, self.ends = constant(edge_of), constant(edges[:, 1:])
-        touching = edges[:, 1:].ravel(), np.arange(len(edges)).repeat(2)
+        edges, edge_of = np.unique(ends, axis=0, return_inverse=True)
+        self.ends, self.edge_of = constant(edges), constant(edge_of)
+        touching = edges.ravel(), np.arange(len(edges)).repeat(2)
         shape = self.graph.height, len(edges)
-        self.incidence = Sparse(coo_array((np.ones(2 * len(edges)), touching), shape))
+        self.incidence = Sparse(coo_array((np.ones(edges.size), touching), shape))
 
     def forward(self, mixed: Tensor, attention: Tensor, rate: float) -> Tensor:
-        """From nodes x (heads width) to nodes x heads x width."""
-        by_head = mixed.view(-1, attention.shape[1])
-        logits = _EdgeLogits.apply(by_head, attention, self)  # type: ignore[no-untyped-call]
+        logits = _EdgeLogits.apply(mixed, attention, self)  # type: ignore[no-untyped-call]
         shares = self.graph.softmax(logits.index_select(0, self.edge_of))
-        sums = self.graph.times(by_head, dropout(shares, rate, self.training))
-        return sums.view(-1, *attention.shape)
+        return self.graph.times(mixed, dropout(shares, rate, self.training))
 
 
 class _EdgeLogits(torch.autograd.Function):
-    """e, with a gradient worked out by hand: autograd would make four more arrays of edges x width.
+    """e, with a gradient worked out by hand: autograd would make several arrays of edges x width.
 
     With s the slope of the leaky ReLU at Z_i + Z_k, e_ik = (a s) . (Z_i + Z_k). So with
     T_i = sum over k of g_ik s, where g is the gradient of e, Z_i gets a T_i and a gets Z . T.
@@ -50,10 +46,8 @@ class _EdgeLogits(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, mixed: Tensor, attention: Tensor, neighbours: Neighbours) -> Tensor:
-        sums = nn.functional.embedding_bag(neighbours.ends, mixed, mode="sum")
-        nn.functional.leaky_relu_(sums, SLOPE)
-        by_head = sums.view(len(attention), len(sums) // len(attention), attention.shape[1])
-        logits = torch.cat([edges @ head for edges, head in zip(by_head, attention, strict=True)])
+        sums = nn.functional.embedding_bag(neighbours.ends, mixed.detach(), mode="sum")
+        logits = nn.functional.leaky_relu_(sums, SLOPE) @ attention
         ctx.incidence = neighbours.incidence
         ctx.save_for_backward(mixed, attention, sums.sign_().clamp_min_(SLOPE))
         return logits
@@ -61,7 +55,6 @@ class _EdgeLogits(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         mixed, attention, slopes = ctx.saved_tensors
-        at_ends = gradient.index_select(0, ctx.incidence.columns)
-        totals = ctx.incidence.times(slopes, at_ends).view(-1, *attention.shape)
-        for_attention = (totals * mixed.view_as(totals)).sum(dim=0)
-        return totals.mul_(attention).view_as(mixed), for_attention, None
+        totals = ctx.incidence.times(slopes, gradient.index_select(0, ctx.incidence.columns))
+        for_attention = (totals * mixed).sum(dim=0)
+        return totals.mul_(attention), for_attention, None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import elu
 
 from mdbench import Floats, Mask, Training, mask_of
 from mdbench.networks import Network, Samples, dropout, glorot, product
@@ -30,8 +31,8 @@ class AgaemdNetwork(Network):
         shuffled = train.rng().permutation(train.pairs)
         targets, messages = np.split(shuffled, [math.ceil(supervision * len(shuffled))])
         self.samples = Samples(train, targets)
-        self.for_training = _Inputs(mask_of(messages, train.shape), semantic, heads)
-        self.for_scoring = _Inputs(train.known, semantic, heads)
+        self.for_training = _Inputs(mask_of(messages, train.shape), semantic)
+        self.for_scoring = _Inputs(train.known, semantic)
         nodes = sum(train.shape)
         self.projection, self.projection_bias = glorot(nodes, width), _bias(nodes, width)
         inputs = [nodes, *[width] * (layers - 1)]
@@ -47,8 +48,9 @@ class AgaemdNetwork(Network):
                 mixed = inputs.features.dropped(self.rate)(weights)
             else:
                 mixed = product(dropout(outputs[-1], self.rate, self.training), weights)
-            heads = inputs.neighbours(mixed.add_(bias), attention, self.rate)
-            outputs.append(nn.functional.elu(heads).mean(dim=1))
+            heads = zip(mixed.chunk(len(attention), 1), bias.chunk(len(attention)), attention)
+            total = sum(elu(inputs.neighbours(z + c, a, self.rate)) for z, c, a in heads)
+            outputs.append(total / len(attention))
         nodes = dropout(torch.cat(outputs, dim=1), self.rate, self.training)
         mirnas, diseases = nodes.split_with_sizes(self.sizes)
         return product(mirnas, diseases.T)
@@ -61,7 +63,7 @@ class AgaemdNetwork(Network):
 
 
 class _Inputs(nn.Module):
-    def __init__(self, links: Mask, semantic: Floats, heads: int) -> None:
+    def __init__(self, links: Mask, semantic: Floats) -> None:
         super().__init__()
         diseases = np.array(semantic, dtype=np.float64)
         np.fill_diagonal(diseases, 1)
@@ -70,7 +72,7 @@ class _Inputs(nn.Module):
         np.fill_diagonal(mirnas, 0)
         np.fill_diagonal(diseases, 0)
         self.features = Joint(mirnas, links, diseases)
-        self.neighbours = Neighbours(links, heads)
+        self.neighbours = Neighbours(links)
 
 
 def _bias(inputs: int, outputs: int) -> nn.Parameter:

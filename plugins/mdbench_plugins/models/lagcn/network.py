@@ -36,10 +36,11 @@ class LagcnNetwork(Network):
         features = dropout(self.features.values, self.rate, self.training)
         outputs = [elu(spread(self.features.times(self.weights[0], features)))]
         for weights in list(self.weights)[1:]:
-            outputs.append(elu(spread(dropout(outputs[-1], self.rate, self.training) @ weights)))
+            dropped = dropout(outputs[-1], self.rate, self.training)
+            outputs.append(elu(spread(product(dropped, weights))))
         nodes = (self.shares[:, None, None] * torch.stack(outputs)).sum(dim=0)
         mirnas, diseases = nodes.split_with_sizes(self.sizes)
-        return product(mirnas, self.decoder @ diseases.T)
+        return product(mirnas, product(diseases, self.decoder.T).T)
 
     def loss(self) -> Tensor:
         """Half the mean loss of the known pairs, and half that of all other cells."""
