@@ -10,11 +10,16 @@ _HOOKS = {"model": "models", "similarity": "similarities", "dataset": "datasets"
 _MAX_NAME = 40
 
 
-def new(kind: str, name: str, out: str | Path | None = None) -> Path:
-    """Write a package for a new model, similarity or dataset into `out`, by default ./NAME."""
+def new(kind: str, name: str, out: str | Path | None = None, *, torch: bool = False) -> Path:
+    """Write a package for a new model, similarity or dataset into `out`, by default ./NAME.
+
+    With `torch`, the model is a graph network.
+    """
     import jinja2
 
     _check_name(kind, name)
+    if torch and kind != "model":
+        raise InputError(f"--torch is for a model, not a {kind}. Leave it out.")
     folder = Path(name if out is None else out)
     words = re.split("[-_]", name)
     module = "_".join(["mdbench", kind, *words])
@@ -24,7 +29,7 @@ def new(kind: str, name: str, out: str | Path | None = None) -> Path:
         "benchmarks.yaml": "benchmarks.yaml",
         ".gitignore": "gitignore",
         f"src/{module}/__init__.py": "hook.py",
-        f"src/{module}/{kind}.py": f"{kind}.py",
+        f"src/{module}/{kind}.py": "network.py" if torch else f"{kind}.py",
         f"tests/test_{kind}.py": "test.py",
     }
     if kind == "dataset":
@@ -42,7 +47,7 @@ def new(kind: str, name: str, out: str | Path | None = None) -> Path:
             raise InputError(f"{folder} is not empty. Choose another name, or a folder with --out.")
         for place, template in templates.items():
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
-            text = environment.get_template(f"{template}.jinja").render(values)
+            text = environment.get_template(f"{template}.jinja").render(values, torch=torch)
             (folder / place).write_text(text, encoding="utf-8")
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Choose a folder with --out.") from error

@@ -109,7 +109,7 @@ class Fingerprints:
                 if file not in self.files:
                     self.files[file] = file_digest(file)
             contents = [(_name_of(file), self.files[file]) for file in declared]
-            state = {name: value for name, value in component if not _is_label(component, name)}
+            state = {key: value for key, value in component if not _only_describes(component, key)}
             if not is_built_in(type(component)):
                 state["private"] = component.__pydantic_private__
             key = digest(self.code(type(component)), self._value(state, set(declared)), contents)
@@ -167,7 +167,9 @@ def _name_of(file: Path | Source) -> str:
     return file.name if isinstance(file, Path) else file.file
 
 
-def _is_label(component: Component, name: str) -> bool:
+def _only_describes(component: Component, name: str) -> bool:
+    if name in ("citation", "developed_on"):
+        return is_built_in(type(component))
     field = type(component).model_fields.get(name)
     return name == "label" and field is not None and bool(field.exclude)
 

@@ -222,7 +222,7 @@ class _Planner:
             honest_recipe=honest,
             listed=self.suite.recipes.get(recipe.label) is recipe,
             simulated=source.simulated,
-            development=source.name in contender.model.developed_on,
+            development=not {source.name, dataset}.isdisjoint(contender.model.developed_on),
             external=contender.model.external,
             grid=contender.grid,
             point=contender.point,

@@ -110,15 +110,35 @@ class Builder:
 
 
 def varied(component: _Component, point: Mapping[str, Any], context: dict[str, Any]) -> _Component:
-    """`component` with other parameters. A key such as "a,b" sets several to one value."""
-    changes = {
-        name.strip().replace("-", "_"): value
-        for key, value in point.items()
-        for name in key.split(",")
-    }
-    kept = {name: getattr(component, name) for name in component.model_fields_set}
+    """`component` with other parameters.
+
+    A key such as "a,b" sets several to one value, and "settings.a" reaches inside a mapping.
+    """
     what = f"{component.kind} '{component.name}'"
-    return validated(type(component), {**kept, **changes}, what, context)
+    parameters = {name: getattr(component, name) for name in component.model_fields_set}
+    for key, value in point.items():
+        for path in key.split(","):
+            first, *inner = path.strip().split(".")
+            name = first.replace("-", "_")
+            if name not in type(component).model_fields and first in _settings(component):
+                raise Mistake(f"{what} has '{first}' in its settings. Write settings.{first}.", key)
+            present = parameters.get(name, getattr(component, name, {}))
+            parameters[name] = _with(present, inner, value, key)
+    return validated(type(component), parameters, what, context)
+
+
+def _settings(component: Component) -> Mapping[str, Any]:
+    settings = getattr(component, "settings", None)
+    return settings if isinstance(settings, Mapping) else {}
+
+
+def _with(present: object, path: Sequence[str], value: object, key: str) -> object:
+    """A copy of `present` that has `value` at `path`."""
+    if not path:
+        return value
+    if not isinstance(present, Mapping):
+        raise Mistake(f"'{key}' reaches inside a parameter that is no mapping. Set it whole.", key)
+    return {**present, path[0]: _with(present.get(path[0], {}), path[1:], value, key)}
 
 
 def _dataset_parameters(parameters: dict[str, Any]) -> dict[str, Any]:

@@ -2,13 +2,34 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from mdbench.core.settings import TIME_LIMIT
 
 Entries = list[Any]
 Values = Annotated[list[Any], Field(min_length=1)]
-Grid = Annotated[dict[str, Values], Field(min_length=1)]
+
+
+def _dotted(grid: object) -> object:
+    """{settings: {a: [1, 2]}} as {"settings.a": [1, 2]}."""
+    if not isinstance(grid, dict):
+        return grid
+    flat: dict[str, object] = {}
+    for key, values in grid.items():
+        inner = _dotted(values)
+        if isinstance(inner, dict) and inner and all(map(_is_searched, inner.values())):
+            flat |= {f"{key}.{name}": each for name, each in inner.items()}
+        else:
+            flat[key] = values
+    return flat
+
+
+def _is_searched(values: object) -> bool:
+    """A list of values or a range, and not one end of a range."""
+    return isinstance(values, list | dict)
+
+
+Grid = Annotated[dict[str, Values], Field(min_length=1), BeforeValidator(_dotted)]
 
 
 class Section(BaseModel):
@@ -50,7 +71,7 @@ class Range(Section):
 class TuneSection(Section):
     """A search on inner folds of each split's training pairs."""
 
-    over: dict[str, Values | Range] = Field(min_length=1)
+    over: Annotated[dict[str, Values | Range], Field(min_length=1), BeforeValidator(_dotted)]
     method: Literal["grid", "optuna"] = "grid"
     trials: int = Field(20, ge=1, le=1000)
     """How many points Optuna tries."""

@@ -2,25 +2,25 @@
 
 import inspect
 import pkgutil
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, JsonValue, model_validator
 
-from mdbench import Floats, Model, Skip, Training
+from mdbench import Fitted, Floats, Skip, Training
 from mdbench_plugins.models.classifier.pair_features import Feature, pair_features
+from mdbench_plugins.models.wrapped import Wrapped
 
 _PAIRS_AT_ONCE = 8192
 
 
-class Classifier(Model):
+class Classifier(Wrapped):
     """A scikit-learn classifier, trained on features of known pairs and of sampled unknown ones.
 
     Features, their scaling and the negatives all come from the training view.
     """
 
     name = "classifier"
-    runs_other_code = True
     new_disease = True
     new_mirna = True
 
@@ -38,6 +38,8 @@ class Classifier(Model):
     """Unknown pairs drawn as negatives for each training pair."""
     standardise: bool = True
     """Whether to scale each feature to mean 0 and variance 1 over the training examples."""
+    scores: Literal["margins", "probabilities"] = "margins"
+    """Margins, where the estimator has them, do not tie. A stated threshold needs probabilities."""
 
     @model_validator(mode="after")
     def _check_estimator(self) -> Self:
@@ -51,7 +53,7 @@ class Classifier(Model):
         needs = () if set(self.features) == {"degree"} else self.needs
         return needs, ()
 
-    def score(self, train: Training) -> Floats:
+    def fit(self, train: Training) -> Fitted:
         from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import StandardScaler
 
@@ -72,8 +74,10 @@ class Classifier(Model):
         queries = np.argwhere(train.queries)
         for start in range(0, len(queries), _PAIRS_AT_ONCE):
             mirnas, diseases = queries[start : start + _PAIRS_AT_ONCE].T
-            scores[mirnas, diseases] = _confidence(pipeline, describe(mirnas, diseases))
-        return np.where(train.queries, scores, scores.min())
+            scores[mirnas, diseases] = self._confidence(pipeline, describe(mirnas, diseases))
+        losses = enumerate(getattr(pipeline[-1], "loss_curve_", ()), start=1)
+        history = [{"epoch": epoch, "loss": loss} for epoch, loss in losses]
+        return Fitted(np.where(train.queries, scores, scores.min()), history=history)
 
     def memory(self, mirnas: int, diseases: int) -> int:
         width = 2 * self.components
@@ -101,16 +105,16 @@ class Classifier(Model):
             raise ValueError(f"`settings` do not fit {self.estimator}: {error}") from error
         if not is_classifier(estimator):
             raise ValueError(f"`estimator` {self.estimator} is not a classifier")
+        if self.scores == "probabilities" and not hasattr(estimator, "predict_proba"):
+            raise ValueError(f"`estimator` {self.estimator} gives no probabilities as it is set")
         settings = estimator.get_params()
         if "random_state" in settings and settings["random_state"] is None:
             estimator.set_params(random_state=seed)
         return estimator
 
-
-def _confidence(pipeline: Any, features: Floats) -> Any:
-    # Margins first: probabilities round to exactly 0 or 1, and those would tie.
-    if hasattr(pipeline, "decision_function"):
-        return pipeline.decision_function(features)
-    if hasattr(pipeline, "predict_proba"):
-        return pipeline.predict_proba(features)[:, 1]
-    return pipeline.predict(features)
+    def _confidence(self, pipeline: Any, features: Floats) -> Any:
+        if self.scores == "margins" and hasattr(pipeline, "decision_function"):
+            return pipeline.decision_function(features)
+        if hasattr(pipeline, "predict_proba"):
+            return pipeline.predict_proba(features)[:, 1]
+        return pipeline.predict(features)

@@ -11,13 +11,15 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, JsonValue, ValidationInfo, model_validator
 
-from mdbench import Fitted, MdbenchError, Model, SuitePath, Training
+from mdbench import Fitted, MdbenchError, SuitePath, Training
 from mdbench_plugins.models.command.exchange import INPUT, OUTPUT, Exchange, Format
+from mdbench_plugins.models.command.kept import read_files, read_history
+from mdbench_plugins.models.wrapped import Wrapped
 
 _LITTER = ("__pycache__", ".git")
 
 
-class Command(Model):
+class Command(Wrapped):
     """Runs a program that reads the training view from files and writes its scores to one.
 
     Each fit gets a fresh working folder with `input/`, an empty `output/` and copies of the
@@ -25,7 +27,6 @@ class Command(Model):
     """
 
     name = "command"
-    runs_other_code = True
 
     run: tuple[str, ...] = Field(min_length=1)
     """The program and its arguments; no shell reads them. Files named here join `include`."""
@@ -40,9 +41,13 @@ class Command(Model):
     returns: Literal["matrix", "pairs"] = "matrix"
     """Whether the program writes a whole matrix, or a row of index, index, score per query."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
-    """The program's own parameters, handed over unchanged."""
+    """The program's own parameters, handed over unchanged. `grid` and `tune` reach them."""
     similarities: bool = True
     """Whether to hand over the recipe's two similarity matrices."""
+    parts: bool = False
+    """Whether to hand over each of the recipe's parts, too."""
+    validation: bool = False
+    """Whether to hand over a validation split of the training pairs, with its own similarities."""
     side: tuple[str, ...] = ()
     """The side data that the program needs."""
     cold_start: tuple[Literal["disease", "mirna"], ...] = ()
@@ -107,7 +112,8 @@ class Command(Model):
         return self.include or self.run
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        return (("similarities", *self.side) if self.similarities else self.side), ()
+        uses_recipe = self.similarities or self.parts
+        return (("similarities", *self.side) if uses_recipe else self.side), ()
 
     def files(self) -> Sequence[Path]:
         program = Path(self.run[0])
@@ -119,16 +125,22 @@ class Command(Model):
         exchange = Exchange(self.format, self.orientation == "disease-by-mirna", self.index_base)
         task = {"seed": train.seed, "settings": self.settings}
         with _working_folder(keep=train.debug) as folder:
-            exchange.write(folder, exchange.arrays(train, self.similarities), task)
+            exchange.write(folder, exchange.arrays(train, self.similarities, self.parts), task)
+            if self.validation:
+                inner = train.validation()
+                arrays = exchange.arrays(inner.train, self.similarities, self.parts)
+                exchange.save(folder / INPUT / "validation", arrays | exchange.answers(inner), task)
             for place, source in self._copies().items():
                 (folder / place).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(source, folder / place)
             stdout, stderr = run_program(self.run, folder, self.environment, self.time_limit)
             try:
                 scores = exchange.read(folder, train, listed=self.returns == "pairs")
+                history = read_history(folder / OUTPUT / "history.csv")
+                files = read_files(folder / OUTPUT / "files")
             except MdbenchError as error:
                 raise failure(str(error), stdout, stderr) from error
-        return Fitted(scores, output=stdout + stderr)
+        return Fitted(scores, history=history, files=files, output=stdout + stderr)
 
     def _copies(self) -> dict[Path, Path]:
         """Each included file, by its place in the working folder."""

@@ -1,6 +1,7 @@
 """The files through which a program receives a training view and returns its scores."""
 
 import json
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from mdbench import Array, Floats, MdbenchError, Training, mask_of
+from mdbench import Array, Axis, Floats, MdbenchError, Training, Validation, mask_of
 
 Format = Literal["csv", "npy", "mat"]
 INPUT, OUTPUT = "input", "output"
@@ -23,7 +24,7 @@ class Exchange:
     transposed: bool
     index_base: int
 
-    def arrays(self, train: Training, similarities: bool) -> dict[str, Array]:
+    def arrays(self, train: Training, similarities: bool, parts: bool = False) -> dict[str, Array]:
         """All that the program is handed. Pair lists are sorted, so their order says nothing."""
         arrays = {
             "mirnas": np.array(train.mirnas),
@@ -39,14 +40,27 @@ class Exchange:
         if similarities:
             arrays["mirna_similarity"] = train.mirna_similarity
             arrays["disease_similarity"] = train.disease_similarity
+        if parts:
+            arrays |= _parts(train, "mirna") | _parts(train, "disease")
         for name, values in train.side.items():
-            variable = "".join(letter if letter.isalnum() else "_" for letter in name)
-            arrays[f"side_{variable}"] = values.astype(str) if values.dtype == object else values
+            plain = values.astype(str) if values.dtype == object else values
+            arrays[f"side_{_variable(name)}"] = plain
         return arrays
+
+    def answers(self, validation: Validation) -> dict[str, Array]:
+        """The pairs that a validation split holds out, and those they are ranked against."""
+        held_out = mask_of(validation.test, validation.train.shape)
+        return {
+            "held_out": np.argwhere(self._oriented(held_out)) + self.index_base,
+            "candidates": self._oriented(validation.candidates).astype(np.int64),
+        }
 
     def write(self, folder: Path, arrays: Mapping[str, Array], task: Mapping[str, Any]) -> None:
         (folder / OUTPUT).mkdir()
-        (inputs := folder / INPUT).mkdir()
+        self.save(folder / INPUT, arrays, task)
+
+    def save(self, inputs: Path, arrays: Mapping[str, Array], task: Mapping[str, Any]) -> None:
+        inputs.mkdir()
         (inputs / "task.json").write_text(json.dumps(task), encoding="utf-8")
         if self.format == "mat":
             from scipy.io import savemat
@@ -129,6 +143,26 @@ _CONTENT = {
     "npy": "an array of real numbers",
     "mat": "a full, real matrix called `scores`, saved with -v7",
 }
+
+
+def _variable(name: str) -> str:
+    """`name` as MATLAB and every file system will take it."""
+    return re.sub("[^A-Za-z0-9]", "_", name)
+
+
+def _parts(train: Training, axis: Axis) -> dict[str, Array]:
+    similarities = train.similarities(axis)
+    parts = {_variable(label): part for label, part in similarities.parts.items()}
+    if len(set(map(str.lower, parts))) < len(similarities.parts):
+        raise MdbenchError(
+            f"The {axis} parts {list(similarities.parts)} would share a file. "
+            "Give them labels that differ in a letter or digit."
+        )
+    return {
+        f"{axis}_primary": similarities.primary,
+        **{f"{axis}_part_{name}": part.values for name, part in parts.items()},
+        **{f"{axis}_defined_{name}": part.defined.astype(np.int8) for name, part in parts.items()},
+    }
 
 
 def _from_matrix(values: Floats, queries: Array) -> Floats:
