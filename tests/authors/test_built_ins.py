@@ -14,6 +14,7 @@ from mdbench.verification.consumers import ModelTrial
 from mdbench.verification.run import facilities_for, findings
 from mdbench.verification.sample import Sample
 from mdbench_plugins.models.degree import Degree
+from tests.models.support import marks, quick
 
 REGISTRY = Registry()
 COPY = "cp input/associations.csv output/scores.csv"
@@ -38,8 +39,8 @@ def built_in():
     for kind in KINDS:
         for name, component in REGISTRY.classes(kind).items():
             public = kind == "dataset" and name not in PARAMETERS and not component.simulated
-            marks = [pytest.mark.real_data] if public else []
-            yield pytest.param(kind, name, marks=marks, id=name)
+            needs = [pytest.mark.real_data] if public else marks(name)
+            yield pytest.param(kind, name, marks=needs, id=name)
 
 
 class Cases(mdbench.Protocol):
@@ -102,7 +103,7 @@ def test_every_plugin_loads():
 @pytest.mark.parametrize(("kind", "name"), list(built_in()))
 def test_passes_verify(bench, kind, name):
     builder, facilities = bench
-    component = builder.build(kind, {"name": name, **PARAMETERS.get(name, {})})
+    component = builder.build(kind, {**quick(name), **PARAMETERS.get(name, {})})
     if name == "official":
         facilities = replace(facilities, dataset=SplitSample())
     excused = {"leaks", "abilities"} if name == "predictions" else {"leaks"}

@@ -1,3 +1,4 @@
+import io
 import json
 import sys
 import textwrap
@@ -200,3 +201,47 @@ def test_editing_a_script_or_its_library_misses_the_cache(build, tmp_path):
     assert [fits(script), fits(script), fits(script + " ")] == [2, 3, 5]
     (tmp_path / "lib/extra.py").write_text("# changed")
     assert fits(script + " ") == 7
+
+
+def test_a_program_gets_the_parts_and_a_validation_split_with_its_own_similarities(build):
+    script = """
+        import shutil
+        shutil.copy('input/associations.npy', 'output/scores.npy')
+        shutil.copytree('input', 'output/files')
+    """
+    options = {"format": "npy", "orientation": "disease-by-mirna", "index_base": 1}
+    model = build(script, parts=True, validation=True, **options)
+    train = mdbench.training_view("simulated", model)
+    files = model.fit(train).files
+    seen = {name[:-4]: np.load(io.BytesIO(each)) for name, each in files.items() if "npy" in name}
+
+    held_out = seen["validation/held_out"][:, ::-1] - 1
+    inner = train.without(held_out)
+    assert len(held_out) == pytest.approx(len(train.pairs) / 5, abs=1)
+    assert np.array_equal(seen["validation/associations"].T, inner.known)
+    assert np.array_equal(seen["validation/candidates"].T, ~train.known)
+    for folder, view in {"": train, "validation/": inner}.items():
+        assert np.array_equal(seen[f"{folder}mirna_similarity"], view.mirna_similarity)
+        for label, part in view.similarities("mirna").parts.items():
+            assert np.array_equal(seen[f"{folder}mirna_part_{label}"], part.values)
+            assert np.array_equal(seen[f"{folder}mirna_defined_{label}"], part.defined)
+    assert not np.array_equal(seen["mirna_part_gip"], seen["validation/mirna_part_gip"])
+
+
+def with_history(build, text):
+    model = build(f"{ECHO}; open('output/history.csv', 'w').write({text!r})")
+    return model.fit(mdbench.training_view(TINY, model))
+
+
+@pytest.mark.parametrize(
+    "text", ["epoch,loss,auc\n1,0.7,\n2,0.5,0.9\n", '"epoch";"loss";"auc"\n\n1;0,7;NA\n2;0,5;0,9']
+)
+def test_a_program_returns_a_history(build, text):
+    expected = [{"epoch": 1, "loss": 0.7}, {"epoch": 2, "loss": 0.5, "auc": 0.9}]
+    assert with_history(build, text).steps == expected
+
+
+@pytest.mark.parametrize("text", ["", "1,0.7\n2,0.5", "epoch,loss\n1,high", "loss\n1,2\n"])
+def test_a_bad_history_is_named(build, text):
+    with pytest.raises(MdbenchError, match=r"output/history\.csv"):
+        with_history(build, text)

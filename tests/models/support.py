@@ -1,8 +1,10 @@
 """Views and comparisons that the tests of the models share."""
 
 from functools import cache
+from importlib.util import find_spec
 
 import numpy as np
+import pytest
 from sklearn.metrics import roc_auc_score
 
 import mdbench
@@ -16,6 +18,23 @@ from mdbench_plugins.similarities.gip import Gip
 @cache
 def classes():
     return Registry().classes("model")
+
+
+NETWORKS = [name for name, model in classes().items() if "torch" in model.libraries]
+needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra torch")
+
+
+def quick(name):
+    """A suite's entry. A network gets few epochs, and chooses among them."""
+    if name not in NETWORKS:
+        return {"name": name}
+    small = {"widths": [8, 4]} if name == "mkgat" else {"width": 8}
+    small |= {"layers": 2, "heads": 2} if name == "agaemd" else {}
+    return {"name": name, "epochs": 1 if name == "gaemda" else 3, "early_stopping": True, **small}
+
+
+def marks(name):
+    return [needs_torch] if name in NETWORKS else []
 
 
 def build(name, **parameters):

@@ -14,12 +14,17 @@ from mdbench.runner.plan import make_plan
 from mdbench.suite.components import Builder
 from mdbench.suite.read import read_suite
 from mdbench_plugins.datasets.simulated import Simulated
+from tests.models.support import marks, quick
 
 TRAINING = 190
 REGISTRY = Registry()
 # These three read files or run a program that the user supplies.
 FROM_USERS = {"command", "predictions", "matrix"}
-MODELS = [name for name in REGISTRY.classes("model") if name not in {*FROM_USERS, "paper-count"}]
+MODELS = [
+    pytest.param(quick(name), id=name, marks=marks(name))
+    for name in REGISTRY.classes("model")
+    if name not in {*FROM_USERS, "paper-count"}
+]
 SIMILARITIES = [
     (name, axis)
     for name, similarity in REGISTRY.classes("similarity").items()

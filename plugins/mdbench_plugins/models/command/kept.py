@@ -21,7 +21,9 @@ def read_history(path: Path) -> list[dict[str, float]]:
     except InputError as error:
         raise MdbenchError(str(error).replace(str(path), "output/history.csv")) from error
     cells = {cell for row in rows for cell in row}.difference(_EMPTY)
-    if any(number(name) is not None for name in header) or None in map(number, cells):
+    has_header = all(number(name) is None for name in header)
+    fits_header = all(len(row) <= len(header) for row in rows)
+    if not (has_header and fits_header) or None in map(number, cells):
         raise MdbenchError(
             "output/history.csv must have a header, such as epoch,loss, and then finite numbers."
         )
