@@ -220,13 +220,29 @@ suites:
     protocols: [kfold]
 
   leaderboard:
-    description: Every method on HMDD v2.0, and what leaks add to each.
+    description: >-
+      Every method on random folds of HMDD v2.0, and what leaks add to each. A network whose label
+      ends in -early stops on validation pairs.
     datasets: [hmdd2]
     similarities: [leak-free, published]
     models: &all
       [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf, amvml,
-       pmamca, nrlmf, mclpmda, lplns, lfemda, random]
+       pmamca, nrlmf, mclpmda, lplns, lfemda, random,
+       nimcgcn, mmgcn, gaemda, agaemd, minimda, mkgat, lagcn,
+       {name: nimcgcn, label: nimcgcn-early, early_stopping: true},
+       {name: mmgcn, label: mmgcn-early, early_stopping: true},
+       {name: gaemda, label: gaemda-early, early_stopping: true},
+       {name: minimda, label: minimda-early, early_stopping: true},
+       {name: mkgat, label: mkgat-early, early_stopping: true},
+       {name: lagcn, label: lagcn-early, early_stopping: true}]
     protocols: [kfold]
+
+  forecast-hmdd2:
+    description: The same methods on unseen papers and on later papers of HMDD v2.0.
+    datasets: [hmdd2]
+    models: *all
+    protocols: [by-paper, temporal]
+    metrics: &forecasting [ap, auc, matched-auc]
 
   papers:
     description: >-
@@ -234,12 +250,15 @@ suites:
     datasets: [hmdd2]
     models: [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, lplns]
     protocols: [{name: kfold, folds: 5, repeats: 10}, {name: by-paper, folds: 5, repeats: 10}]
-    metrics: &forecasting [ap, auc, matched-auc]
+    metrics: *forecasting
 
   leaderboard-hmdd3.2:
-    description: Every method on HMDD v3.2.
+    description: Random folds of HMDD v3.2, and what leaks add, for all but the slowest networks.
     datasets: [hmdd3.2]
-    models: *all
+    similarities: [leak-free, published]
+    models: &quicker
+      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf, amvml,
+       pmamca, nrlmf, mclpmda, lplns, lfemda, random, nimcgcn, minimda, mkgat]
     protocols: [kfold]
 
   mdstack-elsewhere:
@@ -250,24 +269,29 @@ suites:
     metrics: [auc, ap]
 
   unseen:
-    description: Every method on new diseases, on new miRNAs, and on pairs found after HMDD v2.0.
+    description: >-
+      Every method but the networks on new diseases, on new miRNAs, and on pairs found after
+      HMDD v2.0.
     datasets: [hmdd2]
-    models: *all
+    models: &classical
+      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf, amvml,
+       pmamca, nrlmf, mclpmda, lplns, lfemda, random]
     protocols: [new-disease, new-mirna, {name: temporal, later: huang2019}]
     metrics: [ap, auc, disease-auc]
 
   forecast-hmdd3.2:
-    description: Every method on unseen papers and on later papers of HMDD v3.2.
+    description: Unseen papers and later papers of HMDD v3.2, for all but the slowest networks.
     datasets: [hmdd3.2]
-    models: *all
+    models: *quicker
     protocols: [by-paper, temporal]
     metrics: *forecasting
 
   forecast-hmdd4-recent:
     description: >-
-      The same on recent papers. This data played no part in the design of any method.
+      The same on recent papers, without the networks. This data played no part in the design of
+      any method.
     datasets: [hmdd4-recent]
-    models: *all
+    models: *classical
     protocols: [by-paper, temporal]
     metrics: *forecasting
 
