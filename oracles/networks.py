@@ -294,6 +294,9 @@ def fit(case: Case, drop: Drop) -> tuple[list[float], Tensor]:
             else:
                 g = g + schedule.decay * weight.data
             moment[:] = 0.9 * moment[0] + 0.1 * g, 0.999 * moment[1] + 0.001 * g**2
-            mean, square = moment[0] / (1 - 0.9 ** (step + 1)), moment[1] / (1 - 0.999 ** (step + 1))
+            mean, square = (
+                moment[0] / (1 - 0.9 ** (step + 1)),
+                moment[1] / (1 - 0.999 ** (step + 1)),
+            )
             weight.data -= rate * mean / (square.sqrt() + 1e-8)
     return losses, schedule.forward(case, None).detach()

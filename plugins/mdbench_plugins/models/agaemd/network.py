@@ -43,7 +43,9 @@ class AgaemdNetwork(Network):
     def forward(self) -> Tensor:
         inputs = self.for_training if self.training else self.for_scoring
         outputs = [inputs.features.times(self.projection) + self.projection_bias]
-        for weights, bias, attention in zip(self.weights, self.biases, self.attentions, strict=True):
+        for weights, bias, attention in zip(
+            self.weights, self.biases, self.attentions, strict=True
+        ):
             if len(outputs) == 1:
                 mixed = inputs.features.dropped(self.rate)(weights)
             else:

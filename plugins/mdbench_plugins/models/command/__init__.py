@@ -123,7 +123,7 @@ class Command(Wrapped):
         from mdbench_plugins.models.command.process import failure, run_program
 
         exchange = Exchange(self.format, self.orientation == "disease-by-mirna", self.index_base)
-        task = {"seed": train.seed, "settings": self.settings}
+        task = {"seed": train.seed, "device": train.device, "settings": self.settings}
         with _working_folder(keep=train.debug) as folder:
             exchange.write(folder, exchange.arrays(train, self.similarities, self.parts), task)
             if self.validation:

@@ -48,7 +48,9 @@ class MkgatNetwork(Network):
         outputs = [self.layers[0](self.graph, self.features.times(self.weights[0]))]
         for weights, layer in zip(self.weights[1:], self.layers[1:], strict=True):
             outputs.append(layer(self.graph, product(outputs[-1], weights)))
-        mirnas, diseases = zip(*(each.split_with_sizes(self.sizes) for each in outputs), strict=True)
+        mirnas, diseases = zip(
+            *(each.split_with_sizes(self.sizes) for each in outputs), strict=True
+        )
         return [self.mirnas(mirnas), self.diseases(diseases)]
 
     def loss(self) -> Tensor:
