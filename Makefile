@@ -10,20 +10,25 @@ install: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@
 
+# Apart, so that the demo and the tests stay light. Its CPU build is enough.
+.venv/pytorch: .venv/installed
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	touch $@
+
 demo: install
 	$(BIN)/mdbench run examples/demo.yaml --out results/demo
 
 test: install
 	$(BIN)/python -m pytest --numprocesses auto -ra $(PYTEST_OPTIONS)
 
-lint: install
+lint: .venv/pytorch
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-perf: install
+perf: .venv/pytorch
 	$(BIN)/python -m perf
 
-reports: install
+reports: .venv/pytorch
 	$(BIN)/python reports/regenerate.py

@@ -5,14 +5,14 @@ import platform
 import click
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from perf import calibration, components, runs
+from perf import calibration, components, networks, runs
 from perf.timing import DATASETS, print_table
 
 SECTIONS = {
     section.__name__: section
     for section in (
         *(components.pmfmda, components.models, components.similarities, components.protocols),
-        *(components.loaders, components.harness),
+        *(components.loaders, components.harness, networks.networks),
         *(runs.loocv, runs.workers, runs.suites, runs.scale),
         calibration.calibration,
     )

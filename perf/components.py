@@ -74,8 +74,9 @@ def models(datasets: Sequence[str], only: Sequence[str] = ()) -> Iterator[Row]:
     """Every other model against its literal version"""
     yield "data", "model", "fit, s", "literal, s", "ratio", "auc less literal", "peak MB"
     for dataset in datasets:
-        # PMFMDA has a table of its own, and a random fold shows paper-count no papers.
-        others = [name for name in offered("model") if name not in ("pmfmda", "paper-count")]
+        # PMFMDA and the networks have tables of their own, and a fold shows paper-count no papers.
+        plain = (name for name in offered("model") if not REGISTRY.classes("model")[name].libraries)
+        others = [name for name in plain if name not in ("pmfmda", "paper-count")]
         for name in only or others:
             model = build("model", name)
             fold = Fold(dataset, model)

@@ -11,7 +11,7 @@ from mdbench.networks.layers import constant
 
 
 class Sparse(nn.Module):
-    """The non-zero entries of a matrix, row by row, at `rows` and `columns`, with their `values`."""
+    """A matrix's non-zero entries, row by row: their `rows`, `columns` and `values`."""
 
     def __init__(self, matrix: Any) -> None:
         """`matrix` is a NumPy or SciPy array."""

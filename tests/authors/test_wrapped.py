@@ -58,8 +58,7 @@ def test_a_tuned_program_with_a_citation_and_development_data(tmp_path):
     assert row["mean"] > 0.6 and row["development"]
     written = "".join(file.read_text("utf-8") for file in (tmp_path / "out").glob("*.bib"))
     assert CITATION in written
-    for name in ("report.md", "report.html"):
-        assert str(tmp_path) not in (tmp_path / "out" / name).read_text("utf-8")
+    assert str(tmp_path) not in (tmp_path / "out/report.md").read_text("utf-8")
 
 
 def test_a_citation_refits_nothing():

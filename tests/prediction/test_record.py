@@ -9,6 +9,7 @@ import yaml
 
 import mdbench
 from mdbench.suite.read import read_suite, suite_names
+from tests.models.support import needs_torch
 
 ROOT = Path(__file__).parents[2]
 SUITES, REPORTS = ROOT / "benchmarks.yaml", ROOT / "reports"
@@ -21,6 +22,7 @@ def record(monkeypatch):
 
 
 @pytest.mark.parametrize("name", suite_names(SUITES))
+@needs_torch
 def test_each_suite_is_valid_and_keeps_to_the_stated_tolerances(name):
     suite = read_suite(SUITES, name)
     assert suite.description and suite.seed == 0

@@ -7,7 +7,7 @@ import torch
 from scipy.sparse import block_array, csr_array
 from torch import Tensor, nn
 
-from mdbench import Axis, Floats, Mask, Training
+from mdbench import Array, Axis, Floats, Mask, Training
 from mdbench.networks import Sparse, constant, dropout, glorot, product
 from mdbench_plugins.numerics.kernels import gaussian_kernel
 from mdbench_plugins.numerics.matrices import non_negative, ratio
@@ -24,10 +24,10 @@ def similarity_of(train: Training, axis: Axis, zero_fill: bool) -> Floats:
 def bipartite(links: Mask | Floats) -> "csr_array[np.float64]":
     """B = [0, A; A', 0], with miRNAs first."""
     block = csr_array(links, dtype=np.float64)
-    return block_array([[None, block], [block.T, None]], format="csr")
+    return csr_array(block_array([[None, block], [block.T.tocsr(), None]]))
 
 
-def inverse_roots(degrees: Floats) -> Floats:
+def inverse_roots(degrees: Array) -> Floats:
     """The diagonal of D^-1/2."""
     return ratio(1.0, np.sqrt(degrees))
 

@@ -1,5 +1,6 @@
 import math
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import torch
@@ -50,9 +51,10 @@ class AgaemdNetwork(Network):
                 mixed = inputs.features.dropped(self.rate)(weights)
             else:
                 mixed = product(dropout(outputs[-1], self.rate, self.training), weights)
-            heads = zip(mixed.chunk(len(attention), 1), bias.chunk(len(attention)), attention)
-            total = sum(elu(inputs.neighbours(z + c, a, self.rate)) for z, c, a in heads)
-            outputs.append(total / len(attention))
+            count = len(attention)
+            heads = zip(mixed.chunk(count, dim=1), bias.chunk(count), attention, strict=True)
+            each = (elu(inputs.neighbours(z + c, a, self.rate)) for z, c, a in heads)
+            outputs.append(reduce(torch.add, each) / count)
         nodes = dropout(torch.cat(outputs, dim=1), self.rate, self.training)
         mirnas, diseases = nodes.split_with_sizes(self.sizes)
         return product(mirnas, diseases.T)

@@ -36,7 +36,7 @@ class Gaemda(networks.NetworkModel):
     dropout: float = Field(0.7, ge=0, lt=1)
     """The share dropped after each layer."""
     negative_edges: bool = True
-    """The authors make the sampled negatives edges too, just as known pairs. False is the repair."""
+    """The authors make the sampled negatives edges, just as known pairs. False is the repair."""
     zero_fill: bool = False
     """Overwrite a similarity's real zeros with the training kernel, as the authors' files do."""
 

@@ -42,5 +42,5 @@ class _Encoder(nn.Module):
         nodes: Tensor = self.convolutions()[-1]
         for layer in self.dense[:-1]:
             nodes = layer(nodes).relu_()
-        nodes = self.dense[-1](nodes)
-        return nodes.relu_() if self.last_relu else nodes
+        last: Tensor = self.dense[-1](nodes)
+        return last.relu_() if self.last_relu else last
