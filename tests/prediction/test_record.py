@@ -31,6 +31,7 @@ def test_each_suite_is_valid_and_keeps_to_the_stated_tolerances(name):
         assert entry.tolerance == (0.005 if entry.metric == "auc" else 0.02)
 
 
+@needs_torch
 def test_the_record_says_what_was_not_run(tmp_path):
     command = [sys.executable, REPORTS / "regenerate.py", "--out", tmp_path]
     subprocess.run([*command, "--pages-only"], check=True, capture_output=True)
@@ -66,6 +67,7 @@ def test_marks_follow_the_measurements(tmp_path, record):
     assert "is an inference" in page and f"| reversed | {auc['reversed']:.4f} |" in page
 
 
+@needs_torch
 def test_the_reports_folder_is_small_current_and_whole(record):
     assert sum(file.stat().st_size for file in REPORTS.rglob("*") if file.is_file()) < 15_000_000
     stored = record("stored").Stored(SUITES, REPORTS)
