@@ -22,6 +22,8 @@ CUT_OFFS = np.array([1, 5, 10, 20, 30, 40, 50, 60, 80, 100])
 # Denser near zero, where a ROC curve bends.
 FALSE_POSITIVE_RATES = np.round(np.linspace(0, 1, 101) ** 2, 4)
 RECALL_PERCENTS = np.arange(1, 101)
+SPLITS_WITH_CURVES = 10
+POINTS_OF_A_SPLIT = 26
 
 
 def diseases(splits: Sequence[Ranks], names: Sequence[str]) -> Columns:
@@ -125,6 +127,21 @@ def curves(splits: Sequence[Ranks]) -> Columns:
         "x": np.concatenate([x for x, _ in drawn.values()]),
         "y": np.concatenate([y for _, y in drawn.values()]).round(4),
     }
+
+
+def split_curves(fits: Mapping[str, Sequence[Ranks]]) -> Columns:
+    """`fits` has the ranks of each seed, by split."""
+    rows = []
+    for split in list(fits)[:SPLITS_WITH_CURVES] if len(fits) > 1 else ():
+        with suppress(Skip):
+            whole = curves(fits[split])
+            for name in dict.fromkeys(whole["curve"]):
+                first, count = whole["curve"].index(name), whole["curve"].count(name)
+                kept = first + np.linspace(0, count - 1, POINTS_OF_A_SPLIT).round().astype(int)
+                rows += [(split, name, whole["x"][index], whole["y"][index]) for index in kept]
+    if not rows:
+        raise Skip("there are no curves of several splits")
+    return dict(zip(("split", "curve", "x", "y"), zip(*rows, strict=True), strict=True))
 
 
 def _roc(lists: Standings) -> Floats:

@@ -73,6 +73,7 @@ COLUMNS = {
         float64="cold_share auc warm_auc ap warm_ap",
     ),
     "curves": _columns(f"{_PAIRING} curve x y", float64="x y"),
+    "split_curves": _columns(f"{_PAIRING} split curve x y", float64="x y"),
     "grid": _columns(f"{_PAIRING} grid point metric mean std", float64="mean std"),
     "times": _columns(
         f"{_PAIRING} records seconds seconds_per_record fits seconds_per_fit",

@@ -59,14 +59,13 @@ class Measurer:
         if key not in self._done:
             seeds = [_splits(each.records) for each in cell.by_seed]
             without_twins = [_splits(each.without_twins) for each in cell.by_seed]
-            every_fit = [ranks for splits in seeds for ranks in splits.values()]
             measured = Measured(
                 {
                     label: self._figures(metric, seeds, without_twins)
                     for label, metric in self._metrics.items()
                 },
                 {name: len(ranks.score) for name, ranks in seeds[0].items()},
-                _breakdowns(every_fit, disease_names) if in_detail else {},
+                _breakdowns(seeds, disease_names) if in_detail else {},
             )
             self._done[key] = measured, cell  # Held, so that its ids stay its own.
         return self._done[key][0]
@@ -107,7 +106,8 @@ def _figures(metric: Metric, seeds: Seeds, without_twins: Seeds) -> Figures:
     return figures._replace(without_twins=mean(cleared))
 
 
-def _breakdowns(splits: Sequence[Ranks], names: Sequence[str]) -> dict[str, breakdowns.Columns]:
+def _breakdowns(seeds: Seeds, names: Sequence[str]) -> dict[str, breakdowns.Columns]:
+    splits = [ranks for each in seeds for ranks in each.values()]
     if not any(len(ranks.score) for ranks in splits):
         return {}
     last = max(ranks.disease.max(initial=0) for ranks in splits)
@@ -123,4 +123,7 @@ def _breakdowns(splits: Sequence[Ranks], names: Sequence[str]) -> dict[str, brea
     for name, breakdown in tables.items():
         with suppress(Skip):
             found[name] = breakdown(splits)
+    with suppress(Skip):
+        by_split = {split: [each[split] for each in seeds] for split in seeds[0]}
+        found["split_curves"] = breakdowns.split_curves(by_split)
     return found

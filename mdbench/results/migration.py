@@ -21,6 +21,7 @@ _NEW_IN_3 = {
     "seeds": "dataset similarity model protocol metric split seed value",
     "thresholds": "dataset similarity model protocol rule split seed threshold tp fp fn tn "
     "optimistic",
+    "split_curves": "dataset similarity model protocol split curve x y",
     "histories": "dataset similarity model protocol split step figure value",
 }
 

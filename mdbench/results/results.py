@@ -86,6 +86,8 @@ class Results:
     """Means over splits at about 100 points: pairing, `curve`, `x`, `y`. For "roc" these are the
     false and true positive rates. For "pr" and "pr-all" (the scale of ap-all, where that applies)
     they are recall and precision."""
+    split_curves: pd.DataFrame
+    """Where there are several splits, the `curves` of each of the first ten, at 26 points."""
     grid: pd.DataFrame
     """Pairing, `grid`, `point` (its parameters, as JSON), `metric`, `mean` and `std`."""
     times: pd.DataFrame
