@@ -10,9 +10,11 @@ from .api.runs import redraw as redraw
 from .api.runs import run as run
 from .api.scaffold import new as new
 from .api.splits import export_splits as export_splits
+from .core.analysis import STRONG_WEIGHTS as STRONG_WEIGHTS
 from .core.analysis import Analysis as Analysis
 from .core.analysis import Evidence as Evidence
 from .core.analysis import EvidenceSource as EvidenceSource
+from .core.analysis import Support as Support
 from .core.arrays import Array as Array
 from .core.arrays import Floats as Floats
 from .core.arrays import Ints as Ints

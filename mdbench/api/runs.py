@@ -6,14 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from mdbench.api.analysis_files import analysis_files
 from mdbench.api.catalogue import warn_of_broken
 from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
-from mdbench.core.fitted import checked_file
 from mdbench.core.settings import DeviceChoice, Settings, device_setting
-from mdbench.core.text import file_name
 from mdbench.errors import InputError, MdbenchError, contained
 from mdbench.host.fingerprint import HOST, file_digest, library_version
 from mdbench.results.output import OutputFolder
@@ -174,16 +173,10 @@ def _analyses(
                 guard(analysis, analysis.check)
             else:
                 made = guard(analysis, partial(analysis.run, suite.seed))
-                files |= _placed(made, f"analyses/{file_name(label)}")
+                files |= analysis_files(made, label)
         except (Exception, SystemExit) as error:
             failures[label] = contained(error, f"Analysis '{label}' failed: ")
     return files, failures
-
-
-def _placed(made: Any, folder: str) -> dict[str, bytes]:
-    if not isinstance(made, Mapping):
-        raise MdbenchError(f"It returned {type(made).__name__}, not bytes by file name.")
-    return {f"{folder}/{name}": checked_file(name, content) for name, content in made.items()}
 
 
 def _log(traces: Mapping[str, str]) -> dict[str, bytes]:

@@ -40,6 +40,11 @@ def _names(flag: str, explanation: str) -> Callable[[_Function], _Function]:
 @_names("--hide-mirna", "Take this miRNA's pairs out before training.")
 @_names("--source", "Look for evidence in this database only.")
 @click.option("--no-evidence", is_flag=True, help="Look for no evidence, and download none.")
+@click.option(
+    "--back-test/--no-back-test",
+    default=True,
+    help="Fit again on the earlier papers, and count the candidates that were reported later.",
+)
 @click.option("--similarity", default="leak-free", metavar="RECIPE", help="A recipe's name.")
 @click.option("--seed", default=0, type=click.IntRange(0, 2**32 - 1), metavar="N")
 @click.option("--out", type=Path, metavar="FILE", help="Also save as .csv, .xlsx or .html.")
@@ -53,7 +58,7 @@ def _names(flag: str, explanation: str) -> Callable[[_Function], _Function]:
 def command(
     dataset: str, model: tuple[str, ...], source: tuple[str, ...], no_evidence: bool, **options: Any
 ) -> None:
-    """Rank new candidates for a disease or a miRNA, with the evidence for each."""
+    """Rank new candidates for a disease or a miRNA, with the facts and evidence for each."""
     from mdbench.prediction.candidates import rank_candidates
     from mdbench.prediction.terminal import print_prediction
 

@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from mdbench.core.analysis import Evidence, EvidenceSource
-from mdbench.core.arrays import mask_of
 from mdbench.core.component import Guard
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
@@ -17,18 +16,19 @@ from mdbench.core.parts import Axis
 from mdbench.core.recipe import Recipe
 from mdbench.core.settings import DeviceChoice, device_setting
 from mdbench.errors import InputError, Skip, suggest
-from mdbench.host.calling import fit_model
 from mdbench.host.registry import Registry
+from mdbench.prediction.assembly import assemble
+from mdbench.prediction.fitting import Fitter
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.names import NOUNS, entities
 from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
 from mdbench.prediction.ranking import Ranking
-from mdbench.prediction.result import SUMMARY_COLUMNS, Prediction, writer_for
-from mdbench.runner.fit import fit_one, unusable
+from mdbench.prediction.result import Prediction, writer_for
+from mdbench.runner.fit import unusable
 from mdbench.runner.isolation import guarding
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.view import grant, view_of
+from mdbench.runner.view import grant
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import build_model
 from mdbench.suite.read import FLOOR, SuiteSource, builder_for
@@ -45,11 +45,14 @@ def predict(
 ) -> pd.DataFrame:
     """The top candidates, a row each. The options are those of `rank_candidates`.
 
-    The counts beside degree and chance are in `attrs["summary"]`, and caveats in `attrs["notes"]`.
+    `attrs` has the `notes` of the `Prediction`, and as records its counts beside degree and
+    chance: `summary`, `weights` and `back_test`.
     """
     found = rank_candidates(dataset, model, disease, **options)
     table = found.candidates
-    table.attrs = {"summary": found.summary.to_dict("records"), "notes": found.notes}
+    for name in ("summary", "weights", "back_test"):
+        table.attrs[name] = getattr(found, name).to_dict("records")
+    table.attrs["notes"] = found.notes
     return table
 
 
@@ -65,6 +68,7 @@ def rank_candidates(
     hide_disease: Names = (),
     hide_mirna: Names = (),
     sources: Names | None = None,
+    back_test: bool = True,
     similarity: Entry | Recipe = "leak-free",
     seed: int = 0,
     out: Path | str | None = None,
@@ -80,6 +84,7 @@ def rank_candidates(
 
     Several models give a consensus. Hidden names lose their pairs before anything is computed.
     `sources` narrows the evidence, and `()` leaves it out. `out` is a .csv, .xlsx or .html file.
+    `back_test` fits the models a second time, on the earlier papers of a dataset that has PMIDs.
     With `file`, the dataset, the models and the recipe may be labels of that suite. `dry_run`
     checks the question, fits nothing and lists nothing.
     """
@@ -108,39 +113,27 @@ def rank_candidates(
         _check_models(models, loaded, recipe, labels, queries)
         offered = _sources(builder.registry, sources)
         if dry_run:
-            return Prediction("", pd.DataFrame(), pd.DataFrame(), pd.DataFrame(), (), ())
+            return Prediction("")
         looked_up = (guard(each, partial(each.look_up, given, loaded.data)) for each in offered)
         evidence: list[Evidence] = [each for each in looked_up if each]
         if sources and not evidence:
             raise InputError(f"There is no evidence source for {place}. Leave --source out.")
-        known = mask_of(labels.training_pairs, loaded.data.shape)
-        fitted = {
-            label: fit_one(loaded, each, recipe, known, seed, settings, whole_papers=True).matrix
-            for label, each in models.items()
-        }
-        # The floor is ours and takes no time, so it needs no worker.
-        floor = builder.build("model", {"name": FLOOR})
-        degree = fit_model(floor, view_of(loaded, floor, recipe, known)).matrix
-        caveats = (
+        fitter = Fitter(builder, models, recipe, seed, settings)
+        scores = fitter.scores(loaded, labels.known)
+        degree = fitter.floor(FLOOR, loaded, labels.known)
+        readable = [labels.gather(each) for each in evidence if not each.problem]
+        rankings = [
+            Ranking(labels, *query, scores, degree, readable, top=top, include_known=include_known)
+            for query in queries
+        ]
+        tested, how = fitter.back_test(given, labels, rankings, guard) if back_test else ({}, [])
+        notes = (
             *dataset_notes(given, labels, recipe, seed),
             *new_disease_notes(loaded),
             *evidence_notes(evidence, labels, asked["disease"]),
+            *how,
         )
-
-    readable = [labels.gather(each) for each in evidence if not each.problem]
-    rankings = [Ranking(labels, *query, fitted, readable, include_known) for query in queries]
-    counts = [row for each in rankings for row in each.counts(top, degree)]
-    ranker = " and ".join(models)
-    if len(models) > 1:
-        ranker = f"the consensus of {ranker}"
-    found = Prediction(
-        title=f"Candidates from {ranker} on {labels.place}",
-        candidates=_stacked([each.top(top) for each in rankings]),
-        summary=pd.DataFrame(counts, columns=SUMMARY_COLUMNS),
-        withheld=_stacked([each.withheld() for each in rankings]),
-        sources=tuple(each.source for each in readable),
-        notes=caveats,
-    )
+        found = assemble(_title(models, place), loaded, labels, rankings, tested, readable, notes)
     if out is not None:
         found.save(Path(out))
     return found
@@ -161,8 +154,11 @@ def _models(builder: Builder, entries: Sequence[Entry]) -> dict[str, Model]:
     return by_label(entries, labelled)
 
 
-def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+def _title(models: Mapping[str, Model], place: str) -> str:
+    ranker = " and ".join(models)
+    if len(models) > 1:
+        ranker = f"the consensus of {ranker}"
+    return f"Candidates from {ranker} on {place}"
 
 
 def _dataset_entry(dataset: Entry | Path, builder: Builder) -> Entry:

@@ -6,14 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from mdbench.core.analysis import Evidence
+from mdbench.core.analysis import Evidence, Support
 from mdbench.core.arrays import Ints, Mask, mask_of
 from mdbench.core.dataset import Data
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.twins import with_twins
 from mdbench.errors import InputError
 from mdbench.host.names import name_rules
-from mdbench.prediction.names import find_entity
+from mdbench.prediction.names import find_entity, other_axis
 
 
 class Labels:
@@ -26,7 +26,8 @@ class Labels:
     def __init__(
         self, data: Data, place: str, hide_mirnas: Sequence[str], hide_diseases: Sequence[str]
     ) -> None:
-        self.place, self._data = place, data
+        self.place, self.data = place, data
+        self._distinct: dict[Axis, Ints] = {}
         spellings = [name_rules().key(name, "mirna") for name in data.mirnas]
         self.listed_as: dict[Axis, Ints] = {
             "mirna": _with_most_pairs(spellings, data.degrees("mirna")),
@@ -41,8 +42,10 @@ class Labels:
         if hide.all():
             raise InputError(f"That hides every pair of {place}. Hide fewer names.")
         self.training_pairs = data.pairs[~hide]
+        self.known = mask_of(self.training_pairs, data.shape)
+        self.training_reports: Ints = data.reports[self.known[tuple(data.reports[:, 1:].T)]]
         groups = data.mirna_groups, data.disease_groups
-        self.trained = with_twins(mask_of(self.training_pairs, data.shape), *groups)
+        self.trained = with_twins(self.known, *groups)
         hidden = mask_of(data.pairs[hide], data.shape)
         self.hidden = with_twins(hidden, self.listed_as["mirna"], self.listed_as["disease"])
         self.unlisted = with_twins(hidden, *groups) & ~self.hidden
@@ -50,15 +53,15 @@ class Labels:
 
     def find(self, typed: Sequence[str], axis: Axis) -> list[int]:
         """The entity for each name. One with no pair gives way to a synonym that has some."""
-        degrees = self._data.degrees(axis)
-        fullest = _with_most_pairs(self._data.groups(axis).tolist(), degrees)
-        found = (find_entity(name, self._data, axis, self.place) for name in typed)
+        degrees = self.data.degrees(axis)
+        fullest = _with_most_pairs(self.data.groups(axis).tolist(), degrees)
+        found = (find_entity(name, self.data, axis, self.place) for name in typed)
         chosen = (fullest[i] if degrees[fullest[i]] and not degrees[i] else i for i in found)
         return list(dict.fromkeys(map(int, chosen)))
 
     def _hides(self, axis: Axis) -> Mask:
         """True at the withheld entities, and at their synonyms and loci."""
-        groups = self._data.groups(axis)
+        groups = self.data.groups(axis)
         return np.isin(groups, groups[self.withheld[axis]])
 
     def hidden_names(self, axis: Axis) -> list[str]:
@@ -66,20 +69,34 @@ class Labels:
         return list(dict.fromkeys(names))
 
     def name(self, axis: Axis, index: int) -> str:
-        return self._data.names(axis)[index].strip()
+        return self.data.names(axis)[index].strip()
 
     def distinct(self, axis: Axis) -> Ints:
         """Every entity that lists show, in the order of the names, which is how ties are broken."""
-        indices = np.unique(self.listed_as[axis]).tolist()
-        return np.array(sorted(indices, key=self._data.names(axis).__getitem__))
+        if axis not in self._distinct:
+            indices = np.unique(self.listed_as[axis]).tolist()
+            self._distinct[axis] = np.array(sorted(indices, key=self.data.names(axis).__getitem__))
+        return self._distinct[axis]
+
+    def partners(self, axis: Axis, index: int) -> Ints:
+        """A (miRNA, disease) row for each pair that one entity's list could show."""
+        others = self.distinct(other_axis(axis))
+        own = np.full_like(others, index)
+        pairs = np.column_stack((others, own) if axis == "disease" else (own, others))
+        listed: Ints = pairs[~self.unlisted[tuple(pairs.T)]]
+        return listed
+
+    def degree(self, axis: Axis, index: int) -> int:
+        """How many of those are trained on."""
+        return int(self.trained[tuple(self.partners(axis, index).T)].sum())
 
     def gather(self, evidence: Evidence) -> Evidence:
         """`evidence`, with what it says under one name of an entity said under each."""
         mirnas, diseases = (_listed_together(self.listed_as[axis]) for axis in AXES)
-        reports: dict[tuple[int, int], list[int]] = {}
-        for (mirna, disease), pmids in evidence.reports.items():
+        reports: dict[tuple[int, int], list[int | Support]] = {}
+        for (mirna, disease), supports in evidence.reports.items():
             for pair in product(mirnas[mirna], diseases[disease]):
-                reports.setdefault(pair, []).extend(pmids)
+                reports.setdefault(pair, []).extend(supports)
         repeats: set[tuple[int, int]] = set()
         for mirna, disease in evidence.repeats:
             repeats.update(product(mirnas[mirna], diseases[disease]))

@@ -13,6 +13,10 @@ MAX_NAME = 500
 NOUNS: dict[Axis, str] = {"mirna": "miRNA", "disease": "disease"}
 
 
+def other_axis(axis: Axis) -> Axis:
+    return "mirna" if axis == "disease" else "disease"
+
+
 def matches(typed: str, names: Sequence[str], axis: Axis) -> list[int]:
     """Indices of those of `names` that `typed` can stand for."""
     if not 0 < len(typed.strip()) <= MAX_NAME:

@@ -9,7 +9,7 @@ import numpy as np
 
 from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, Dataset, Side
-from mdbench.errors import InputError
+from mdbench.prediction.side_axes import side_axes
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.entries import DatasetEntry
 
@@ -40,14 +40,7 @@ class WithNewDiseases(Dataset):
         return {**own, **self.by_name}
 
     def _padded(self, base: LoadedDataset, name: str, _: Data) -> Array:
-        values = base.side(name)
-        axes = base.available[name].axes_of(values, base.data)
-        if axes is None:
-            raise InputError(
-                f"{self.dataset.default_label} has as many miRNAs as diseases, so whether its side "
-                f"data '{name}' needs room for a new disease cannot be told. Give its `Side` "
-                "`axes`, such as ('disease', 'disease')."
-            )
+        values, axes = base.side(name), side_axes(base, name)
         if "disease" not in axes:
             return values
         room = [(0, len(self.diseases) if axis == "disease" else 0) for axis in axes]

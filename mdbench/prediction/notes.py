@@ -14,7 +14,7 @@ from mdbench.runner.loading import LoadedDataset
 def dataset_notes(dataset: Dataset, labels: Labels, recipe: Recipe, seed: int) -> Iterator[str]:
     yield (
         f"Trained on {len(labels.training_pairs):,} pairs, with the {recipe.label} recipe and seed "
-        f"{seed}. Scores order candidates; they are not probabilities."
+        f"{seed}. The model orders candidates, and gives no probability that one is true."
     )
     if dataset.simulated:
         yield "The data are simulated, so these candidates mean nothing in biology."
@@ -59,4 +59,4 @@ def evidence_notes(
 
 
 def _named(evidence: Sequence[Evidence]) -> str:
-    return ", ".join(each.source for each in evidence)
+    return ", ".join(each.title for each in evidence)

@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdbench.core.analysis import Evidence
+from mdbench.core.analysis import WEIGHTS, Evidence
 from mdbench.core.arrays import Floats, Ints
 from mdbench.core.parts import Axis
 from mdbench.prediction.labels import Labels
+from mdbench.prediction.names import other_axis
+from mdbench.prediction.verdicts import CONFIRMED, NOT_COVERED, Confirmation, judge
 
-CONFIRMED, UNCONFIRMED, NOT_COVERED = "confirmed", "unconfirmed", "not covered"
-TRAINED_ON, NOT_COUNTED = "trained on", "not counted"
+PAIR_COLUMNS = ["query", "rank", "mirna", "disease"]
+PAPER_COLUMNS = [*PAIR_COLUMNS, "source", "weight", "pmid", "title", "mirnas"]
 
 
 class Ranking:
-    """Every partner of one entity, best first."""
+    """The best partners of one entity, the best first."""
 
     def __init__(
         self,
@@ -24,110 +26,135 @@ class Ranking:
         axis: Axis,
         index: int,
         scores: Mapping[str, Floats],
+        degree: Floats,
         evidence: Sequence[Evidence],
+        *,
+        top: int,
         include_known: bool,
     ) -> None:
-        self.query = labels.name(axis, index)
+        self.axis, self.index, self.query = axis, index, labels.name(axis, index)
         self._labels, self._evidence = labels, evidence
-        self._other: Axis = "mirna" if axis == "disease" else "disease"
-        partners = labels.distinct(self._other)
-        own = np.full_like(partners, index)
-        pairs = np.column_stack((partners, own) if axis == "disease" else (own, partners))
-        pairs = pairs[~labels.unlisted[tuple(pairs.T)]]
-        self._pairs = pairs if include_known else pairs[~labels.trained[tuple(pairs.T)]]
-        self._rows = self._describe(scores)
-        self._ranked = self._rows.iloc[_best_first(self._rows["score"].to_numpy())].copy()
-        self._ranked.insert(0, "rank", np.arange(1, len(self._ranked) + 1))
+        pairs = labels.partners(axis, index)
+        if not include_known:
+            pairs = pairs[~labels.trained[tuple(pairs.T)]]
+        self._judged = [
+            judge((mirna, disease), evidence, trained=labels.trained[mirna, disease])
+            for mirna, disease in pairs.tolist()
+        ]
+        rows = self._describe(pairs, scores, degree)
+        self._by_degree = rows.iloc[best_first(degree[tuple(pairs.T)])]
+        order = best_first(rows["score"].to_numpy())
+        self._ranked = rows.iloc[order].copy()
+        self._ranked.insert(0, "rank", np.arange(1, len(order) + 1))
         self._ranked.insert(0, "query", self.query)
+        self.top = self._ranked.head(top)
+        self.pairs: Ints = pairs[order[:top]]
+        """The (miRNA, disease) of each row of `top`."""
+        self._confirmations = [self._judged[row].confirmations for row in order[:top]]
 
-    def top(self, count: int) -> pd.DataFrame:
-        return self._ranked.head(count)
+    def paper_columns(self) -> dict[str, list[str]]:
+        """For each row of `top`, the PMIDs that confirm it, and each paper with its source."""
+        pmids = (
+            dict.fromkeys(str(each.support.pmid) for each in own if each.support.pmid)
+            for own in self._confirmations
+        )
+        return {
+            "pmids": [" ".join(own) for own in pmids],
+            "papers": ["; ".join(map(_cited, own)) for own in self._confirmations],
+        }
+
+    def papers(self) -> Iterator[tuple[Any, ...]]:
+        """The same, as rows of `PAPER_COLUMNS`."""
+        pairs = self.top[PAIR_COLUMNS].itertuples(index=False)
+        for pair, own in zip(pairs, self._confirmations, strict=True):
+            for source, each in own:
+                paper = each.pmid or None, each.title, each.mirnas or None
+                yield *pair, source.source, each.weight, *paper
 
     def withheld(self) -> pd.DataFrame:
         """Where the partners whose labels were hidden came, whether in the top or not."""
-        names = self._labels.hidden_names(self._other)
-        rows = self._ranked[self._ranked[self._other].isin(names)]
+        listed = other_axis(self.axis)
+        rows = self._ranked[self._ranked[listed].isin(self._labels.hidden_names(listed))]
         return rows[["query", "mirna", "disease", "status", "rank"]].assign(of=len(self._ranked))
 
-    def counts(self, count: int, degree: Floats) -> Iterator[dict[str, Any]]:
+    def counts(self) -> Iterator[dict[str, Any]]:
         """How many of the top are known, hidden or confirmed, beside degree's list and chance."""
-        by_degree = self._rows.iloc[_best_first(degree[tuple(self._pairs.T)])]
-        top = self.top(count)
-
-        def row(
-            outcome: str, column: str, ours: pd.DataFrame, pool: pd.DataFrame
-        ) -> dict[str, Any]:
-            found = pool[column] == outcome
-            return {
-                "query": self.query,
-                "outcome": outcome,
-                "of": len(ours),
-                "covered": int((ours[column] != NOT_COVERED).sum()),
-                "found": int((ours[column] == outcome).sum()),
-                "degree": int(found.head(len(ours)).sum()),
-                "chance": len(ours) * int(found.sum()) / max(len(pool), 1),
-            }
-
         for status in ("known", "hidden"):
-            if (by_degree["status"] == status).any():
-                yield row(status, "status", top, by_degree)
-        # Only a pair that was not trained on can be confirmed, so all three lists are of those.
+            if (self._by_degree["status"] == status).any():
+                yield self._count(status, "status", self.top, self._by_degree)
         if self._evidence:
-            untrained = (rows[rows["status"] != "known"] for rows in (top, by_degree))
-            yield row(CONFIRMED, "evidence", *untrained)
+            yield self._count(CONFIRMED, "evidence", *self._untrained())
 
-    def _describe(self, scores: Mapping[str, Floats]) -> pd.DataFrame:
-        labels, cells = self._labels, tuple(self._pairs.T)
-        trained = labels.trained[cells]
+    def weights(self) -> Iterator[dict[str, Any]]:
+        """The confirmed count, split by the weight of each pair's best evidence."""
+        if self._evidence:
+            top, pool = self._untrained()
+            for weight in WEIGHTS:
+                yield {"weight": weight, **self._count(weight, "weight", top, pool)}
+
+    def _untrained(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Only a pair that was not trained on can be confirmed, so all three lists are of those."""
+        top, pool = (rows[rows["status"] != "known"] for rows in (self.top, self._by_degree))
+        return top, pool
+
+    def _count(
+        self, outcome: str, column: str, ours: pd.DataFrame, pool: pd.DataFrame
+    ) -> dict[str, Any]:
+        found = pool[column] == outcome
+        return {
+            "query": self.query,
+            "outcome": outcome,
+            "of": len(ours),
+            "covered": int((ours[column] != NOT_COVERED).sum()),
+            "found": int((ours[column] == outcome).sum()),
+            "degree": int(found.head(len(ours)).sum()),
+            "chance": len(ours) * int(found.sum()) / max(len(pool), 1),
+        }
+
+    def _describe(self, pairs: Ints, scores: Mapping[str, Floats], degree: Floats) -> pd.DataFrame:
+        labels, cells = self._labels, tuple(pairs.T)
+        by_model = {name: matrix[cells] for name, matrix in scores.items()}
+        score = joint_score(by_model)
+        own_ranks = by_model if len(by_model) > 1 else {}
+        statuses = [labels.trained[cells], labels.hidden[cells]]
         rows = pd.DataFrame(
             {
                 "mirna": [labels.name("mirna", index) for index in cells[0]],
                 "disease": [labels.name("disease", index) for index in cells[1]],
-                **_score_columns({name: matrix[cells] for name, matrix in scores.items()}),
-                "status": np.select([trained, labels.hidden[cells]], ["known", "hidden"], "new"),
+                "score": score,
+                **{f"{name} rank": _ranks(each) for name, each in own_ranks.items()},
+                "top percent": 100 * _as_good(score) / len(score),
+                "popularity rank": _ranks(degree[cells]),
+                "status": np.select(statuses, ["known", "hidden"], "new"),
             }
         )
-        judged = [
-            _judge((mirna, disease), known, self._evidence)
-            for (mirna, disease), known in zip(self._pairs.tolist(), trained, strict=True)
-        ]
+        judged = [(each.overall, each.weight, *each.by_source) for each in self._judged]
         sources = [each.source for each in self._evidence]
-        return rows.join(pd.DataFrame(judged, columns=["evidence", *sources, "pmids"]))
+        return rows.join(pd.DataFrame(judged, columns=["evidence", "weight", *sources]))
 
 
-def _best_first(scores: Floats) -> Ints:
+def best_first(scores: Floats) -> Ints:
     return np.argsort(-scores, kind="stable")
 
 
-def _score_columns(scores: Mapping[str, Floats]) -> dict[str, Any]:
+def joint_score(scores: Mapping[str, Floats]) -> Floats:
     """One model's scores. Several models' scales differ, so their percentiles are averaged."""
-    table = pd.DataFrame(scores, dtype=float)
     if len(scores) == 1:
-        return {"score": table.iloc[:, 0]}
-    ranks = table.rank(ascending=False, method="min").astype(int)
-    return {
-        "score": table.rank(pct=True).mean(axis=1),
-        **{f"{name} rank": ranks[name] for name in scores},
-    }
+        return np.asarray(*scores.values(), dtype=float)
+    return pd.DataFrame(scores, dtype=float).rank(pct=True).mean(axis=1).to_numpy()
 
 
-def _judge(pair: tuple[int, int], trained: bool, evidence: Sequence[Evidence]) -> list[str]:
-    """The overall verdict, each source's, and the PMIDs of the sources that confirm the pair."""
-    verdicts, pmids, overall = [], set[int](), NOT_COVERED
-    for source in evidence:
-        counts = not (trained or source.trained_on)
-        covered = counts and source.mirnas[pair[0]] and source.diseases[pair[1]]
-        if counts and pair in source.reports:
-            verdicts.append(CONFIRMED)
-            pmids.update(source.reports[pair])
-        elif pair in source.reports or pair in source.repeats:
-            verdicts.append(TRAINED_ON)
-        elif not counts:
-            verdicts.append(NOT_COUNTED)
-        else:
-            verdicts.append(UNCONFIRMED if covered else NOT_COVERED)
-        if covered:
-            overall = UNCONFIRMED
-    if CONFIRMED in verdicts:
-        overall = CONFIRMED
-    return [TRAINED_ON if trained else overall, *verdicts, " ".join(map(str, sorted(pmids)))]
+def _ranks(scores: Floats) -> Ints:
+    """From 1. Tied scores share their best rank."""
+    return np.searchsorted(np.sort(-scores), -scores, side="left") + 1
+
+
+def _as_good(scores: Floats) -> Ints:
+    """How many score as much as each, or more. A tie so lifts nobody to the top."""
+    return np.searchsorted(np.sort(-scores), -scores, side="right")
+
+
+def _cited(confirmation: Confirmation) -> str:
+    source, support = confirmation
+    paper = f"PMID {support.pmid}" if support.pmid else support.title or "no paper named"
+    return f"{paper} ({source.title}, {support.weight})"

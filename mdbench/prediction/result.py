@@ -1,23 +1,22 @@
 """A prediction, and the files that it can be saved as."""
 
-import io
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from html import escape
-from importlib.resources import files
-from itertools import compress
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from mdbench.core.atomic import write_atomically
 from mdbench.core.text import csv_bytes
-from mdbench.drawing import render_page
 from mdbench.errors import InputError
-from mdbench.prediction.ranking import CONFIRMED, TRAINED_ON
+from mdbench.prediction import wording
+from mdbench.prediction.listing import Listing, SourceName, records
+from mdbench.prediction.page import candidates_page
+from mdbench.prediction.workbook import workbook
 
 SUMMARY_COLUMNS = ["query", "outcome", "of", "covered", "found", "degree", "chance"]
+WEIGHT_COLUMNS = ["query", "weight", "of", "found", "degree", "chance"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,78 +24,95 @@ class Prediction:
     """The top candidates of each query, which is a disease or a miRNA that was asked about."""
 
     title: str
-    candidates: pd.DataFrame
-    """`query`, `rank`, `mirna`, `disease`, `score`, `status` (new, known or hidden), `evidence`
-    (the verdict of all sources together), a column for each source, and `pmids`."""
-    summary: pd.DataFrame
+    candidates: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """`query`, `rank`, `mirna`, `disease`, `score`, `top percent`, `popularity rank`, `status`
+    (new, known or hidden), `evidence` (the verdict of all sources together) and its `weight`, a
+    column for each source, `pmids`, `papers`, any back-test's shares, and `why`."""
+    summary: pd.DataFrame = field(default_factory=pd.DataFrame)
     """`query` and `outcome` (known, hidden or confirmed). `of` so many listed pairs, the sources
     `covered` some, the model `found` some, and `degree` and `chance` would have found some."""
-    withheld: pd.DataFrame
+    withheld: pd.DataFrame = field(default_factory=pd.DataFrame)
     """For the listed kind's names that were hidden: `query`, the pair, `status`, `rank`, `of`."""
-    sources: tuple[str, ...]
-    notes: tuple[str, ...]
+    weights: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The confirmed counts of `summary`, split by the `weight` of each pair's best evidence."""
+    papers: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row for each report that confirms a candidate: its `source`, `weight`, `pmid` or `title`,
+    and how many `mirnas` the source lists for the paper."""
+    related: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row for each training pair that a `why` names: the `kind` and name of the `related`
+    entity, the `relation`, and the pair's `pmids`."""
+    back_test: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row for each query and band of ranks. `of` so many candidates in earlier `lists`, some
+    were `found` by later papers. So were some of each floor's, and some would be by `chance`."""
+    source_names: Mapping[str, SourceName] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The names of the sources' columns."""
+        return tuple(self.source_names)
 
     def _repr_html_(self) -> str:
         lines = "".join(f"<p>{escape(line)}</p>" for line in (self.title, *self.notes))
-        return lines + self.candidates.to_html(index=False) + self.summary.to_html(index=False)
+        shown = self.candidates.drop(columns=["pmids", "papers"], errors="ignore")
+        return lines + shown.to_html(index=False) + self.summary.to_html(index=False)
 
-    def lists(self, numbered: bool = False) -> Iterator[tuple[str, pd.DataFrame]]:
-        """Each query and its candidates, with sources named or `numbered`, not a column each."""
-        marks = [str(i + 1) if numbered else name for i, name in enumerate(self.sources)]
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The candidates, and each other table that has a row."""
+        others = {
+            "summary": self.summary,
+            "withheld": self.withheld,
+            "weights": self.weights,
+            "papers": self.papers,
+            "related": self.related,
+            "back-test": self.back_test,
+        }
+        filled = {name: table for name, table in others.items() if len(table)}
+        return {"candidates": self.candidates, **filled}
 
-        def saying(verdict: str, rows: pd.DataFrame) -> list[str]:
-            said = (rows[list(self.sources)] == verdict).to_numpy()
-            return [("," if numbered else ", ").join(compress(marks, row)) for row in said]
-
+    def lists(self) -> Iterator[Listing]:
+        """Each query's part of the prediction."""
         for query, rows in self.candidates.groupby("query", sort=False):
-            listed = "mirna" if (rows["disease"] == query).all() else "disease"
-            table = rows[["rank", listed, "score"]].copy()
-            if (rows["status"] != "new").any():
-                table["status"] = rows["status"]
-            if self.sources:
-                table["evidence"] = rows["evidence"]
-                table["confirmed by"] = saying(CONFIRMED, rows)
-                if any(uncounted := saying(TRAINED_ON, rows)):
-                    table["not counted"] = uncounted
-                table["pmids"] = rows["pmids"]
-            yield str(query), table
+            own = (_of(str(query), each) for each in (self.papers, self.related, self.back_test))
+            yield Listing(str(query), self.sentences(str(query)), rows, *own)
 
     def sentences(self, query: str) -> list[str]:
-        """`summary` and `withheld` for one query, in words."""
-        counts, withheld = (
-            table[table["query"] == query].to_dict("records")
-            for table in (self.summary, self.withheld)
+        """The counts for one query, in words."""
+        summary, weights, withheld, back_test = (
+            records(_of(query, table))
+            for table in (self.summary, self.weights, self.withheld, self.back_test)
         )
-        return [_count_sentence(row) for row in counts] + [
-            f"With the labels hidden, {row['mirna']} and {row['disease']} "
-            f"({'a' if row['status'] == 'hidden' else 'not a'} known pair) "
-            f"rank {row['rank']} of {row['of']}."
-            for row in withheld
+        return [
+            *map(wording.count_sentence, summary),
+            *wording.weight_sentences(weights),
+            *map(wording.withheld_sentence, withheld),
+            *wording.back_test_sentences(back_test),
         ]
 
     def csv(self) -> bytes:
         return csv_bytes(self.candidates)
 
     def xlsx(self) -> bytes:
-        import xlsxwriter
+        notes = [self.title, *self.notes, f"The column why has {wording.WHY_MEANING}"]
+        return workbook({**self.tables(), "notes": pd.DataFrame({"note": notes})})
 
-        content = io.BytesIO()
-        sheets = {
-            "candidates": self.candidates,
-            "summary": self.summary,
-            "withheld": self.withheld,
-            "notes": pd.DataFrame({"note": [self.title, *self.notes]}),
-        }
-        with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-            for name, table in sheets.items():
-                if len(table) or name == "candidates":
-                    _fill_sheet(book.add_worksheet(name), table, book.add_format({"bold": True}))
-        return content.getvalue()
+    def html(
+        self, chart: bytes | None = None, chart_stem: str = "", beside: tuple[str, ...] = ()
+    ) -> bytes:
+        """A page, with `chart` (an SVG of the counts) above the lists if one is given.
 
-    def html(self, chart: bytes | None = None, chart_stem: str = "") -> bytes:
-        """A page, with `chart` (an SVG of the counts) above the lists if one is given."""
-        template = files(__package__).joinpath("candidates.html").read_text(encoding="utf-8")
-        return render_page(template, self.title, found=self, chart=chart, chart_stem=chart_stem)
+        It links the files that lie `beside` it or, with none, carries the candidates as CSV.
+        """
+        return candidates_page(
+            self.title,
+            list(self.lists()),
+            sources=self.source_names,
+            notes=self.notes,
+            chart=chart,
+            chart_stem=chart_stem,
+            beside=beside,
+            csv=b"" if beside else self.csv(),
+        )
 
     def save(self, path: Path) -> None:
         try:
@@ -116,24 +132,5 @@ def writer_for(path: Path) -> Callable[[Prediction], bytes]:
     return writers[path.suffix.lower()]
 
 
-def _count_sentence(row: dict[Any, Any]) -> str:
-    beside = f"(degree {row['degree']}, chance {row['chance']:.1f})"
-    if row["outcome"] != CONFIRMED:
-        return f"{row['found']} of the top {row['of']} are {row['outcome']} pairs {beside}."
-    if not row["of"]:
-        return "Every listed pair was trained on, so none can be confirmed."
-    if not row["covered"]:
-        return "No independent source covers these pairs, so none can be confirmed."
-    missing = row["of"] - row["covered"]
-    gap = f" No independent source covers {missing} of them." if missing else ""
-    return f"{row['found']} of {row['of']} pairs not trained on are confirmed {beside}.{gap}"
-
-
-def _fill_sheet(sheet: Any, table: pd.DataFrame, bold: Any) -> None:
-    # Left to itself, the library would turn some names into formulas and links.
-    sheet.add_write_handler(str, type(sheet).write_string)
-    sheet.write_row(0, 0, table.columns, bold)
-    for number, row in enumerate(table.itertuples(index=False), start=1):
-        sheet.write_row(number, 0, row)
-    sheet.freeze_panes(1, 0)
-    sheet.autofit()
+def _of(query: str, table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["query"] == query]

@@ -1,9 +1,13 @@
 """A prediction as tables in a terminal."""
 
-import math
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
 
 from mdbench.drawing.table import Table
-from mdbench.drawing.terminal import say, show
+from mdbench.drawing.terminal import say, show, wrapped
+from mdbench.prediction import wording
+from mdbench.prediction.listing import Listing, Row, SourceName, by_rank, not_counted, records
 from mdbench.prediction.result import Prediction
 
 
@@ -11,23 +15,50 @@ def print_prediction(found: Prediction) -> None:
     say(found.title, bold=True)
     if found.candidates.empty:
         say("Every pair is known already. Add --include-known to rank those.")
-    for query, rows in found.lists(numbered=True):
-        if "pmids" in rows:
-            rows["pmids"] = rows["pmids"].map(_latest)
-        say(f"\n{query}", bold=True)
-        # Some models' scores are all tiny, and still need four digits that tell them apart.
-        largest = rows["score"].abs().max()
-        show(Table.of(rows, digits=3 - math.floor(math.log10(largest)) if 0 < largest < 1 else 4))
-        for sentence in found.sentences(query):
-            say(sentence)
+    for listing in found.lists():
+        say(f"\n{listing.query}", bold=True)
+        show(Table.of(_figures(listing, found.source_names)))
+        say()
+        show(Table.of(listing.candidates[["rank", listing.listed, "why"]]))
+        say()
+        for sentence in listing.sentences:
+            say(wrapped(sentence))
     say()
-    if found.sources:
-        key = ", ".join(f"{number} {name}" for number, name in enumerate(found.sources, start=1))
-        say(f"Sources: {key}.")
+    if len(found.candidates):
+        say(wrapped(f"The column why has {wording.WHY_MEANING}"))
+    for name in found.source_names.values():
+        if name.about:
+            say(wrapped(f"{name.title}: {name.about}."))
     for note in found.notes:
         say(note)
 
 
-def _latest(pmids: str) -> str:
-    *earlier, latest = pmids.split() or [""]
-    return f"{latest} +{len(earlier)}" if earlier else latest
+def _figures(listing: Listing, sources: Mapping[str, SourceName]) -> pd.DataFrame:
+    rows = listing.candidates
+    table = rows[["rank", listing.listed]].assign(
+        standing=rows["top percent"].map(wording.standing)
+    )
+    if len(listing.back_test):
+        ours = rows["reported later"].map(wording.percent)
+        floor = rows["floor reported later"].map(wording.percent)
+        table["reported later (floor)"] = (ours + " (" + floor + ")").where(ours != "", "")
+    if not listing.all_new:
+        table["status"] = rows["status"]
+    if sources:
+        papers = by_rank(listing.papers)
+        table["evidence"] = [_evidence(row, papers[row["rank"]], sources) for row in records(rows)]
+    return table
+
+
+def _evidence(row: Row, papers: Sequence[Row], sources: Mapping[str, SourceName]) -> str:
+    """The verdict, the best paper and its source, and the other sources that list the pair."""
+    parts = [wording.verdict(row["evidence"], row["weight"])]
+    if papers:
+        best = papers[0]
+        pmid = f", PMID {best['pmid']}" if best["pmid"] else ""
+        parts[0] += f" ({sources[best['source']].title}{pmid})"
+    if others := dict.fromkeys(sources[each["source"]].title for each in papers[1:]):
+        parts.append(f"{len(papers) - 1} more in {', '.join(others)}")
+    if uncounted := not_counted(row, sources):
+        parts.append(f"not counted: {uncounted}")
+    return "; ".join(parts)

@@ -1,5 +1,6 @@
 import io
 import math
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 
 import mdbench
 from mdbench import InputError
+from mdbench.api.analysis_files import analysis_files
+from mdbench.drawing import render_page
 from mdbench_plugins.analyses.case_study import CaseStudy
 from mdbench_plugins.analyses.enrichment import Enrichment, over_representation
 from mdbench_plugins.analyses.followup.cohorts import tcga_breast
@@ -166,8 +169,23 @@ def test_a_suite_writes_its_analyses(tmp_path):
     points = pd.read_csv(folder / mdbench.file_name("../x") / "tsne.csv")
     assert len(points) == 30 and points["category"].nunique() > 1
     assert {"family", "cluster"} <= set(pd.read_csv(folder / "enrichment/enrichment.csv")["kind"])
+    for label in ("../x", "enrichment"):
+        page = folder / mdbench.file_name(label) / "index.html"
+        assert f"<title>{label}: " in page.read_text()
+        links = re.findall(r'<a href="([^"#]+)', page.read_text())
+        assert links[0] == "../../report.html" and any(link.endswith(".csv") for link in links)
+        assert all((page.parent / link).is_file() for link in links)
     with pytest.raises(InputError, match="give `diseases`"):
         mdbench.dry_run({"analyses": [{"name": "network", **shared}]})
+
+
+def test_a_plugins_page_gets_its_label_as_text_and_other_pages_are_left_alone():
+    shared_look = render_page('{% extends "page.html" %}', "Mine")
+    (page,) = analysis_files({"index.html": shared_look}, "<b>").values()
+    assert b"<title>&lt;b&gt;: Mine" in page and b"<h1>&lt;b&gt;: Mine" in page
+    assert analysis_files({"index.html": b"<title>x"}, "a") == {
+        "analyses/a/index.html": b"<title>x"
+    }
 
 
 def test_tsne_asks_for_scores_of_a_model_without_factors():

@@ -4,12 +4,17 @@ import pytest
 import mdbench
 from mdbench import InputError, Source
 from mdbench_plugins.analyses.followup.evidence import evidence_of
+from mdbench_plugins.analyses.followup.weights import weighed_reports
 from mdbench_plugins.names.rename import from_reports
 from tests.prediction.tiny import write_pairs
 
 
 def reports(*rows):
     return from_reports(((f"hsa-mir-{m}", d) for m, d, _ in rows), pmid=[row[2] for row in rows])
+
+
+def pmids(evidence):
+    return {pair: [each.pmid for each in own] for pair, own in evidence.reports.items()}
 
 
 OURS = reports(
@@ -28,16 +33,57 @@ def test_reports_that_the_dataset_has_already_are_repeats():
     )
     found = evidence_of("other", theirs, OURS)
     assert found.repeats == {(0, COLONIC), (1, GOUT)}
-    assert found.reports == {(0, COLON): [21], (0, GOUT): [22], (2, COLON): [], (2, COLONIC): []}
+    assert pmids(found) == {(0, COLON): [21], (0, GOUT): [22], (2, COLON): [0], (2, COLONIC): [0]}
     assert found.mirnas.tolist() == found.diseases.tolist() == [True, True, True, False]
 
 
 def test_a_later_hmdd_confirms_a_hidden_pair_only_with_a_new_paper():
     later = reports((3, "Gout", 13), (3, "Gout", 31), (4, "Flu", 0))
     found = evidence_of("hmdd3.2", later, OURS)
-    assert found.reports == {(2, GOUT): [31]} and found.repeats == {(3, 3)}
+    assert pmids(found) == {(2, GOUT): [31]} and found.repeats == {(3, 3)}
     without_pmids = mdbench.Data(OURS.mirnas, OURS.diseases, OURS.pairs)
     assert not evidence_of("hmdd3.2", later, without_pmids).reports
+
+
+def weights_of(source, only_expression=False):
+    found = weighed_reports(source, only_expression=only_expression)
+    return [each.weight for pair in sorted(found) for each in found[pair]]
+
+
+def test_a_paper_is_a_screen_from_its_sixth_mirna():
+    five = [(name, "Gout", 1) for name in ("1-1", "1-2", "2-3p", "2-5p", 3, 4, 5)]
+    six = [(number, "Flu", 2) for number in range(6)]
+    source = reports(*five, *six, (9, "Flu", 0))
+    assert weights_of(source) == ["focused"] * 7 + ["screen"] * 6 + ["listed"]
+    assert weights_of(source, only_expression=True) == ["expression"] * 7 + ["screen"] * 7
+
+
+def test_a_sources_own_columns_weigh_a_report():
+    pairs = [(f"hsa-mir-{number}", "Gout") for number in range(4)]
+    categories = ["target gene", "target gene", "tissue_expression_up", "circulation_biomarker_x"]
+    curated = from_reports(pairs, pmid=[1, 2, 3, 4], causal=[1, 0, 0, 0], category=categories)
+    assert weights_of(curated) == ["causal", "focused", "expression", "expression"]
+    titled = from_reports(pairs[:2], title=["A", "B"], method=["Microarray ", "qRT-PCR"])
+    assert weights_of(titled, only_expression=True) == ["screen", "expression"]
+
+
+@pytest.mark.real_data
+def test_weights_agree_with_the_raw_hmdd_table():
+    import pandas as pd
+
+    from mdbench_plugins.datasets.resources.sources import source
+
+    raw = pd.read_csv(source("hmdd3.2/causal-info.csv").fetch())
+    causal = raw[(raw["causality"] == "yes") & (raw["disease"] == "Alzheimer Disease")]
+    found = mdbench.rank_candidates(
+        "hmdd2", "degree", "Alzheimer Disease", top=500, sources="hmdd3.2", back_test=False
+    )
+    ours = found.papers[found.papers["weight"] == "causal"]
+    assert len(ours) > 20 and set(ours["pmid"]) <= set(causal["pmid"])
+    others = found.papers[found.papers["weight"] != "causal"]
+    assert not set(zip(others["mirna"], others["pmid"], strict=True)) & set(
+        zip(causal["mir"], causal["pmid"], strict=True)
+    )
 
 
 def test_a_copy_of_a_source_is_recognised():
@@ -55,7 +101,7 @@ def test_sources_that_cannot_be_had_are_left_out(tmp_path, monkeypatch):
     pairs = write_pairs(tmp_path / "pairs.csv", mirnas, ["Gout", "Asthma", "Melanoma"])
     table = mdbench.predict(pairs, "degree", "Gout")
     assert table["evidence"].tolist() == ["not covered"] * 2
-    assert any("could not be read: dbdemc" in note for note in table.attrs["notes"])
+    assert any("could not be read: dbDEMC" in note for note in table.attrs["notes"])
     assert len(mdbench.predict(pairs, "ncpmda", new_disease="Psoriasis")) == 6
 
 
@@ -65,7 +111,9 @@ def test_evidence_agrees_with_the_raw_mircancer_table():
 
     lines = source("mircancer/mircancer-june2020.txt").fetch().read_text("cp1252").splitlines()
     listed = {line.split("\t")[0].lower() for line in lines if "\tbreast cancer\t" in line}
-    table = mdbench.predict("hmdd2", "degree", "Breast Neoplasms", top=500, sources="mircancer")
+    table = mdbench.predict(
+        "hmdd2", "degree", "Breast Neoplasms", top=500, sources="mircancer", back_test=False
+    )
     assert len(table) == 495 - 202 - 5  # Five more are known pairs under a former name.
     in_file = table[table["mirna"].isin(listed)]
     assert len(in_file) > 50 and set(in_file["evidence"]) == {"confirmed"}

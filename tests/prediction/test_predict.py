@@ -1,5 +1,4 @@
 import csv
-from types import SimpleNamespace
 from typing import ClassVar
 
 import numpy as np
@@ -10,19 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdbench
-from mdbench import Evidence, InputError, find_name
+from mdbench import Evidence, InputError, MdbenchError, Support, find_name
 from mdbench.cli.predict import command
 from mdbench.core.settings import Settings, using
-from mdbench.host.registry import Registry
-from tests.prediction.tiny import HOSTILE, Backwards, Tiny, write_pairs
+from mdbench.prediction.terminal import print_prediction
+from mdbench.prediction.wording import standing
+from tests.prediction.tiny import HOSTILE, Backwards, Tiny, offer, write_pairs
 
-
-@pytest.fixture(autouse=True)
-def in_this_process():
-    """So that the model can show what it saw."""
-    Backwards.views.clear()
-    with using(Settings(debug=True)):
-        yield
+pytestmark = pytest.mark.usefixtures("in_this_process")
 
 
 def rank(*diseases, model=None, **options):
@@ -143,11 +137,7 @@ def databases(monkeypatch):
         "outside", {(0, 0): [1], (2, 0): [8, 7], (3, 2): []}, mirnas != 5, diseases < 3, {(3, 0)}
     )
     inside = Evidence("inside", {(4, 0): [9]}, mirnas >= 0, diseases >= 0, trained_on=True)
-    sources = [
-        SimpleNamespace(name=each.source, look_up=lambda *_, each=each: each)
-        for each in (outside, inside)
-    ]
-    monkeypatch.setattr(Registry, "evidence_sources", lambda _: sources)
+    offer(monkeypatch, outside, inside)
 
 
 def test_only_independent_evidence_for_an_untrained_pair_confirms(databases):
@@ -172,6 +162,52 @@ def test_the_confirmed_count_stands_beside_degree_and_chance(databases):
     ]
     assert "No independent source covers" in found.sentences("Flu")[0]
     assert rank("Gout").candidates["evidence"].tolist() == ["not covered", "confirmed"]
+
+
+def test_evidence_is_weighed_and_each_paper_keeps_its_source(monkeypatch, capsys):
+    everyone = np.ones(6, bool), np.ones(5, bool)
+    screen, change = Support("screen", 1, mirnas=300), Support("expression", title="Up in flu")
+    bulk = {(5, 0): [screen, Support("screen")], (4, 0): [screen], (3, 0): [screen, change]}
+    curated = {(5, 0): [Support("focused", 9, mirnas=2), Support("causal", 9), 4], (2, 0): []}
+    offer(
+        monkeypatch,
+        Evidence("bulk", bulk, *everyone, title="Bulk DB"),
+        Evidence("curated", curated, *everyone),
+    )
+    found = rank("Lung Neoplasms", top=3)
+    assert found.candidates[["mirna", "evidence", "weight", "pmids"]].to_numpy().tolist() == [
+        ["m5", "confirmed", "causal", "9 1 4"],
+        ["m4", "confirmed", "screen", "1"],
+        ["m3", "confirmed", "expression", "1"],
+    ]
+    assert found.candidates["papers"][0] == (
+        "PMID 9 (curated, causal); PMID 1 (Bulk DB, screen); PMID 4 (curated, listed)"
+    )
+    assert found.papers["source"].tolist() == ["curated", "bulk", "curated", "bulk", "bulk", "bulk"]
+    # Degree lists m2, m3 and m4, and each of the four candidates has a weight of its own.
+    assert found.weights[["weight", "found", "degree", "chance"]].to_numpy().tolist() == [
+        ["causal", 1, 0, 0.75],
+        ["focused", 0, 0, 0],
+        ["expression", 1, 1, 0.75],
+        ["screen", 1, 1, 0.75],
+        ["listed", 0, 1, 0.75],
+    ]
+    assert "the rest: expression change 1, screen 1." in found.sentences("Neoplasms, Lung")[1]
+    print_prediction(found)
+    assert "confirmed: screen" in capsys.readouterr().out
+    assert b"confirmed: screen" in found.html()
+    with pytest.raises(MdbenchError, match="Did you mean 'causal'"):
+        Support("casual")
+
+
+def test_a_standing_replaces_the_score_and_a_tie_lifts_nobody():
+    found = rank("Lung Neoplasms", model="degree")  # m2 has two pairs, m3 and m4 one, m5 none.
+    assert found.candidates["top percent"].tolist() == [25, 75, 75, 100]
+    assert found.candidates["popularity rank"].tolist() == [1, 2, 2, 4]
+    assert b"top 75%" in found.html() and b">score<" not in found.html()
+    assert list(map(standing, (0.01, 0.31, 9.95, 10.2))) == [
+        f"top {text}%" for text in ("0.1", "0.4", "10", "11")
+    ]
 
 
 def test_the_default_model_runs_on_simulated_data(tmp_path):
@@ -199,6 +235,8 @@ def test_names_stay_text_in_every_output(tmp_path):
     written = [cell for sheet in book for row in sheet for cell in row]
     assert set(HOSTILE) <= {cell.value for cell in written}
     assert {cell.data_type for cell in written} == {"s", "n"}
+    assert "why" in cells and "why" in [cell.value for cell in book["candidates"][1]]
+    assert " why " in shown and "by popularity alone" in shown
     page = (tmp_path / "out/list.html").read_text()
     assert "<script>alert" not in page and "&lt;script&gt;alert" in page
 

@@ -1,10 +1,13 @@
 """A dataset, a model and a database small enough to work through on paper."""
 
+from types import SimpleNamespace
 from typing import ClassVar
 
 import numpy as np
 
-from mdbench import Data, Dataset, Model
+from mdbench import Data, Dataset, Model, Side
+from mdbench.host.registry import Registry
+from mdbench_plugins.names.rename import from_reports
 
 HOSTILE = ("<script>alert(1)</script>", "=1+1", "a_b & 50%", "a|b", "../x", "{=1+1}", "[b]$x$")
 
@@ -27,6 +30,30 @@ class Tiny(Dataset):
 
     def load(self):
         return Data(self.mirnas, self.diseases, np.argwhere(KNOWN))
+
+
+class Papers(Dataset):
+    """Rows of a PMID, a miRNA and a disease. A miRNA's family is its first letter, if that is f."""
+
+    name = "papers"
+
+    rows: tuple[tuple[int, str, str], ...]
+
+    def load(self):
+        return from_reports((row[1:] for row in self.rows), pmid=[row[0] for row in self.rows])
+
+    def side_data(self):
+        def families(data):
+            return np.array(["f" if name[0] == "f" else "" for name in data.mirnas])
+
+        return {"family": Side(families, independent=True, axes=("mirna",))}
+
+
+def offer(monkeypatch, *databases):
+    sources = [
+        SimpleNamespace(name=each.source, look_up=lambda *_, each=each: each) for each in databases
+    ]
+    monkeypatch.setattr(Registry, "evidence_sources", lambda _: sources)
 
 
 class Backwards(Model):

@@ -168,7 +168,7 @@ def test_validation_loses_its_own_held_out_papers_everywhere(protocol):
 def test_predict_forecasts_and_hides_the_papers_of_a_hidden_name():
     world = World(mirnas=40, diseases=30, associations=240)
     data = world.load()
-    mdbench.predict(world, Spy(), "Disease 1", debug=True)
+    mdbench.predict(world, Spy(), "Disease 1", back_test=False, debug=True)
     train = VIEWS.pop()
     assert (train.validation().cut, len(train.reports)) == ("latest", len(data.reports))
     mdbench.predict(world, Spy(), "Disease 1", hide_disease="Disease 1", debug=True)

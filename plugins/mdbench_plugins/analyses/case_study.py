@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdbench import csv_bytes
+from mdbench import STRONG_WEIGHTS, csv_bytes
 from mdbench.drawing import COLOURS, draw, wrap
 from mdbench_plugins.analyses.followup.study import CandidateStudy
 
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from mdbench import Prediction
+
 _OUTCOMES = {
     "known": "known pairs",
     "hidden": "hidden pairs found",
-    "confirmed": "confirmed, of those not trained on",
+    "confirmed": "confirmed by any evidence,\nof those not trained on",
+    "strong": "by a causal report\nor a focused study",
 }
 
 
@@ -34,22 +37,38 @@ class CaseStudy(CandidateStudy):
 
     sources: tuple[str, ...] | None = None
     """Any of dbdemc, mircancer, mir2disease, hmdd3.2 and hmdd4-subset. The default is all."""
+    back_test: bool = True
+    """Fit again on the earlier papers, and count the candidates that were reported later."""
 
     def run(self, seed: int) -> Mapping[str, bytes]:
-        found = self.ranked(seed, self.sources)
-        counts = found.summary[found.summary["covered"] > 0]
+        found = self.ranked(seed, self.sources, back_test=self.back_test)
+        counts = _bars(found)
         chart = {}
         if len(counts):
-            size = 2 + 2.6 * counts["outcome"].nunique(), 0.9 + 0.55 * counts["query"].nunique()
+            size = 2 + 2.2 * counts["outcome"].nunique(), 0.9 + 0.55 * counts["query"].nunique()
             chart = draw("counts", partial(_paint, counts, self.model.default_label), size)
-        tables = {"candidates": found.candidates, "counts": found.summary}
+        tables = found.tables()
+        tables.pop("summary", None)
+        tables["counts"] = found.summary
         if self.hide_mirnas:
             tables["withheld"] = found.withheld
-        return {
-            "index.html": found.html(chart.get("counts.svg"), "counts"),
-            **{f"{name}.csv": csv_bytes(table) for name, table in tables.items()},
-            **chart,
-        }
+        files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+        page = found.html(chart.get("counts.svg"), "counts", beside=tuple(files))
+        return {"index.html": page, **files, **chart}
+
+
+def _bars(found: Prediction) -> pd.DataFrame:
+    """The counts of the lists that a source covers, and how many rest on strong evidence."""
+    import pandas as pd
+
+    counts = found.summary[found.summary["covered"] > 0]
+    confirmable = counts.loc[counts["outcome"] == "confirmed", "query"]
+    if confirmable.empty:
+        return counts
+    weights = found.weights[found.weights["query"].isin(confirmable)]
+    strong = weights[weights["weight"].isin(STRONG_WEIGHTS)].groupby(["query", "of"], sort=False)
+    summed = strong[["found", "degree", "chance"]].sum().reset_index()
+    return pd.concat([counts, summed.assign(outcome="strong")])
 
 
 def _paint(counts: pd.DataFrame, model: str, figure: Figure) -> None:

@@ -96,11 +96,16 @@ class Enrichment(CandidateStudy):
         size = 6.5, 0.5 + sum(0.6 + 0.19 * len(rows) for rows in drawn.values())
         return study_files(
             "enrichment",
-            "Enrichment of candidates in sets of miRNAs",
+            f"Enrichment in sets of miRNAs: {'; '.join(lists)}",
+            purpose="Which families, clusters or other sets of miRNAs hold more of a list than "
+            "chance would put there.",
             findings=[_finding(query, rows, self.alpha) for query, rows in tests.items()],
             figure=draw("enrichment", partial(_paint, drawn, self.alpha), size) if drawn else {},
             caption=f"The {SETS_DRAWN} strongest sets of each kind. The line: q = {self.alpha:g}.",
             table=table,
+            shown=["set", "kind", "query", "size", "found", "expected", "p", "q", "mirnas"],
+            columns="Size counts a set's miRNAs that could have been listed, and found those that "
+            "were. q is p, corrected for the number of sets.",
             notes=["Sets that hold no candidate count as tests, but are not listed.", *notes],
         )
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from pydantic import model_validator
 
+from mdbench import STRONG_WEIGHTS
 from mdbench.drawing import COLOURS, draw, wrap
 from mdbench_plugins.analyses.followup.page import study_files
 from mdbench_plugins.analyses.followup.study import CandidateStudy
@@ -18,7 +19,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_EDGES = 400
-_LINES: dict[str, Any] = {"confirmed": "-", "trained on": ":"}
+_STRONG = "confirmed: causal report or focused study"
+_WEAK = "confirmed: expression change, screen or bare listing"
+_LINES: dict[str, Any] = {
+    _STRONG: "-",
+    _WEAK: "-.",
+    "not confirmed": (0, (3, 4)),
+    "trained on": ":",
+}
 
 
 class Network(CandidateStudy):
@@ -30,7 +38,7 @@ class Network(CandidateStudy):
     name = "network"
 
     sources: tuple[str, ...] | None = None
-    """The databases whose confirmation makes a line solid, as for `case-study`."""
+    """The databases whose evidence sets the style of a line, as for `case-study`."""
 
     @model_validator(mode="after")
     def _fits_on_a_page(self) -> Self:
@@ -43,14 +51,17 @@ class Network(CandidateStudy):
 
     def run(self, seed: int) -> Mapping[str, bytes]:
         found = self.ranked(seed, self.sources)
-        edges = found.candidates[["disease", "mirna", "rank", "score", "evidence"]]
+        kept = ["disease", "mirna", "rank", "score", "popularity rank", "evidence", "weight"]
+        edges = found.candidates[kept]
         shared_by = edges.groupby("mirna")["disease"].transform("size")
-        edges = edges.assign(diseases=shared_by)
+        edges = edges.assign(diseases=shared_by, why=found.candidates["why"])
         mirnas, shared = edges["mirna"].nunique(), edges["mirna"][shared_by > 1].nunique()
         side = max(6.0, 2 + mirnas / 16)
         return study_files(
             "network",
             f"Network: {found.title[0].lower()}{found.title[1:]}",
+            purpose="Which miRNAs the model proposes for several diseases at once. Much-studied "
+            "miRNAs are proposed for nearly all, so sharing one does not show a common mechanism.",
             findings=[
                 f"The top {self.top} of {edges['disease'].nunique()} diseases hold {mirnas} "
                 f"miRNAs, of which {shared} are candidates for more than one."
@@ -58,6 +69,10 @@ class Network(CandidateStudy):
             figure=draw("network", partial(_paint, edges), (side, side + 0.3)) if mirnas else {},
             caption="Each disease is joined to its candidates. Shared miRNAs are black and bold.",
             table=edges,
+            shown=["mirna", "disease", "rank", "popularity rank", "evidence", "weight", "diseases"],
+            columns="A row for each line. Weight is the kind of its best evidence: a causal "
+            "report, a focused study, a change in expression, a screen, or only being listed. "
+            "Diseases counts the lists that hold the miRNA.",
             notes=found.notes,
         )
 
@@ -80,9 +95,10 @@ def _paint(edges: pd.DataFrame, figure: Figure) -> None:
     axes = figure.subplots()
     axes.set(xlim=(-1.42, 1.42), ylim=(-1.42, 1.42), aspect="equal")
     axes.axis("off")
-    for disease, mirna, verdict in edges[["disease", "mirna", "evidence"]].to_numpy():
+    kinds = list(map(_kind_of_line, edges["evidence"], edges["weight"]))
+    for disease, mirna, kind in zip(edges["disease"], edges["mirna"], kinds, strict=True):
         line = np.array([hubs[disease], rim[mirna]])
-        style = _LINES.get(verdict, "--")
+        style = _LINES[kind]
         axes.plot(line.real, line.imag, color=colours[disease], linewidth=0.7, linestyle=style)
     for mirna, point in rim.items():
         shared, left = len(partners[mirna]) > 1, point.real < 0
@@ -103,12 +119,18 @@ def _paint(edges: pd.DataFrame, figure: Figure) -> None:
     for name, point in hubs.items():
         box = {"boxstyle": "round,pad=0.4", "fc": "white", "ec": colours[name], "lw": 1.5}
         axes.text(point.real, point.imag, wrap(name, 12), ha="center", va="center", bbox=box)
-    verdicts = [each if each in _LINES else "not confirmed" for each in edges["evidence"]]
     keys = [
-        Line2D([], [], color="#555555", linestyle=_LINES.get(verdict, "--"), label=verdict)
-        for verdict in dict.fromkeys(verdicts)
+        Line2D([], [], color="#555555", linestyle=style, label=kind)
+        for kind, style in _LINES.items()
+        if kind in kinds
     ]
-    figure.legend(handles=keys, loc="outside lower center", ncols=3)
+    figure.legend(handles=keys, loc="outside lower center", ncols=2, handlelength=3, fontsize=7)
+
+
+def _kind_of_line(evidence: str, weight: str) -> str:
+    if weight:
+        return _STRONG if weight in STRONG_WEIGHTS else _WEAK
+    return evidence if evidence in _LINES else "not confirmed"
 
 
 def _mean_turn(turns: Iterable[float]) -> float:

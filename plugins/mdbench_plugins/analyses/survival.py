@@ -84,11 +84,14 @@ class Survival(CandidateStudy):
         size = 3.3 * min(len(drawn), 2), 2.4 * ((len(drawn) + 1) // 2)
         paint = partial(_paint, drawn, groups, cohort.time_label)
         notes = ["Nothing is adjusted for age, stage or subtype, so a difference proves no cause."]
+        subject = f"{len(mirnas)} miRNAs" if len(mirnas) != 1 else mirnas[0]
         if found:
             notes += [f"{found.title}, for {'; '.join(self.diseases)}.", *found.notes]
         return study_files(
             "survival",
-            f"Survival in {cohort.name}",
+            f"Survival in {cohort.name}, by the expression of {subject}",
+            purpose="Whether patients with more of a miRNA than the median survive for a longer or "
+            "a shorter time than the others.",
             findings=[
                 f"{len(cohort.patients.times)} patients with {cohort.patients.events.sum()} "
                 f"events; {cohort.left_out} more had no outcome.",
@@ -100,6 +103,8 @@ class Survival(CandidateStudy):
             caption="Kaplan-Meier curves above and below the median. Unless named in the suite, "
             "the miRNAs shown were picked for their low p, so judge them by q.",
             table=table,
+            columns="High and low count the patients on each side of the median. p is of the "
+            "log-rank test, and q is p corrected for the number of miRNAs.",
             notes=notes,
         )
 

@@ -83,9 +83,15 @@ class Tsne(ModelStudy):
         needs, wants = self.model.inputs()
         if _FROM_MESH & {*needs, *wants}:
             notes.append("This model's inputs may come from MeSH, so some agreement is built in.")
-        files = study_files(
+        others = {"agreement": pd.DataFrame([agreement])}
+        if named:
+            near = [(names[i], name) for i in named for name in names[nearest[i]]]
+            others["neighbours"] = pd.DataFrame(near, columns=["disease", "neighbour"])
+        return study_files(
             "tsne",
-            f"Disease {kind} of {self.model.default_label} on {place}",
+            f"Map of the disease {kind} of {self.model.default_label} on {place}",
+            purpose="Which diseases the model treats alike, and whether those belong to the same "
+            "MeSH category.",
             findings=[
                 _finding(agreement),
                 *(f"Nearest to {names[i]}: {'; '.join(names[nearest[i]])}." for i in named),
@@ -94,14 +100,10 @@ class Tsne(ModelStudy):
             caption="t-SNE of vectors scaled to unit length. Only nearness has meaning, not the "
             "axes or the gaps between groups.",
             table=table,
+            columns="Pairs counts a disease's known miRNAs, and x and y are its place on the map.",
             notes=notes,
+            other_tables=others,
         )
-        files["agreement.csv"] = mdbench.csv_bytes(pd.DataFrame([agreement]))
-        if named:
-            near = [(names[i], name) for i in named for name in names[nearest[i]]]
-            neighbours = pd.DataFrame(near, columns=["disease", "neighbour"])
-            files["neighbours.csv"] = mdbench.csv_bytes(neighbours)
-        return files
 
     def _named(self, data: Data) -> list[int]:
         place = self.dataset.default_label

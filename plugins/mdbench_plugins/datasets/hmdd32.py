@@ -26,8 +26,8 @@ CITATION = """@article{huang2019hmdd,
 class Hmdd32(WholeDatabase):
     """The whole of HMDD v3.2 under standard names: 1,002 miRNAs, 821 diseases, 15,698 pairs.
 
-    Each report keeps its PMID, causality and MeSH heading. Papers usually cut a smaller matrix
-    from this table, such as `hmdd3.2-788x374`.
+    Each report keeps its PMID, category, causality and MeSH heading. Papers usually cut a smaller
+    matrix from this table, such as `hmdd3.2-788x374`.
     """
 
     name = "hmdd3.2"
@@ -51,6 +51,7 @@ class Hmdd32(WholeDatabase):
         return from_reports(
             (row[1:3] for row in reports),
             pmid=[int(row[4]) for row in annotations],
+            category=[row[0] for row in annotations],
             causal=[row[5] == "yes" for row in annotations],
             mesh=headings,
         )

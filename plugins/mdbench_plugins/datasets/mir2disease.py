@@ -24,4 +24,7 @@ class Mir2disease(WholeDatabase):
         rows = read_rows(self.tables[0], quoted=False)
         entries = [row for row in rows if len(row) > 1]
         skipped = f"{len(rows) - len(entries)} lines hold no entry, only the end of a title"
-        return with_notes(from_reports(entries), [NameNote("pair", "dropped", skipped)])
+        data = from_reports(
+            entries, method=[row[3] for row in entries], title=[row[5] for row in entries]
+        )
+        return with_notes(data, [NameNote("pair", "dropped", skipped)])

@@ -23,4 +23,5 @@ class Mircancer(WholeDatabase):
     tables = ("mircancer/mircancer-june2020.txt",)
 
     def read(self) -> Data:
-        return from_reports(read_rows(self.tables[0], "cp1252", quoted=False)[1:])
+        rows = read_rows(self.tables[0], "cp1252", quoted=False)[1:]
+        return from_reports(rows, title=[row[3] for row in rows])

@@ -1,11 +1,14 @@
 """What the public databases say of a dataset's pairs, and how much of it is independent."""
 
 from collections import defaultdict
+from dataclasses import replace
 from itertools import chain
+from typing import ClassVar
 
 import numpy as np
 
-from mdbench import Data, Dataset, Evidence, EvidenceSource, InputError, Mask, load
+from mdbench import Data, Dataset, Evidence, EvidenceSource, InputError, Mask, Support, load
+from mdbench_plugins.analyses.followup.weights import weighed_reports
 from mdbench_plugins.names.align import align_axes, place_pairs
 from mdbench_plugins.names.mirna import is_human_mirna
 
@@ -33,9 +36,17 @@ Pair = tuple[int, int]
 class PublicDatabase(EvidenceSource):
     """A source that is also the dataset of the same name."""
 
+    title: ClassVar[str]
+    about: ClassVar[str]
+    only_expression: ClassVar[bool] = False
+    """Whether all that it records of a report is that the miRNA went up or down."""
+
     def look_up(self, dataset: Dataset, data: Data) -> Evidence | None:
         if dataset.simulated or not any(map(is_human_mirna, data.mirnas)):
             return None
+        return replace(self._evidence(dataset, data), title=self.title, about=self.about)
+
+    def _evidence(self, dataset: Dataset, data: Data) -> Evidence:
         try:
             # Published names tell arms apart. Only dbDEMC needs its extracts joined first.
             source = load({"name": self.name, "normalise": self.name == "dbdemc"})
@@ -43,63 +54,80 @@ class PublicDatabase(EvidenceSource):
             mirnas, diseases = (np.zeros(count, dtype=bool) for count in data.shape)
             return Evidence(self.name, {}, mirnas, diseases, problem=str(error))
         went_in = self.name in (dataset.name, *MADE_FROM.get(dataset.name, ()))
-        return evidence_of(self.name, source, data, went_in)
+        return evidence_of(
+            self.name, source, data, went_in=went_in, only_expression=self.only_expression
+        )
 
 
 class Dbdemc(PublicDatabase):
     """miRNAs that are differentially expressed in a cancer."""
 
     name = "dbdemc"
+    title = "dbDEMC"
+    about = "miRNAs that are differentially expressed in cancers, mostly from screens"
+    only_expression = True
 
 
 class Mircancer(PublicDatabase):
     """Reports on miRNAs in cancer, mined from the literature."""
 
     name = "mircancer"
+    title = "miRCancer"
+    about = "miRNAs that are up or down in cancers, mined from papers to June 2020"
+    only_expression = True
 
 
 class Mir2disease(PublicDatabase):
     """Reports curated from the early literature."""
 
     name = "mir2disease"
+    title = "miR2Disease"
+    about = "miRNAs that are up or down in diseases, curated from early papers"
+    only_expression = True
 
 
 class Hmdd32(PublicDatabase):
     """The reports of HMDD v3.2."""
 
     name = "hmdd3.2"
+    title = "HMDD v3.2"
+    about = "curated reports, of which the causal ones are marked"
 
 
 class Hmdd4(PublicDatabase):
     """An extract of HMDD v4.0."""
 
     name = "hmdd4-subset"
+    title = "HMDD v4.0"
+    about = "an extract of its curated pairs, without their papers"
 
 
 SOURCES = (Dbdemc, Mircancer, Mir2disease, Hmdd32, Hmdd4)
 
 
-def evidence_of(name: str, source: Data, data: Data, went_in: bool = False) -> Evidence:
+def evidence_of(
+    name: str, source: Data, data: Data, *, went_in: bool = False, only_expression: bool = False
+) -> Evidence:
     origins, cells = place_pairs(source, data, everywhere=True)
     known = data.known[cells[:, 0], cells[:, 1]]
     shared = set(origins[known].tolist())
-    papers, own_papers = _papers(source), _papers(data)
-    cited = {(int(data.pairs[pair, 0]), pmid) for pair, own in own_papers.items() for pmid in own}
-    reports: dict[Pair, list[int]] = defaultdict(list)
+    supports = weighed_reports(source, only_expression=only_expression)
+    cited = {(mirna, pmid) for pmid, mirna, _ in data.reports.tolist()}
+    reports: dict[Pair, list[Support]] = defaultdict(list)
     repeats: set[Pair] = set()
     for origin, (mirna, disease), is_known in zip(
         origins.tolist(), cells.tolist(), known.tolist(), strict=True
     ):
-        pmids = papers.get(origin, set())
-        fresh = [pmid for pmid in pmids if (mirna, pmid) not in cited]
+        with_pmid = [each for each in supports[origin] if each.pmid]
+        fresh = [each for each in with_pmid if (mirna, each.pmid) not in cited]
         if is_known and name in LATER_HMDD:
             # A release carries its earlier rows, so only a paper that is plainly new counts.
             independent = bool(fresh and cited)
         else:
             # A pair that the dataset has under a synonym, or from the same paper, is not news.
-            independent = (is_known or origin not in shared) and bool(fresh or not pmids)
+            independent = (is_known or origin not in shared) and bool(fresh or not with_pmid)
         if independent:
-            reports[mirna, disease] += fresh
+            reports[mirna, disease] += fresh or supports[origin]
         else:
             repeats.add((mirna, disease))
     rows, columns = align_axes(source, data)
@@ -112,17 +140,6 @@ def evidence_of(name: str, source: Data, data: Data, went_in: bool = False) -> E
         repeats,
         trained_on=went_in or copied,
     )
-
-
-def _papers(data: Data) -> dict[int, set[int]]:
-    """The PMIDs of each pair that has any, by its index."""
-    papers = defaultdict(set)
-    if "pmid" in data.evidence:
-        pairs, pmids = data.evidence["pair"].tolist(), data.evidence["pmid"].tolist()
-        for pair, pmid in zip(pairs, pmids, strict=True):
-            if pmid:
-                papers[pair].add(pmid)
-    return papers
 
 
 def _reached(matches: list[list[int]], count: int) -> Mask:

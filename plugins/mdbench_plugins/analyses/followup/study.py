@@ -55,7 +55,9 @@ class CandidateStudy(ModelStudy):
         self,
         seed: int,
         sources: Sequence[str] | None = (),
+        *,
         top: int | None = None,
+        back_test: bool = False,
         dry_run: bool = False,
     ) -> Prediction:
         return mdbench.rank_candidates(
@@ -67,6 +69,7 @@ class CandidateStudy(ModelStudy):
             hide_disease=self.hide_diseases,
             hide_mirna=self.hide_mirnas,
             sources=sources,
+            back_test=back_test,
             similarity=self.similarity,
             seed=seed,
             dry_run=dry_run,
