@@ -140,7 +140,8 @@ def best_first(scores: Floats) -> Ints:
 def joint_score(scores: Mapping[str, Floats]) -> Floats:
     """One model's scores. Several models' scales differ, so their percentiles are averaged."""
     if len(scores) == 1:
-        return np.asarray(*scores.values(), dtype=float)
+        (only,) = scores.values()
+        return only.astype(float)
     return pd.DataFrame(scores, dtype=float).rank(pct=True).mean(axis=1).to_numpy()
 
 
