@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from mdbench.errors import InputError
+from mdbench.errors import InputError, MdbenchError
 
 
 def user_cache() -> Path:
@@ -59,16 +59,13 @@ class Source:
         return user_cache() / "data" / self.file
 
     def _download(self) -> Path:
-        import pooch
+        from mdbench.core.download import download
 
-        pooch.get_logger().setLevel("WARNING")
-        target = self._cached()
         try:
-            # pooch moves a file into place only once its checksum is right.
-            return Path(pooch.retrieve(self.url, self.sha256, target.name, target.parent))
-        except (OSError, ValueError) as error:
+            return download(self.url, self.sha256, self._cached())
+        except MdbenchError as error:
             raise InputError(
-                f"Could not download {self.url}: {_cause(error)}. Try again or, on any machine, "
+                f"Could not download {self.url}: {error}. Try again or, on any machine, "
                 f"save it as {self.file} in a folder, and set MDBENCH_DATA to that folder. "
                 f"Its SHA-256 must be {self.sha256}."
             ) from error
@@ -86,13 +83,3 @@ def fetch_all(files: Iterable[Path | Source]) -> dict[Source, Path]:
         missing = "".join(f"\n  {each.file} from {each.url}" for each in later)
         raise InputError(f"{error}{missing and ' That folder also needs:'}{missing}") from error
     return fetched
-
-
-def _cause(error: OSError | ValueError) -> str:
-    if not isinstance(error, OSError):
-        return "what arrived is not the pinned file"
-    if (response := getattr(error, "response", None)) is not None:
-        return f"the server answered {response.status_code}"
-    if error.filename:
-        return f"{error.filename} cannot be written ({error.strerror}; MDBENCH_CACHE moves it)"
-    return error.strerror or "the connection failed or was cut short"

@@ -1,11 +1,16 @@
 import hashlib
+import socket
 import threading
+import time
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from email.utils import formatdate
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
 from mdbench import InputError, Source
+from mdbench.core import download
 from mdbench.core.sources import fetch_all
 
 CONTENT = b"mir-1,Gout\n" * 500
@@ -13,6 +18,7 @@ SHA256 = hashlib.sha256(CONTENT).hexdigest()
 ANSWERS = {
     "/whole": (200, CONTENT, len(CONTENT)),
     "/missing": (404, b"gone", 4),
+    "/broken": (500, b"", 0),
     "/cut": (200, CONTENT[:100], len(CONTENT)),
     "/wrong": (200, b"<html>Sign in</html>", 20),
 }
@@ -21,7 +27,11 @@ ANSWERS = {
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
-        if self.path in ANSWERS:
+        if self.server.refusals:
+            self.send_response(429)
+            self.send_header("Retry-After", self.server.refusals.pop(0))
+            self.end_headers()
+        elif self.path in ANSWERS:
             status, body, length = ANSWERS[self.path]
             self.send_response(status)
             self.send_header("Content-Length", str(length))
@@ -37,8 +47,10 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("MDBENCH_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("MDBENCH_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with HTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.requests = []
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.requests, running.refusals, running.pauses = [], [], []
+        clock = {"sleep": running.pauses.append, "time": time.time, "monotonic": time.monotonic}
+        monkeypatch.setattr(download, "time", SimpleNamespace(**clock))
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield running
         running.shutdown()
@@ -49,21 +61,59 @@ def source(server, path):
 
 
 @pytest.mark.parametrize(
-    ("path", "cause"),
+    ("path", "cause", "pauses"),
     [
-        ("/missing", "answered 404"),
-        ("/cut", "cut short"),
-        ("/wrong", "not the pinned file"),
-        ("/hangs-up", "connection failed"),
+        ("/missing", "answered 404", []),
+        ("/broken", "answered 500", [1, 2, 4]),
+        ("/cut", "cut short", [1, 2, 4]),
+        ("/wrong", "not the pinned file", []),
+        ("/hangs-up", "connection failed", [1, 2, 4]),
     ],
 )
-def test_a_bad_download_leaves_nothing_and_says_what_to_do(server, tmp_path, path, cause):
+def test_a_bad_download_leaves_nothing_and_says_what_to_do(server, tmp_path, path, cause, pauses):
     wanted = source(server, path)
     with pytest.raises(InputError) as raised:
         wanted.fetch()
     for part in (cause, wanted.url, "set/pairs.csv", "MDBENCH_DATA", SHA256):
         assert part in str(raised.value)
     assert not [each for each in tmp_path.rglob("*") if each.is_file()]
+    assert server.pauses == pauses
+
+
+def test_a_busy_server_is_given_the_time_that_it_asks_for(server):
+    server.refusals = ["7", formatdate(time.time() + 60, usegmt=True), "soon"]
+    assert source(server, "/whole").fetch().read_bytes() == CONTENT
+    assert server.pauses == [7, pytest.approx(55, abs=5), 4]
+
+
+def test_a_pause_of_hours_is_reported_and_not_waited_for(server):
+    server.refusals = ["7200"]
+    with pytest.raises(InputError, match="429, and asks for a pause of 7200 s"):
+        source(server, "/whole").fetch()
+    assert not server.pauses
+
+
+def test_a_silent_server_is_named_as_a_time_out(server, monkeypatch):
+    monkeypatch.setattr(download, "_SILENT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        wanted = Source("a.csv", f"http://127.0.0.1:{silent.getsockname()[1]}/", SHA256)
+        with pytest.raises(InputError, match="timed out"):
+            wanted.fetch()
+
+
+def test_a_failed_handshake_is_named_as_tls(server):
+    plain = source(server, "/whole")
+    with pytest.raises(InputError, match="TLS with the server failed"):
+        replace(plain, url=plain.url.replace("http:", "https:")).fetch()
+
+
+@pytest.mark.parametrize(("terminal", "shown"), [("1", "5.5/5.5 kB"), ("", "0.0 of 0.0 MB")])
+def test_a_download_shows_its_progress(server, monkeypatch, capsys, terminal, shown):
+    monkeypatch.setenv("FORCE_COLOR", terminal)
+    monkeypatch.setattr(download, "_LARGE_BYTES", 1000)
+    source(server, "/whole").fetch()
+    printed = capsys.readouterr()
+    assert "Downloading pairs.csv" in printed.err and shown in printed.err and not printed.out
 
 
 def test_a_download_is_quiet_happens_once_and_mends_damage(server, capfd):
