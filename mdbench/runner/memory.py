@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-import psutil
-
 from mdbench.core.settings import number_from_environment
 from mdbench.errors import InputError
+from mdbench.runner.free_memory import free_memory
 from mdbench.runner.jobs import Setup
 from mdbench.runner.view import Shipment, ingredients_of
 
@@ -27,7 +26,7 @@ def estimate(setup: Setup, shipment: Shipment) -> int:
 
 def available_memory() -> float:
     given = number_from_environment("MDBENCH_MEMORY_GB", example=16)
-    return psutil.virtual_memory().available if given is None else given * _GB
+    return free_memory() if given is None else given * _GB
 
 
 def affordable_workers(
@@ -41,6 +40,6 @@ def affordable_workers(
         raise InputError(
             f"{largest.model.name} on {largest.dataset} needs about {needed / _GB:.1f} "
             f"GB of memory, and {available / _GB:.1f} GB is available. Use a smaller dataset or a "
-            "larger machine, or set MDBENCH_MEMORY_GB to what a run may use."
+            "larger machine or job, or set MDBENCH_MEMORY_GB to what a run may use."
         )
     return int(min(wanted, available / needed))

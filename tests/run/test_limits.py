@@ -1,16 +1,16 @@
 """Input past a limit is refused under a cap on memory and processor time."""
 
-import resource
-
+import psutil
 import pytest
 import yaml
 
 import mdbench
+from mdbench.runner.free_memory import free_memory
 from mdbench.runner.jobs import shipments
 from mdbench.runner.memory import affordable_workers, estimate
 from mdbench.runner.plan import make_plan
 from mdbench.suite.read import read_suite
-from tests.run.support import SMALL, mdbench_cli, write_suite
+from tests.run.support import SMALL, WINDOWS, mdbench_cli, write_suite
 
 
 def suite(**keys):
@@ -39,6 +39,8 @@ TOO_MUCH = {
 
 
 def capped():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_AS, (1_500_000_000,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
@@ -46,7 +48,7 @@ def capped():
 @pytest.mark.parametrize("name", TOO_MUCH)
 def test_input_past_a_limit_is_refused(tmp_path, name):
     (tmp_path / "benchmarks.yaml").write_text(TOO_MUCH[name])
-    done = mdbench_cli("run", cwd=tmp_path, preexec_fn=capped)
+    done = mdbench_cli("run", cwd=tmp_path, preexec_fn=None if WINDOWS else capped, timeout=120)
     assert done.returncode == 2, done.stderr
     assert "limit" in done.stderr
 
@@ -62,3 +64,39 @@ def test_scarce_memory_lowers_the_worker_count_or_refuses(tmp_path, monkeypatch)
     monkeypatch.setenv("MDBENCH_MEMORY_GB", str(each / 2))
     with pytest.raises(mdbench.InputError, match="needs about"):
         mdbench.run(path, cache=tmp_path)
+
+
+GROUPS = {
+    "v2, on a parent": {
+        "proc/self/cgroup": "0::/job/task\n",
+        "sys/fs/cgroup/job/task/memory.max": "max\n",
+        "sys/fs/cgroup/job/memory.max": "9000\n",
+        "sys/fs/cgroup/job/memory.current": "8000\n",
+        "sys/fs/cgroup/job/memory.stat": "anon 5000\nactive_file 1000\ninactive_file 2000\n",
+    },
+    "v1, in a container": {
+        "proc/self/cgroup": "5:cpu,cpuacct:/docker/a\n4:memory:/docker/a\n0::/\n",
+        "sys/fs/cgroup/memory/memory.limit_in_bytes": "9000\n",
+        "sys/fs/cgroup/memory/memory.usage_in_bytes": "8000\n",
+        "sys/fs/cgroup/memory/memory.stat": "inactive_file 1\ntotal_inactive_file 3000\n",
+    },
+}
+
+
+@pytest.mark.parametrize("case", GROUPS)
+def test_a_containers_limit_is_respected(tmp_path, case):
+    for name, text in GROUPS[case].items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert free_memory(tmp_path) == 4000
+
+
+@pytest.mark.parametrize(
+    "variables", [{"MEM_PER_NODE": "6"}, {"MEM_PER_CPU": "2", "CPUS_ON_NODE": "3"}]
+)
+def test_a_slurm_jobs_limit_is_respected(tmp_path, monkeypatch, variables):
+    used = psutil.Process().memory_info()._replace(rss=2**20)
+    monkeypatch.setattr(psutil.Process, "memory_info", lambda _: used)
+    for name, value in variables.items():
+        monkeypatch.setenv(f"SLURM_{name}", value)
+    assert free_memory(tmp_path) == 5 * 2**20
