@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,9 @@ from mdbench.core.similarity import Similarity
 from mdbench.core.training import FixedParts, Similarities, Training
 from mdbench.errors import MdbenchError
 
+_seeding = threading.RLock()
+"""The global generators serve one thread of `Training.map` at a time."""
+
 
 @dataclass(frozen=True)
 class Ingredient:
@@ -26,7 +30,7 @@ class Ingredient:
     similarity: Similarity
 
     def compute(self, train: Training, axis: Axis) -> Part:
-        with seeded(train.seed):
+        with _seeding, seeded(train.seed):
             part = self.similarity.compute(train.shown_to(self.similarity), axis)
         shape = (len(train.names(axis)),) * 2
         if not isinstance(part, Part) or not part.values.shape == part.defined.shape == shape:

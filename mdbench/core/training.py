@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
@@ -22,6 +23,7 @@ from mdbench.errors import MdbenchError
 
 FixedParts = Mapping[tuple[Axis, str], Part]
 DeviceName = Literal["cpu", "cuda"]
+_Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
 
 
@@ -69,6 +71,8 @@ class Context:
     """How the protocol cuts, which validation imitates."""
     debug: bool = False
     device: DeviceName = "cpu"
+    cores: int = 1
+    """Those that this fit has to itself."""
 
     def rebuilt(self) -> list[Consumer]:
         """The recipe's similarities that are computed again for each view."""
@@ -181,7 +185,7 @@ class Training:
             raise MdbenchError('To use similarities, add "similarities" to the model\'s `needs`.')
         if axis not in self._similarities:
             # A view of its own avoids a reference cycle, which would keep large arrays alive.
-            bare = replace(context, recipe=None, fixed={})
+            bare = replace(context, recipe=None, fixed={}, cores=1)
             plain = Training(bare, self.known, self.seed, _literature=self._literature)
             self._similarities[axis] = context.recipe.similarities(plain, axis, context.fixed)
         return self._similarities[axis]
@@ -197,6 +201,16 @@ class Training:
     def rng(self) -> np.random.Generator:
         """A new generator, started from `seed`."""
         return np.random.default_rng(self.seed)
+
+    def map(self, work: Callable[[_Item], _Value], items: Iterable[_Item]) -> list[_Value]:
+        """`work` on each item, in threads if there are idle cores. The results keep their order.
+
+        The pieces must share nothing that they change, a random generator included.
+        """
+        if self._context.cores == 1:
+            return [work(item) for item in items]
+        with ThreadPoolExecutor(self._context.cores) as threads:
+            return list(threads.map(work, items))
 
     def without(self, pairs: Ints) -> Training:
         """The view with `pairs` held out too and similarities rebuilt. It has no `reports`."""

@@ -1,7 +1,7 @@
 """One job, from a split to its records. This runs in a worker."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,11 +35,11 @@ class Bench:
         self._latest: tuple[object, ...] = ()
         self._similarities: dict[Axis, Similarities] = {}
 
-    def do(self, job: Job) -> Done:
+    def do(self, job: Job, cores: int = 1) -> Done:
         setup, first = job[0].setup, job[0].split
         splits = [task.split for task in job if isinstance(task.split, PackedSplit)]
-        began = time.perf_counter()
-        train = self._view(setup, first)
+        elapsed = _stopwatch()
+        train = self._view(setup, first, cores)
         model, tuned = settled(setup.model, train)
         way: Way = "refit"
         fitted: Fitted | None = None
@@ -47,10 +47,10 @@ class Bench:
             way = _way(setup, model, train)
             by_pair = self._one_at_a_time(setup, model, way, train, splits)
             ranks = [Ranks.concatenate(each) for each in zip(*by_pair, strict=True)]
-            seconds = time.perf_counter() - began
+            seconds = elapsed()
         else:
             fitted = fit_model(model, train)
-            seconds = time.perf_counter() - began
+            seconds = elapsed()
             for split in splits if model.external else ():
                 ranked = split.candidates() | mask_of(split.test(), train.shape)
                 require_finite(fitted.matrix[ranked])
@@ -61,12 +61,12 @@ class Bench:
         records = [Record(each, seconds, way, tuned, cuts, history) for each in ranks]
         return Done(records, fitted if setup.keep else None)
 
-    def _view(self, setup: Setup, split: PackedSplit | Untested) -> Training:
+    def _view(self, setup: Setup, split: PackedSplit | Untested, cores: int) -> Training:
         shipment, access = self._shipment, setup.access
         if setup.recipe_key not in self._fixed:
             self._fixed[setup.recipe_key] = shipment.fixed_parts(access)
         context = shipment.context(access, self._fixed[setup.recipe_key], setup.cut, self._debug)
-        context = replace(context, device=setup.device.name)
+        context = replace(context, device=setup.device.name, cores=cores)
         if isinstance(split, Untested):
             literature = shipment.literature(access, split.known, split.papers)
             return Training(context, split.known, setup.seed, _literature=literature)
@@ -106,6 +106,12 @@ class Bench:
         return replace(ranks, negative_ratio=split.negative_ratio)
 
 
+def _stopwatch() -> Callable[[], float]:
+    """Work that was spread over idle cores counts in full, so that models' times compare."""
+    clock, processor = time.perf_counter(), time.process_time()
+    return lambda: max(time.perf_counter() - clock, time.process_time() - processor)
+
+
 def _seed(setup: Setup, known: Mask) -> int:
     return derive_seed(setup.seed, np.packbits(known))
 
@@ -124,8 +130,8 @@ def receive(shipment: Shipment) -> None:
     _bench = Bench(shipment)
 
 
-def do(job: Job) -> Done:
+def do(job: Job, cores: int = 1) -> Done:
     assert _bench
-    done = _bench.do(job)
+    done = _bench.do(job, cores)
     restart_clock()
     return replace(done, inputs=witnessed())

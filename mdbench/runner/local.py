@@ -36,25 +36,29 @@ def do_locally(
     others = [job for job in jobs if not job[0].setup.device.needs_gpu]
     # A GPU's memory cannot be estimated, so it holds one fit at a time unless --jobs says more.
     with_gpu = min(settings.jobs or len(gpus), len(on_gpu))
-    wanted = min(max(cores, with_gpu), with_gpu + len(others))
-    workers = affordable_workers({job[0].setup for job in jobs}, shipments, wanted)
+    cores = affordable_workers({job[0].setup for job in jobs}, shipments, max(cores, with_gpu))
+    workers, unfinished = min(cores, with_gpu + len(others)), len(jobs)
     waiting_for_gpu, waiting = iter(batches(on_gpu, with_gpu)), iter(batches(others, workers))
     stopped, entering = threading.Event(), threading.Lock()
 
     def work(seat: int, sandbox: Sandbox) -> None:
+        nonlocal unfinished
         edits = _Edits()
         for batch in chain(waiting_for_gpu, waiting) if seat < with_gpu else waiting:
             for job in batch:
                 with entering:
                     if stopped.is_set() or not ledger.still_wanted(job):
+                        unfinished -= 1
                         continue
-                setup, fit = job[0].setup, partial(fitting.do, job)
+                    own_cores = max(cores // unfinished, 1)
+                setup, fit = job[0].setup, partial(fitting.do, job, own_cores)
                 sandbox.use(setup.device.variables(settings.device, gpus, seat))
                 outcome = edits.since_planning(setup) or do_in(
                     sandbox, shipments[setup.dataset], setup.plugins, fit, job[0].label, settings
                 )
                 outcome = edits.during_fit(setup) or outcome
                 with entering:
+                    unfinished -= 1
                     ledger.enter(job, outcome)
 
     with ExitStack() as stack:

@@ -4,10 +4,12 @@ from operator import attrgetter
 from typing import Any
 
 from mdbench.core.arrays import digest
+from mdbench.core.model import Model
 from mdbench.core.rounding import MOST_NOISE, gap, is_noise
 from mdbench.errors import InputError, MdbenchError, Skip
 from mdbench.verification.subject import Subject
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
+from mdbench.verification.views import with_idle_cores
 
 _MOST_REPEATS = 3
 
@@ -40,9 +42,14 @@ def is_repeatable(subject: Subject) -> str | None:
 
 def agrees_across_workers(subject: Subject) -> str | None:
     first = subject.call(attrgetter("first"))
-    elsewhere = subject.call(Trial.output, "first", worker=1)
+    elsewhere = subject.call(_first_with_idle_cores, worker=1)
     problem = "Two worker processes gave different results."
     return _require_same(subject, first, elsewhere, "first", problem)
+
+
+def _first_with_idle_cores(trial: Trial[Any]) -> Output:
+    case = trial.case("first")
+    return trial.run(with_idle_cores(case) if isinstance(trial.component, Model) else case)
 
 
 def keeps_no_state(subject: Subject) -> str | None:

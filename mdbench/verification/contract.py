@@ -56,7 +56,7 @@ _WORKER = Requirement(
     "worker",
     behaviour.agrees_across_workers,
     "Rely on nothing that differs between processes, such as a process id, an address in memory "
-    "or a random number drawn at import.",
+    "or a random number drawn at import, nor on the order of the pieces of `train.map`.",
     after="repeatable",
 )
 _STATE = Requirement(

@@ -28,6 +28,10 @@ def on_device(train: Training, device: DeviceName) -> Training:
     return replace(train, _context=replace(train._context, device=device))
 
 
+def with_idle_cores(train: Training) -> Training:
+    return replace(train, _context=replace(train._context, cores=3))
+
+
 def reseeded(train: Training) -> Training:
     return replace(train, seed=train.seed + 1, _similarities={})
 

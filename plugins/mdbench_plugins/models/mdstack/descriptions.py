@@ -1,5 +1,6 @@
 """What side data say of each miRNA and disease, whatever the known pairs are."""
 
+import threading
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -65,8 +66,13 @@ class Describer:
     without: Collection[str] = ()
     _latest: dict[str, _Read] = field(default_factory=dict)
     _described: dict[Axis, Description] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def describe(self, view: Training, axis: Axis) -> Description:
+        with self._lock:  # Folds may be described side by side.
+            return self._describe(view, axis)
+
+    def _describe(self, view: Training, axis: Axis) -> Description:
         traits: dict[str, Floats] = {}
         graphs: dict[str, Graph] = {}
         for group in READERS[axis]:

@@ -9,7 +9,7 @@ import numpy as np
 from mdbench import Cut, Fitted, Floats, Mask, Skip, State, Training, Validation, derive_seed
 from mdbench_plugins.models.mdstack.descriptions import Describer
 from mdbench_plugins.models.mdstack.features import NEW_SIDES, features, table
-from mdbench_plugins.models.mdstack.lessons import USUAL_SHARE, lessons, scope
+from mdbench_plugins.models.mdstack.lessons import USUAL_SHARE, Lesson, lessons, scope
 from mdbench_plugins.models.mdstack.logistic import log_sigmoid, popularity
 from mdbench_plugins.models.mdstack.network import Examples, Network, fit_network
 from mdbench_plugins.models.mdstack.trees import Scorer, with_trees
@@ -103,11 +103,13 @@ class Stack:
     def _examples(self, cut: Cut) -> Examples | None:
         """Labelled pairs, each described from its own fold. None if too little can be held out."""
         rng = np.random.default_rng(derive_seed(self.train.seed, cut))
-        parts = []
-        for lesson in lessons(self.train, self._validation(cut), rng):
+
+        def examples_of(lesson: Lesson) -> Examples:
             named = features(lesson.view, cut, self.describer, lesson.growth)
             described = table((matrix for _, matrix in named), lesson.mirnas, lesson.diseases)
-            parts.append((described, lesson.labels, lesson.offsets, lesson.weights))
+            return Examples(described, lesson.labels, lesson.offsets, lesson.weights)
+
+        parts = self.train.map(examples_of, lessons(self.train, self._validation(cut), rng))
         return Examples(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
 
     def _learn(self, cut: Cut, examples: Examples) -> tuple[Network, list[float]]:
