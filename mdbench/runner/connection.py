@@ -35,7 +35,7 @@ class Connection:
         """The threads of each worker, by its address. If there is none, it waits for one."""
         usual = _NEXT_WORKER_SECONDS if self._had_workers else _FIRST_WORKER_SECONDS
         patience = usual if self._patience is None else self._patience
-        began, told = time.monotonic(), False
+        began, demand = time.monotonic(), None
         while not (threads := self._threads()):
             if time.monotonic() - began >= patience:
                 gone = "has lost all its workers" if self._had_workers else "has no worker"
@@ -44,10 +44,11 @@ class Connection:
                     f"{_KEPT} Start workers and run again, or set {_WAIT_VARIABLE} to the seconds "
                     "that they may take to come."
                 )
-            if not told:
+            if demand is None:
                 notice = f"Waiting up to {patience:g} s for a worker at {self._address}."
                 print(notice, file=sys.stderr)
-                told = True
+                # An adaptive cluster starts no worker until a task is waiting.
+                demand = self.client.submit(int, pure=False)
             time.sleep(_POLL_SECONDS)
         self._had_workers = True
         return threads
