@@ -9,9 +9,17 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash # On Windows too.
+
 jobs:
   check:
-    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest] # Keep those that your method runs on.
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
@@ -39,7 +47,9 @@ jobs:
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: mdbench-results
+          name: mdbench-results-${{ matrix.os }}
+          # Without results/.mdbench-files.json, mdbench would not redraw the downloaded reports.
+          include-hidden-files: true
           path: |
             results
             junit.xml

@@ -1,7 +1,9 @@
 """The `mdbench` command. Each other module here that has a `command` is a subcommand."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,12 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"mdbench.cli.{cmd_name}").command
         return command
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Redirected on Windows, or under an old locale, output has an encoding that lacks "β".
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

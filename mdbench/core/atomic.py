@@ -1,7 +1,12 @@
 """Writing a file so that it is either whole or absent."""
 
+import sys
+import time
 import uuid
 from pathlib import Path
+
+# Windows cannot replace a file while another run, or a virus scanner, is reading it.
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -9,6 +14,16 @@ def write_atomically(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         partial.write_bytes(content)
-        partial.replace(path)
+        _replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _replace(partial: Path, path: Path) -> None:
+    for pause in _PAUSES:
+        try:
+            partial.replace(path)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    partial.replace(path)

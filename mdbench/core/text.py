@@ -39,6 +39,8 @@ def markdown_text(text: object) -> str:
 def file_name(text: str) -> str:
     """One safe part of a path. Different texts get different names, whatever the file system."""
     plain = re.sub(r"[^a-z0-9.]+", "-", text.lower()).strip("-.")[:60]
+    if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", plain):  # Devices, on Windows.
+        plain = f"x-{plain}"
     if plain == text and plain:
         return plain
     return f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}".lstrip("-")

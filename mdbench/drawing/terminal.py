@@ -1,6 +1,7 @@
 """The one way to the terminal. Users' text is never markup, and never a control sequence."""
 
 import shutil
+import sys
 import textwrap
 
 import click
@@ -29,14 +30,15 @@ def wrapped(text: str) -> str:
 def show(table: Table) -> None:
     import rich.table
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.text import Text
 
     def column(index: int) -> rich.table.Column:
         texts = [*table.headings[index].split(), *(row[index].marked_text for row in table.rows)]
-        width = max(map(len, texts), default=0)
+        width = max((cell_len(_shown(text)) for text in texts), default=0)
         return rich.table.Column(
-            Text(printable(table.headings[index])),
+            Text(_shown(table.headings[index])),
             justify="right" if table.numeric[index] else "left",
             overflow="fold",
             width=width if width <= _SHORT else None,
@@ -48,10 +50,16 @@ def show(table: Table) -> None:
     )
     for row in table.rows:
         shown.add_row(
-            *(Text(printable(each.marked_text), "bold" if each.best else "") for each in row)
+            *(Text(_shown(each.marked_text), "bold" if each.best else "") for each in row)
         )
     Console(width=terminal_width()).print(shown)
 
 
 def terminal_width() -> int:
     return shutil.get_terminal_size().columns
+
+
+def _shown(text: str) -> str:
+    """With an escape for each letter that the output's encoding lacks, so that columns line up."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)

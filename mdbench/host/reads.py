@@ -14,6 +14,8 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
+from mdbench.host import windows
+
 Stamp = tuple[int, int, int, int]
 """A file's mode, size, and times of last change: enough to tell that it was left alone."""
 
@@ -37,7 +39,10 @@ _READ_NOTHING = (
 )
 """Libraries whose native code opens no file of its own, but for `scipy.io`."""
 _CODE = (".py", ".so", ".pyd")
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib") + os.sep
+_STANDARD_LIBRARY = (
+    sysconfig.get_path("stdlib") + os.sep,
+    str(Path(sys.base_prefix, "DLLs")) + os.sep,  # Its native modules, on Windows.
+)
 _stat = os.stat
 
 
@@ -46,7 +51,10 @@ def stamp_of(path: str) -> Stamp | None:
         found = _stat(path)
     except (OSError, ValueError):
         return None
-    return found.st_mode, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+    changed = found.st_ctime_ns
+    if sys.platform == "win32":
+        changed = windows.change_time(path)
+    return found.st_mode, found.st_size, found.st_mtime_ns, changed
 
 
 class Reads:
@@ -104,6 +112,8 @@ class Reads:
         return path
 
     def variable(self, name: str) -> None:
+        if sys.platform == "win32":  # It ignores their case, and Python holds them in capitals.
+            name = name.upper()
         if name in self._being_copied:
             self._being_copied.remove(name)
         else:
@@ -193,6 +203,9 @@ def _install() -> None:
     sys.meta_path.insert(0, _WatchedImports())
     for name in ("stat", "lstat", "access", "readlink"):
         setattr(os, name, _watching(getattr(os, name)))
+    if sys.platform == "win32":  # There, these do not go through `os.stat`.
+        for name in ("exists", "lexists", "isfile", "isdir", "islink"):
+            setattr(os.path, name, _watching(getattr(os.path, name)))
     os.environ.__class__ = _WatchedEnvironment
     if os.supports_bytes_environ:
         os.environb.__class__ = _WatchedEnvironment

@@ -5,7 +5,6 @@ import math
 import os
 import pickle
 import queue
-import signal
 import subprocess
 import sys
 import tempfile
@@ -19,7 +18,8 @@ import cloudpickle
 
 from mdbench.errors import MdbenchError
 from mdbench.host import plugin_files
-from mdbench.host.worker import kill_tree, restart_clock
+from mdbench.host.processes import apart, ending, kill_tree
+from mdbench.host.worker import restart_clock
 
 _Result = TypeVar("_Result")
 
@@ -132,7 +132,7 @@ class Sandbox:
                 f"It ran past the time limit of {time_limit:g} s (`time-limit`)."
             )
         else:
-            failure = MdbenchError(f"The worker process {_ending(worker.process.returncode)}.")
+            failure = MdbenchError(f"The worker process {ending(worker.process.returncode)}.")
         failure.trace = self.printed
         raise failure
 
@@ -179,7 +179,7 @@ class _Worker:
                 stdout=subprocess.PIPE,
                 stderr=writing,
                 env={**worker_environment(), **variables},
-                start_new_session=True,
+                **apart(),
             )
         self._output = output.open(encoding="utf-8", errors="replace")
         self._unfinished = ""
@@ -217,9 +217,3 @@ class _Worker:
                 except Exception as error:
                     self.replies.put(("error", MdbenchError(f"Its result is unusable: {error}.")))
         self.replies.put(("died", None))
-
-
-def _ending(status: int) -> str:
-    if status >= 0:
-        return f"exited with status {status}"
-    return f"crashed with signal {-status} ({signal.strsignal(-status)})"

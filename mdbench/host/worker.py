@@ -5,31 +5,17 @@ import faulthandler
 import os
 import pickle
 import queue
-import signal
 import sys
 import threading
 from pathlib import Path
 from typing import BinaryIO
 
-import psutil
-
 from mdbench.errors import contained
+from mdbench.host import windows
+from mdbench.host.processes import kill_tree
 
 _replies: BinaryIO | None = None
 _replying = threading.Lock()
-
-
-def kill_tree(pid: int) -> None:
-    """End a worker and everything that it started."""
-    with contextlib.suppress(psutil.Error):
-        for child in psutil.Process(pid).children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                child.kill()
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            os.kill(pid, signal.SIGTERM)
-        else:
-            os.killpg(pid, signal.SIGKILL)
 
 
 def restart_clock() -> None:
@@ -55,6 +41,8 @@ def _listen(requests: BinaryIO, inbox: "queue.Queue[bytes]") -> None:
 
 def serve() -> None:
     global _replies
+    if sys.platform == "win32":  # It has no process group to kill.
+        windows.bind_descendants()
     # Plugins may print or read, so the pipes move away from the standard streams.
     requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from mdbench.core.atomic import write_atomically
 from mdbench.core.sources import sha256_of
@@ -68,13 +68,18 @@ class OutputFolder:
                 self._target(name).unlink(missing_ok=True)
             self._write_ledger({**ledger, owner: kept | {name: [sums[name]] for name in sums}})
         except OSError as error:
+            remedy = "Make room"
+            if isinstance(error, PermissionError):
+                remedy = "Close any program that has it open, check its permissions"
             raise MdbenchError(
-                f"{self.path}: could not write ({error.strerror}). Finished work is kept. "
-                "Make room, or choose another --out, and run again."
+                f"{error.filename2 or self.path}: could not write ({error.strerror}). Finished "
+                f"work is kept. {remedy}, or choose another --out, and run again."
             ) from error
 
     def _target(self, name: str) -> Path:
-        if Path(name).is_absolute() or ".." in Path(name).parts:
+        # Read as Windows reads it, where "/x" and "C:x" are not absolute and still lead away.
+        path = PureWindowsPath(name)
+        if path.anchor or ".." in path.parts:
             raise MdbenchError(f"'{name}' would lie outside {self.path}.")
         return self.path / name
 

@@ -12,6 +12,12 @@ import yaml
 SMALL = {"name": "simulated", "mirnas": 40, "diseases": 30, "associations": 240}
 THREE_FOLDS = {"name": "kfold", "folds": 3}
 
+WINDOWS = sys.platform == "win32"
+CRASH, CRASHED = "ctypes.string_at(0)", "signal 11"
+if WINDOWS:  # There, ctypes turns a bad address into an exception, except in a bare thread.
+    CRASH = "ctypes.windll.kernel32.CreateThread(None, 0, 8, None, 0, None); time.sleep(60)"
+    CRASHED = "code 0xC0000005"
+
 _PLUGIN = """
 import ctypes, os, sys, time
 import numpy as np
@@ -62,7 +68,7 @@ def mock_gpus(folder, monkeypatch, name="Mock A"):
     """Put an nvidia-smi on PATH that lists two GPUs."""
     lines = [f"GPU {number}: {name} (UUID: GPU-{name[-1]}{number})" for number in range(2)]
     (programs := folder / "programs").mkdir(exist_ok=True)
-    if sys.platform == "win32":
+    if WINDOWS:
         (programs / "nvidia-smi.bat").write_text("".join(f"@echo {line}\n" for line in lines))
     else:
         script = programs / "nvidia-smi"

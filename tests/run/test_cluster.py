@@ -14,6 +14,8 @@ from distributed import Client
 import mdbench
 from mdbench.runner import connection
 from tests.run.support import (
+    CRASH,
+    CRASHED,
     SMALL,
     alive,
     mock_gpus,
@@ -74,7 +76,7 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
     suite = write_suite(
         project,
         reads,
-        model("crashes", "ctypes.string_at(0)"),
+        model("crashes", CRASH),
         models=[{"name": "reads", "path": "power.txt"}, "pmfmda", "crashes"],
         similarities=["leak-free", "published"],
         protocols=[{"name": "kfold", "repeats": 8}],
@@ -89,7 +91,7 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
         workers[0].kill()
         remote = running.result(timeout=300)
     assert statuses(remote) == {"crashes": "failed", "degree": "ok", "pmfmda": "ok", "reads": "ok"}
-    assert "signal 11" in reason(remote, "crashes")
+    assert CRASHED in reason(remote, "crashes")
     assert remote.splits.equals(local.splits)
     wait_until(lambda: not workers[1].children(), seconds=30)
 

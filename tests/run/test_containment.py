@@ -8,11 +8,21 @@ import pytest
 
 import mdbench
 from mdbench.runner import store
-from tests.run.support import SMALL, mdbench_cli, model, reason, statuses, write_plugin, write_suite
+from tests.run.support import (
+    CRASH,
+    CRASHED,
+    SMALL,
+    mdbench_cli,
+    model,
+    reason,
+    statuses,
+    write_plugin,
+    write_suite,
+)
 
 FAULTS = {
     "exits": ("os._exit(3)", "exited with status 3"),
-    "crashes": ("ctypes.string_at(0)", "signal 11"),
+    "crashes": (CRASH, CRASHED),
     "sleeps": ("time.sleep(600)", "time limit of 4 s"),
 }
 LIMIT = {"time-limit": 4}
@@ -63,8 +73,8 @@ def test_a_plugin_that_does_not_survive_its_import_is_left_out(tmp_path, capsys,
 
 
 def test_predict_contains_its_model(tmp_path):
-    plugin = tmp_path / write_plugin(tmp_path, model("crashes", "ctypes.string_at(0)"))
-    with pytest.raises(mdbench.MdbenchError, match="signal 11") as raised:
+    plugin = tmp_path / write_plugin(tmp_path, model("crashes", CRASH))
+    with pytest.raises(mdbench.MdbenchError, match=CRASHED) as raised:
         mdbench.predict(SMALL, "crashes", "Disease 1", plugins=[plugin])
     assert "in score" in raised.value.trace
 
@@ -89,7 +99,7 @@ def test_one_plugin_cannot_change_what_another_model_computes(tmp_path):
 
 
 def test_a_read_only_store_that_has_every_record_is_enough(tmp_path, monkeypatch):
-    suite = write_suite(tmp_path, model("mine", f"os.system('true'); {PLAIN}"), models=["mine"])
+    suite = write_suite(tmp_path, model("mine", f"os.system('exit 0'); {PLAIN}"), models=["mine"])
     mdbench.run(suite, cache=tmp_path)
 
     def refuse(path, content):

@@ -4,6 +4,7 @@ import os
 import random
 import signal
 import subprocess
+import sys
 import time
 
 import pandas as pd
@@ -12,8 +13,11 @@ import pytest
 
 import mdbench
 from tests.run.support import (
+    CRASH,
+    CRASHED,
     SMALL,
     THREE_FOLDS,
+    WINDOWS,
     alive,
     command,
     mdbench_cli,
@@ -34,8 +38,9 @@ FAULTS = {
     "writes": ("train.associations[0, 0] = 1", "read-only"),
     "quits": ("sys.exit(0)", "SystemExit"),
     "exits": ("os._exit(3)", "exited with status 3"),
-    "segfaults": ("ctypes.string_at(0)", "signal 11"),
+    "segfaults": (CRASH, CRASHED),
 }
+KILLED = signal.SIGTERM if WINDOWS else -signal.SIGKILL
 SLOW = model("slow", "time.sleep(0.15); return train.rng().random(train.shape)")
 
 
@@ -53,7 +58,8 @@ def test_a_faulty_model_fails_its_own_cell_only(tmp_path):
 
 
 def test_a_hang_is_ended_once_with_all_that_it_started(tmp_path):
-    start = "__import__('subprocess').Popen(['sleep', '600'], start_new_session=True).pid"
+    sleeper = "[sys.executable, '-c', 'import time; time.sleep(600)']"
+    start = f"__import__('subprocess').Popen({sleeper}, start_new_session=True).pid"
     hangs = model(
         "hangs", f"print({start}, file=open({str(tmp_path / 'pids')!r}, 'a')); time.sleep(600)"
     )
@@ -74,10 +80,10 @@ def test_a_hang_is_ended_once_with_all_that_it_started(tmp_path):
     ],
 )
 def test_other_kinds_of_plugin_may_crash_too(tmp_path, column, source, keys):
-    crashing = f"class Bad(mdbench.{source}: ctypes.string_at(0)\n name = 'bad'"
+    crashing = f"class Bad(mdbench.{source}: {CRASH}\n name = 'bad'"
     results = mdbench.run(write_suite(tmp_path, crashing, **keys))
     assert sorted(statuses(results, column).values()) == ["failed", "ok"]
-    assert "signal 11" in reason(results, "bad", column)
+    assert CRASHED in reason(results, "bad", column)
 
 
 def test_a_crashing_similarity_spares_the_models_that_do_not_use_it(tmp_path):
@@ -121,28 +127,50 @@ def long_suite(tmp_path):
 
 def start(suite, out):
     arguments = command("run", suite, "--out", out, "--cache", suite.parent, "--jobs", 2)
-    return psutil.Popen(
-        arguments,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
+    if WINDOWS:
+        options = {"creationflags": subprocess.CREATE_NO_WINDOW}  # A console of its own.
+    else:
         # A shell's background job inherits an ignored SIGINT, and would never be interrupted.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    return psutil.Popen(
+        arguments, stderr=subprocess.PIPE, text=True, start_new_session=True, **options
     )
+
+
+PRESS_CTRL_C = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def interrupt(run):
+    """As a terminal does: the whole group, or on Windows the whole console, gets Ctrl-C."""
+    if WINDOWS:
+        subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(run.pid)], check=True)
+    else:
+        os.killpg(run.pid, signal.SIGINT)
+
+
+def kill(run):
+    run.kill()
 
 
 def test_interrupted_runs_keep_their_work_and_leave_no_worker(tmp_path, long_suite):
     suite, undisturbed = long_suite
     moments, finished = random.Random(0), {}
-    for stop in (signal.SIGINT, signal.SIGKILL, signal.SIGKILL, signal.SIGINT):
+    for stop in (interrupt, kill, kill, interrupt):
         run = start(suite, tmp_path / "out")
         wait_until(lambda: len(records(tmp_path)) > len(finished))
         workers = run.children(recursive=True)
         time.sleep(moments.uniform(0, 0.15))
-        os.killpg(run.pid, stop)
+        stop(run)
         assert "Traceback" not in run.communicate()[1]
         assert workers
-        assert run.returncode == (130 if stop == signal.SIGINT else -stop)
+        assert run.returncode == (130 if stop is interrupt else KILLED)
         wait_until(lambda workers=workers: not any(map(alive, workers)))
         for path in records(tmp_path):
             finished.setdefault(path, path.stat().st_mtime_ns)
@@ -152,14 +180,14 @@ def test_interrupted_runs_keep_their_work_and_leave_no_worker(tmp_path, long_sui
     assert finished == {path: path.stat().st_mtime_ns for path in finished}
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [interrupt, kill])
 def test_a_worker_in_mid_fit_does_not_outlive_the_run(tmp_path, stop):
     began = tmp_path / "began"
     spins = model("spins", f"open({str(began)!r}, 'w').close()\n        while True: pass")
     run = start(write_suite(tmp_path, spins, models=["spins"]), tmp_path / "out")
     wait_until(began.exists)
     workers = run.children(recursive=True)
-    run.send_signal(stop)
+    stop(run)
     run.communicate()
     assert workers
     wait_until(lambda: not any(map(alive, workers)))

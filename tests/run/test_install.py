@@ -1,9 +1,11 @@
 """The product as it is installed, away from the checkout."""
 
 import os
+import shutil
 import site
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -21,17 +23,17 @@ def wheel(folder):
 
 
 def git_url(_):
-    if not (ROOT / ".git").exists():
-        pytest.skip("needs a git checkout")
+    if not (shutil.which("git") and (ROOT / ".git").exists()):
+        pytest.skip("needs git and a git checkout")
     return f"git+{ROOT.as_uri()}"
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_installed_copy_runs_a_suite_in_another_folder(tmp_path, source):
     venv.create(tmp_path / "venv")
-    python = tmp_path / "venv/bin/python"
+    paths = sysconfig.get_paths("venv", {"base": tmp_path / "venv"})
+    python, packages = Path(paths["scripts"], "python"), Path(paths["purelib"])
     # The libraries are borrowed. Their .pth files, and so the checkout, are not.
-    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
@@ -47,4 +49,4 @@ def test_an_installed_copy_runs_a_suite_in_another_folder(tmp_path, source):
     assert str(packages) in run(python, "-c", "import mdbench_plugins as p; print(p.__file__)")
     (project := tmp_path / "project").mkdir()
     run(python.with_name("mdbench"), "run", write_suite(project, models=["pmfmda"]))
-    assert "pmfmda" in (tmp_path / "results/trial/report.html").read_text()
+    assert "pmfmda" in (tmp_path / "results/trial/report.html").read_text("utf-8")

@@ -1,6 +1,11 @@
+import io
+
 import pytest
+from rich.cells import cell_len
 
 import mdbench
+from mdbench.cli.main import main
+from mdbench.drawing.terminal import say
 from mdbench.results.output import OutputFolder
 from tests.run.support import mdbench_cli, records, write_suite
 
@@ -29,10 +34,27 @@ def test_only_our_own_unchanged_files_are_replaced_or_removed(tmp_path):
     assert (tmp_path / "edited").read_text() == "mine now"
 
 
-@pytest.mark.parametrize("name", ["../x", "/x", "a/../../x"])
+@pytest.mark.parametrize("name", ["../x", "/x", "a/../../x", "..\\x", "C:x", "//host/share/x"])
 def test_nothing_is_written_outside(tmp_path, name):
     with pytest.raises(mdbench.MdbenchError, match="outside"):
         OutputFolder(tmp_path / "out").write({name: b""})
+
+
+@pytest.mark.parametrize("name", ["con", "NUL", "aux.v2", "com1"])
+def test_no_file_is_named_after_a_windows_device(name):
+    assert mdbench.file_name(name).startswith("x-")
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252", "ascii"])
+def test_redirected_output_holds_any_name_in_any_encoding(monkeypatch, tmp_path, encoding):
+    suite = write_suite(tmp_path, models=[{"name": "ncpmda", "label": "β†"}])
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written := io.BytesIO(), encoding))
+    with pytest.raises(SystemExit, match="0"):
+        main(["run", str(suite), "--dry-run"])
+    rows = [row for row in written.getvalue().decode(encoding).splitlines() if "kfold" in row]
+    assert "β†".encode(encoding, "backslashreplace").decode(encoding) in rows[0]
+    assert len(set(map(cell_len, rows))) == 1
+    say("β†")
 
 
 def test_a_link_is_not_written_through(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 
 import mdbench
 from mdbench.host import fingerprint
-from tests.run.support import SMALL, THREE_FOLDS, mdbench_cli, model, reason, write_suite
+from tests.run.support import SMALL, THREE_FOLDS, WINDOWS, mdbench_cli, model, reason, write_suite
 
 POPULARITY = "train.associations.sum(1, keepdims=True) + train.associations.sum(0)"
 SCRIPT = """#!{python}
@@ -76,6 +76,7 @@ def test_a_file_that_was_read_is_watched(tmp_path, case):
 
 APPEARS = {
     "a flag": ("flip", f"1 - 2 * ({HERE} / 'data/flip').exists()"),
+    "a flag, through os.path": ("flip", f"1 - 2 * os.path.isfile({HERE} / 'data/flip')"),
     "a folder's content": ("flip", f"1 - 2 * len(os.listdir({HERE} / 'data'))"),
 }
 
@@ -101,13 +102,16 @@ def test_an_undeclared_path_parameter_is_watched(tmp_path):
     assert_follows(suite, tmp_path, lambda: file.write_text("-1"), "sign.txt")
 
 
+C_LIBRARY, IN_SHELL = ("ucrtbase", "%MY_SIGN%") if WINDOWS else (None, "$MY_SIGN")
+
+
 @pytest.mark.parametrize(
     ("sign", "watched"),
     [
         ("os.environ.get('MY_SIGN', 1)", True),
         ("dict(os.environ).get('MY_SIGN', 1)", False),
-        ("1 - 2 * bool(ctypes.CDLL(None).getenv(b'MY_SIGN'))", False),
-        ("os.popen('echo ${MY_SIGN:-1}').read()", False),
+        (f"1 - 2 * bool(ctypes.CDLL({C_LIBRARY!r}).getenv(b'MY_SIGN'))", False),
+        (f"1 - 2 * ('-1' in os.popen('echo {IN_SHELL}').read())", False),
     ],
     ids=["by name", "among all", "in native code", "in another process"],
 )

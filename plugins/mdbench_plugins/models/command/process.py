@@ -1,7 +1,9 @@
 """Running another program so that none of its processes outlives the fit."""
 
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -25,6 +27,9 @@ def run_program(
     inherited = {name: text for name, text in os.environ.items() if not name.startswith("MDBENCH_")}
     environment = {**inherited, **variables, "PWD": str(folder), _MARK: str(folder)}
     name = Path(arguments[0]).name
+    if sys.platform == "win32":
+        environment = {key.upper(): text for key, text in environment.items()}
+        arguments = _for_windows(arguments, environment.get("PATH"))
     # Files, because a pipe stays open for as long as any descendant lives.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         earlier = set(psutil.pids())
@@ -56,6 +61,14 @@ def run_program(
     return printed
 
 
+def _for_windows(arguments: Sequence[str], path: str | None) -> list[str]:
+    """Windows reads no "#!" line, and alone finds neither conda.bat nor a program on a new PATH."""
+    program, *rest = arguments
+    if program.lower().endswith(".py"):
+        return [shutil.which("py", path=path) or sys.executable, program, *rest]
+    return [shutil.which(program, path=path) or program, *rest]
+
+
 def failure(problem: str, stdout: str, stderr: str) -> MdbenchError:
     """An error that quotes the program's last words, and keeps the rest for the log."""
     stream, text = ("stderr", stderr.strip()) if stderr.strip() else ("stdout", stdout.strip())
@@ -68,7 +81,8 @@ def failure(problem: str, stdout: str, stderr: str) -> MdbenchError:
 def _end(program: subprocess.Popen[bytes], mark: str, earlier: set[int]) -> None:
     doomed = []
     if program.poll() is None:
-        doomed = psutil.Process(program.pid).children(recursive=True)
+        with suppress(psutil.Error):
+            doomed = psutil.Process(program.pid).children(recursive=True)
         program.kill()
         program.wait()
     # A descendant whose parent has gone is no longer in the tree, but it still carries the mark.
@@ -84,4 +98,4 @@ def _end(program: subprocess.Popen[bytes], mark: str, earlier: set[int]) -> None
 
 def _tail(file: IO[bytes]) -> str:
     file.seek(max(0, file.seek(0, os.SEEK_END) - _KEPT_BYTES))
-    return file.read().decode(errors="replace")
+    return file.read().decode(errors="replace").replace("\r\n", "\n")
