@@ -21,6 +21,8 @@ from .core.arrays import Ints as Ints
 from .core.arrays import Mask as Mask
 from .core.arrays import derive_seed as derive_seed
 from .core.arrays import mask_of as mask_of
+from .core.calls import Calls as Calls
+from .core.calls import ThresholdRule as ThresholdRule
 from .core.component import Component as Component
 from .core.component import SuitePath as SuitePath
 from .core.dataset import Data as Data

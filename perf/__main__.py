@@ -14,7 +14,7 @@ SECTIONS = {
         *(components.pmfmda, components.models, components.similarities, components.protocols),
         *(components.loaders, components.harness, networks.networks),
         *(runs.loocv, runs.workers, runs.suites, runs.scale),
-        calibration.calibration,
+        *(calibration.calibration, calibration.thresholds),
     )
 }
 

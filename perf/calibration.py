@@ -2,17 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
-from mdbench import Data, Metric, Protocol, Ranks, Split, derive_seed, mask_of
+from mdbench import (
+    Data,
+    Floats,
+    Metric,
+    Model,
+    Protocol,
+    Ranks,
+    Split,
+    Training,
+    derive_seed,
+    mask_of,
+)
 from mdbench.core.ranking import rank_pairs
+from mdbench.core.training import Context
 from mdbench.results.comparisons import Contest, paired_tests
 from mdbench.results.uncertainty import LEVEL, Estimate, estimate_of, over_seeds
+from mdbench.runner.thresholds import Caller
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
+from mdbench_plugins.metrics.classification import Classification
 from mdbench_plugins.metrics.matched_auc import MatchedAuc
 from mdbench_plugins.protocols.by_paper import ByPaper
 from mdbench_plugins.protocols.holdout import Holdout
@@ -40,6 +55,7 @@ class Case:
     errors: Sequence[str] = ERRORS
     """The runs take these kinds of error in turn."""
     seeds: int = 1
+    threshold: float | Literal["validation"] | None = None
 
 
 class Rates(NamedTuple):
@@ -95,6 +111,16 @@ CASES = {
     "temporal, errors by fit, seeds: 3": Case(Temporal(), _PAPERS, ["fit"], seeds=3),
     "official, errors by seed, seeds: 5": Case(Official(), OfficialWorld(), ["seed"], seeds=5),
 }
+_THRESHOLDS: list[float | Literal["validation"]] = [0.5, "validation"]
+THRESHOLD_CASES = {
+    f"{name}, threshold: {threshold}": Case(protocol, World(100, 50), threshold=threshold)
+    for threshold in _THRESHOLDS
+    for name, protocol in {
+        "holdout, 1:1 negatives": Holdout(negatives="1:1"),
+        "holdout": Holdout(),
+        "kfold, 1:1 negatives": KFold(negatives="1:1"),
+    }.items()
+}
 
 
 def calibration(_: Sequence[str]) -> Iterator[Row]:
@@ -103,6 +129,14 @@ def calibration(_: Sequence[str]) -> Iterator[Row]:
     for name, case in CASES.items():
         yield [name, *map(_text, simulate(case, RUNS))]
     yield ["best of 16 equal models", *(f"{100 * rate:.1f}" for rate in best_of(16, RUNS))]
+
+
+def thresholds(_: Sequence[str]) -> Iterator[Row]:
+    """The same at a threshold"""
+    yield ["case", *Classification().expanded_entries()]
+    for name, case in THRESHOLD_CASES.items():
+        metrics = Classification(threshold=case.threshold or 0.5).expanded_entries().values()
+        yield [name, *map(_text, simulate(case, 300, list(metrics)))]
 
 
 def _text(rates: Rates) -> str:
@@ -158,18 +192,37 @@ def _estimates(
     estimates = []
     for lead in leads:
         fit = draw_model(data, shared, case.world.ease(data), error, rng, lead)
-        seeds = [_by_split(fit, data, splits, case.protocol) for _ in range(case.seeds)]
+        seeds = [_by_split(fit, data, splits, case) for _ in range(case.seeds)]
         estimates.append(
             [over_seeds([estimate_of(metric, ranks) for ranks in seeds]) for metric in metrics]
         )
     return estimates
 
 
-def _by_split(
-    fit: Scorer, data: Data, splits: Sequence[Split], protocol: Protocol
-) -> dict[str, Ranks]:
-    ranks = {split.name: _ranks(fit, data, split, protocol) for split in splits}
-    return {"pooled": Ranks.concatenate(list(ranks.values()))} if splits[0].one_at_a_time else ranks
+def _by_split(fit: Scorer, data: Data, splits: Sequence[Split], case: Case) -> dict[str, Ranks]:
+    if case.threshold is not None:
+        return {split.name: _with_calls(fit, data, split, case) for split in splits}
+    ranks = {split.name: _ranks(fit, data, split, case.protocol) for split in splits}
+    if splits[0].one_at_a_time:
+        return {"pooled": Ranks.concatenate(list(ranks.values()))}
+    return ranks
+
+
+class _Probabilities(Model):
+    scorer: Scorer
+
+    def score(self, train: Training) -> Floats:
+        return np.asarray(expit(self.scorer() - 1))
+
+
+def _with_calls(fit: Scorer, data: Data, split: Split, case: Case) -> Ranks:
+    assert case.threshold is not None
+    known, model = mask_of(split.train, data.shape), _Probabilities(scorer=fit)
+    # Each model has a validation cut of its own, which is the harder case.
+    train = Training(Context(data.mirnas, data.diseases), known, derive_seed(known, fit()))
+    scores = model.score(train)
+    calls = Caller([case.threshold], model, train).calls(scores, split.test, split.candidates)
+    return replace(_ranks(lambda: scores, data, split, case.protocol), calls=calls)
 
 
 def _ranks(fit: Scorer, data: Data, split: Split, protocol: Protocol) -> Ranks:

@@ -1,9 +1,11 @@
 """Metrics: from the ranks of held-out pairs to one figure."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
-from mdbench.core.arrays import Floats
+from mdbench.core.arrays import Floats, Ints
+from mdbench.core.calls import ThresholdRule
 from mdbench.core.component import Component
 from mdbench.core.ranks import Ranks, Standings
 
@@ -20,6 +22,10 @@ class Influence(NamedTuple):
     """What the pair's presence adds to the credits of its list, if they depend on each other."""
     bounds: tuple[float, float] | None = None
     """The least and the greatest possible figure, which an interval then stays within."""
+    ahead: Ints | None = None
+    """If `slope` is by the false positives of a threshold: `Calls.fp_by_group`."""
+    noise: float = 0.0
+    """Variance that the test pairs do not show, such as that of a threshold chosen elsewhere."""
 
 
 class Metric(Component):
@@ -28,6 +34,15 @@ class Metric(Component):
     kind = "metric"
     pin_tolerance: ClassVar[float] = 0.002
     """How far a pinned figure may move, as another processor's rounding makes it do."""
+
+    @property
+    def threshold_rule(self) -> ThresholdRule | None:
+        """What it passes to `Ranks.calls_at`. Under "test", its figures are marked optimistic."""
+        return None
+
+    def expanded_entries(self) -> Mapping[str, "Metric"]:
+        """The metrics that it stands for in a suite, if several, by what each adds to a label."""
+        return {}
 
     @abstractmethod
     def measure(self, ranks: Ranks) -> float:

@@ -1,7 +1,7 @@
 """Protocols: how a dataset is cut into training and held-out pairs."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -84,6 +84,10 @@ class Protocol(Component):
     def always_refit(self) -> bool:
         """Whether leave-one-out declines models' shortcuts and warm starts."""
         return False
+
+    def expanded_entries(self) -> Mapping[str, "Protocol"]:
+        """Its parts, if their figures must stay apart, by what each adds to a label."""
+        return {}
 
     def dataset_to_split(self, dataset: Dataset) -> Dataset:
         """`dataset`, or the one of its earlier forms that this protocol's splits were made on."""

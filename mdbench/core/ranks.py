@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.core.calls import Calls, ThresholdRule, best_f1
 from mdbench.core.rivals import ListKind
 from mdbench.errors import Skip
 
@@ -102,6 +103,8 @@ class Ranks:
     matched_rivals: Floats | None = None
     """The same for `matched`, by group of miRNAs: the AUC that its candidates cost the pairs, and
     what they would cost if the candidates of each list were all alike."""
+    calls: Mapping[str, Calls | str] = field(default_factory=dict)
+    """By threshold rule: the calls, or why there are none. Read them with `calls_at`."""
 
     @classmethod
     def concatenate(cls, blocks: Sequence[Ranks]) -> Ranks:
@@ -130,6 +133,25 @@ class Ranks:
         return replace(self, overall=self.warm).take(
             (self.mirna_degree > 0) & (self.disease_degree > 0)
         )
+
+    def calls_at(self, rule: ThresholdRule) -> Calls:
+        """The confusion matrix under a metric's `threshold_rule`. Raises `Skip` if it has none."""
+        if self.pooled or self.local:
+            raise Skip("a threshold needs one fit and one list, which leave-one-out does not have")
+        if rule == "test":
+            thresholds, found, wrong = self.at_each_score()
+            best = best_f1(found, wrong)
+            tp, fp, negatives = int(found[best]), int(wrong[best]), int(self.overall.total[0])
+            return Calls(float(thresholds[best]), tp, fp, len(self.score) - tp, negatives - fp)
+        calls = self.calls.get(str(rule), f"no calls were made at the threshold {rule}")
+        if isinstance(calls, str):
+            raise Skip(calls)
+        return calls
+
+    def at_each_score(self) -> tuple[Floats, Ints, Ints]:
+        """The held-out scores, falling, with the held-out pairs and candidates that reach each."""
+        negated, first, sizes = np.unique(-self.score, return_index=True, return_counts=True)
+        return -negated, np.cumsum(sizes), (self.overall.above + self.overall.tied)[first]
 
     def standings(
         self, per: Literal["split", "disease", "mirna", "matched"] = "split"

@@ -1,10 +1,12 @@
-"""What a pairing's fits tell beside their ranks: how long they took, and how training went."""
+"""What a pairing's fits tell beside their figures: their times, histories and thresholds."""
 
 import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from mdbench.core.calls import ThresholdRule
+from mdbench.errors import Skip
 from mdbench.runner.record import Cell
 
 SPLITS_WITH_HISTORY = 3
@@ -30,3 +32,16 @@ def histories(cell: Cell) -> Iterator[dict[str, Any]]:
             for figure, value in row.items():
                 shown = float(f"{value:.6g}") if math.isfinite(value) else math.nan
                 yield {"split": split, "step": step, "figure": figure, "value": shown}
+
+
+def thresholds(cell: Cell, rule: ThresholdRule) -> list[dict[str, Any]]:
+    """No row, unless every fit has calls under `rule`."""
+    shared = {"rule": str(rule), "optimistic": rule == "test"}
+    try:
+        return [
+            shared | {"split": split, "seed": seed} | record.ranks.calls_at(rule)._asdict()
+            for seed, each in enumerate(cell.by_seed, 1)
+            for split, record in each.records.items()
+        ]
+    except Skip:
+        return []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from mdbench.core.arrays import Floats, Ints
 from mdbench.core.metric import Influence
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.ranks import Ranks
-from mdbench.core.rivals import GROUPS, LEVELS, OWNERS, VIEWS, ListKind, group_of, level_of
+from mdbench.core.rivals import GROUPS, LEVELS, OWNERS, VIEWS, group_of, level_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,8 @@ class Pulls:
     """How many miRNAs and diseases have a held-out pair."""
     pairs: int
     """How many different pairs were held out."""
+    noise: float
+    """The variance that the figure has beside that of the test data."""
 
     def minus(self, other: "Pulls") -> "Pulls":
         return replace(
@@ -35,19 +38,19 @@ class Pulls:
             sides=self.sides - other.sides,
             held_out=self.held_out - other.held_out,
             crowding=np.maximum(self.crowding, other.crowding),
+            noise=self.noise + other.noise,
         )
 
 
 def mean_pulls(several: Sequence[Pulls]) -> Pulls:
     """Of fits to the same splits. Where they agree, it is exactly what each of them is."""
 
-    def mean(part: str) -> Floats:
-        arrays = np.array([getattr(each, part) for each in several])
-        return np.asarray(arrays[0] + (arrays - arrays[0]).mean(axis=0))
+    def mean(part: str) -> Any:
+        values = np.array([getattr(each, part) for each in several])
+        return values[0] + (values - values[0]).mean(axis=0)
 
-    return replace(
-        several[0], sides=mean("sides"), held_out=mean("held_out"), crowding=mean("crowding")
-    )
+    parts = ("sides", "held_out", "crowding", "noise")
+    return replace(several[0], **{part: mean(part) for part in parts})
 
 
 def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
@@ -80,7 +83,7 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
         # Where the side owns the lists, its candidates and lifts are already in its credits.
         if side == OWNERS.get(kind):
             continue
-        ahead, of_all = _shares(np.array([_rivals(ranks, kind, side) for ranks, _ in splits]))
+        ahead, of_all = _shares(np.array([_rivals(*each, side) for each in splits]))
         # einsum, unlike BLAS, adds in the same order whatever the number of threads.
         cost = np.einsum("sl,slg->g", slopes, ahead)
         fair_share = np.einsum("s,sg->g", slopes.sum(axis=1) + lifts, of_all)
@@ -97,17 +100,22 @@ def pulls_of(splits: Sequence[tuple[Ranks, Influence]]) -> Pulls:
         crowding=crowding,
         entities=(_distinct(mirna), _distinct(disease)),
         pairs=_distinct(mirna * (disease.max() + 1) + disease),
+        noise=sum(part.noise for _, part in splits) / len(splits) ** 2,
     )
 
 
-def _rivals(ranks: Ranks, kind: ListKind, side: Axis) -> Floats:
+def _rivals(ranks: Ranks, part: Influence, side: Axis) -> Floats:
     """A row for each level, and one for all candidates."""
     assert ranks.rivals is not None
     assert ranks.matched_rivals is not None
+    kind = part.lists.kind
     if kind == "matched":
         # These lists are short, so one row serves every level.
         return ranks.matched_rivals.astype(float).repeat([LEVELS, 1], axis=0)
-    return np.asarray(ranks.rivals[VIEWS.index((kind, side))], dtype=float)
+    tallies = ranks.rivals[VIEWS.index((kind, side))].astype(float)
+    if part.ahead is not None:
+        tallies[:LEVELS] = part.ahead[AXES.index(side)]
+    return np.asarray(tallies)
 
 
 def _lift(ranks: Ranks, part: Influence) -> Floats:

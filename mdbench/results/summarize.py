@@ -75,12 +75,13 @@ def summarize(
         if not cell.listed:
             continue
         for entry in own:
-            _add_figures(tables, entry, measured.pairs, supplied=cell.similarity in supplied)
+            marks = {"supplied": cell.similarity in supplied}
+            marks["optimistic"] = metrics[entry.metric].threshold_rule == "test"
+            _add_figures(tables, entry, measured.pairs, marks)
         if measured.pairs:
             tables.add_row("times", _pairing(cell) | fits.times(cell))
             matched_entries += [_Entry(cell, label, measured.figures[label]) for label in beside]
-        for row in () if cell.grid else fits.histories(cell):
-            tables.add_row("histories", _pairing(cell) | row)
+        _add_details(tables, cell, metrics)
         for name, columns in measured.breakdowns.items():
             tables.add_rows(name, _pairing(cell), columns)
 
@@ -137,11 +138,11 @@ def _summary(entry: _Entry) -> dict[str, Any]:
 
 
 def _add_figures(
-    tables: _Tables, entry: _Entry, pairs: Mapping[str, int], *, supplied: bool
+    tables: _Tables, entry: _Entry, pairs: Mapping[str, int], marks: Mapping[str, bool]
 ) -> None:
     cell, estimate = entry.cell, entry.figures.estimate
     row = _summary(entry) | {column: getattr(cell, column) for column in _COPIED}
-    row |= {"supplied": supplied, "optimistic": False}
+    row |= marks
     row["seeds"] = estimate.seeds if estimate else 0
     row["seed_std"] = estimate.seed_std if estimate else math.nan
     row["way"] = "+".join(sorted({record.way for record in cell.records.values()}))
@@ -158,6 +159,14 @@ def _add_figures(
         if cell.grid:
             tables.add_row("grid", row | {"point": json.dumps(dict(cell.point))})
     tables.add_row("table", row)
+
+
+def _add_details(tables: _Tables, cell: Cell, metrics: Mapping[str, Metric]) -> None:
+    for row in () if cell.grid else fits.histories(cell):
+        tables.add_row("histories", _pairing(cell) | row)
+    for rule in dict.fromkeys(metric.threshold_rule for metric in metrics.values()):
+        for row in () if rule is None else fits.thresholds(cell, rule):
+            tables.add_row("thresholds", _pairing(cell) | row)
 
 
 def _contests(entries: Sequence[_Entry]) -> dict[Contest, dict[str, Estimate]]:

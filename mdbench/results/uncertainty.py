@@ -24,6 +24,8 @@ from mdbench.results.variances import Variance, critical_value, p_value, summed
 METHOD = "clustered-t"
 LEVEL = 0.05
 MIN_ENTITIES = 5
+# Few distinct thresholds come out of resampling, so their variance is known only roughly.
+_NOISE_FREEDOM = 10
 
 
 class Inference(NamedTuple):
@@ -111,6 +113,7 @@ class Estimate:
         # Each side holds the noise of single pairs, which must count only once.
         twice = float(np.square(pulls.held_out).sum())
         parts = [coarse, fine._replace(size=max(fine.size - twice, 0))]
+        parts.append(Variance(pulls.noise, _NOISE_FREEDOM))
         if len(self.values) > 1:
             parts.append(self._between_fits(sum(part.size for part in parts), of_seeds))
         return summed(parts)
@@ -179,6 +182,9 @@ def figures_of(metric: Metric, splits: Mapping[str, Ranks]) -> dict[str, float]:
     """The figures of the splits for which `metric` has a meaning."""
     values, skipped = {}, Skip("the protocol made no split")
     for name, ranks in splits.items():
+        if metric.threshold_rule is not None:
+            # A mean over just the splits whose scores pass for probabilities would be a choice.
+            ranks.calls_at(metric.threshold_rule)
         try:
             values[name] = float(metric.measure(ranks))
         except Skip as skip:
@@ -192,6 +198,8 @@ def figures_of(metric: Metric, splits: Mapping[str, Ranks]) -> dict[str, float]:
 
 def estimate_of(metric: Metric, splits: Mapping[str, Ranks]) -> Estimate:
     values = figures_of(metric, splits)
+    if metric.threshold_rule == "test":
+        return Estimate(values, untested="its threshold was chosen on the test labels")
     parts = []
     for name, value in values.items():
         ranks = splits[name]

@@ -12,7 +12,7 @@ from mdbench.results.results import Results
 from mdbench.suite.read import Suite
 from mdbench.suite.schema import Expectation
 
-_MARKS = ["leaks", "supplied", "simulated", "development", "external", "grid"]
+_MARKS = ["leaks", "supplied", "simulated", "development", "external", "grid", "optimistic"]
 Row = Mapping[Any, Any]
 # So that a difference of exactly the tolerance passes, whatever binary fractions make of it.
 _SLACK = 1e-12
@@ -42,6 +42,7 @@ class Verdict(NamedTuple):
     external: bool = False
     grid: str = ""
     supplied: bool = False
+    optimistic: bool = False
 
 
 def verdicts(results: Results, suite: Suite, pins: Sequence[Pin] = ()) -> pd.DataFrame:

@@ -22,6 +22,7 @@ from mdbench.runner.jobs import Done, Job, Setup, Untested
 from mdbench.runner.provenance import witnessed
 from mdbench.runner.record import Record
 from mdbench.runner.splits import PackedSplit
+from mdbench.runner.thresholds import Caller
 from mdbench.runner.view import Shipment
 from mdbench.suite.tuning import settled
 
@@ -49,12 +50,15 @@ class Bench:
             ranks = [Ranks.concatenate(each) for each in zip(*by_pair, strict=True)]
             seconds = elapsed()
         else:
+            # One fit's training pairs are the other's answers, so each has a model of its own.
+            unfitted = model.model_copy(deep=True) if "validation" in setup.thresholds else model
             fitted = fit_model(model, train)
             seconds = elapsed()
             for split in splits if model.external else ():
                 ranked = split.candidates() | mask_of(split.test(), train.shape)
                 require_finite(fitted.matrix[ranked])
-            ranks = [self._rank(fitted.matrix, each.test(), each, train) for each in splits]
+            caller = Caller(setup.thresholds, unfitted, train)
+            ranks = [self._rank_and_call(fitted.matrix, each, train, caller) for each in splits]
             fitted.about |= {"model": entry_of(model), "tuned": tuned, "seed": train.seed}
         cuts = sorted(train._cuts_made)
         history = thinned(fitted.steps) if fitted else ()
@@ -98,6 +102,12 @@ class Bench:
             # A copy, since it must not remember the other pairs' views.
             scores = fit_model(model.model_copy(deep=True), train, state).matrix
             yield [self._rank(scores, pair, split, train) for split in splits]
+
+    def _rank_and_call(
+        self, scores: Floats, split: PackedSplit, train: Training, caller: Caller
+    ) -> Ranks:
+        calls = caller.calls(scores, split.test(), split.candidates())
+        return replace(self._rank(scores, split.test(), split, train), calls=calls)
 
     def _rank(self, scores: Floats, test: Ints, split: PackedSplit, train: Training) -> Ranks:
         ranks = rank_pairs(

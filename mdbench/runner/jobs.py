@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mdbench.core.arrays import Mask, digest
+from mdbench.core.calls import ThresholdRule
 from mdbench.core.component import Component, nested
 from mdbench.core.fitted import Fitted
 from mdbench.core.literature import Papers
@@ -44,6 +45,8 @@ class Setup:
     files: Mapping[Path, str]
     """The digest that each declared file had when the key was made."""
     device: Device
+    thresholds: tuple[ThresholdRule, ...] = ()
+    """Those at which its records have calls, beside the usual one."""
 
     @property
     def components(self) -> list[Component]:

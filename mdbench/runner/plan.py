@@ -1,7 +1,7 @@
 """Every pairing of a suite, and the tasks that it comes to."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from mdbench.core.arrays import derive_seed, digest
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Dataset
+from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
 from mdbench.core.recipe import Recipe
 from mdbench.core.validation import Cut
@@ -20,6 +21,7 @@ from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.record import Cell, Record
 from mdbench.runner.splits import PackedSplit, packed_splits, share_with_common_paper
+from mdbench.runner.thresholds import FREE
 from mdbench.suite.read import Suite
 
 MAX_FITS = 500_000
@@ -247,6 +249,8 @@ class _Planner:
             protocol.always_refit,
             keep=suite.keep_scores or suite.keep_fits,
         )
+        if not splits[0].one_at_a_time:
+            setup = _with_thresholds(setup, suite.metrics.values())
         cell = replace(
             cell,
             leaks=setup.access.recipe is not None and recipe.leaks,
@@ -258,6 +262,12 @@ class _Planner:
         numbers = range(2, 2 if model.external else suite.seeds + 1)
         others = [_with_tasks(cell, _reseeded(setup, n), splits, f" · seed {n}") for n in numbers]
         return replace(_with_tasks(cell, setup, splits), other_seeds=others)
+
+
+def _with_thresholds(setup: Setup, metrics: Iterable[Metric]) -> Setup:
+    asked = {metric.threshold_rule for metric in metrics}
+    rules = sorted((rule for rule in asked if rule is not None and rule not in FREE), key=str)
+    return replace(setup, key=digest(setup.key, rules), thresholds=tuple(rules)) if rules else setup
 
 
 def _reseeded(setup: Setup, number: int) -> Setup:

@@ -6,11 +6,12 @@ import numpy as np
 
 from mdbench.core.archive import json_array, json_of
 from mdbench.core.arrays import Array, Ints
+from mdbench.core.calls import Calls
 from mdbench.core.ranks import Counts, Ranks
 
 _COLUMNS = ("mirna", "disease", "mirna_degree", "disease_degree")
 _LISTS = ("overall", "in_disease", "in_mirna", "warm", "matched")
-_SCALARS = ("known_pairs", "training_density", "negative_ratio", "pooled")
+_SCALARS = ("known_pairs", "training_density", "negative_ratio", "pooled", "calls")
 
 
 def ranks_to_arrays(ranks: Ranks) -> dict[str, Array]:
@@ -37,6 +38,10 @@ def ranks_from_arrays(arrays: Mapping[str, Array]) -> Ranks:
     fields |= {name: next(columns) for name in _COLUMNS}
     fields |= {name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS}
     fields |= {name: arrays.get(name) for name in ("rivals", "matched_rivals")}
+    fields["calls"] = {
+        rule: each if isinstance(each, str) else Calls(*each)
+        for rule, each in fields["calls"].items()
+    }
     return Ranks(score=arrays["score"], **fields)
 
 

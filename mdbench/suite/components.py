@@ -90,7 +90,11 @@ class Builder:
         def build(entry: Entry) -> list[tuple[str, Any]]:
             rest, label = take_label(entry)
             component = self.build(kind, rest)
-            return [(label or component.default_label, component)]
+            parts = component.expanded_entries() if kind in ("metric", "protocol") else {}
+            return [
+                (f"{label}-{ending}" if label else part.default_label, part)
+                for ending, part in parts.items()
+            ] or [(label or component.default_label, component)]
 
         return by_label(entries, build)
 

@@ -57,6 +57,11 @@ def _tuned(builder: Builder, model: Model, entry: object, label: str) -> Model:
         search = validated(TuneSection, entry, "`tune`")
         with at("metric"):
             metric = builder.build("metric", search.metric)
+            if metric.threshold_rule not in (None, "test"):
+                raise Mistake(
+                    "Tuning cannot use a metric with a `threshold`. Use `optimistic-classification`"
+                    ", which is then the best F1 on the inner folds, and sees no test pair."
+                )
         if search.method == "optuna" and not importlib.util.find_spec("optuna"):
             raise Mistake("Optuna is not installed. Run `pip install optuna`.", "method")
         with at("over"):

@@ -1,12 +1,13 @@
 """Trials of the components that judge models: protocols and metrics."""
 
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from numbers import Real
 
 import numpy as np
 
 from mdbench.core.arrays import Array, Floats, mask_of
+from mdbench.core.calls import calls_at
 from mdbench.core.dataset import Data
 from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
@@ -59,10 +60,12 @@ class MetricTrial(Trial[Metric]):
     def case(self, name: CaseName) -> Ranks:
         data = (TINY if name == "tiny" else Sample()).load()
         noise = np.random.default_rng(_seed_of(name)).random(data.shape)
-        return _ranks(data, np.round(noise + 0.4 * data.known, 1))
+        return _ranks(self.component, data, np.round(noise + 0.4 * data.known, 1))
 
     def handed(self, case: Ranks) -> Iterable[Array]:
-        return (np.asarray(getattr(case, field.name)) for field in fields(case))
+        return (
+            np.asarray(getattr(case, field.name)) for field in fields(case) if field.name != "calls"
+        )
 
     def run(self, case: Ranks) -> Output:
         figure = self.component.measure(case)
@@ -74,17 +77,19 @@ def _seed_of(name: CaseName) -> int:
     return 1 if name == "second" else 0
 
 
-def _ranks(data: Data, scores: Floats) -> Ranks:
+def _ranks(metric: Metric, data: Data, scores: Floats) -> Ranks:
     # The first miRNA is held out whole, for the metrics that look at entities with few pairs.
     held_out = data.pairs[(np.arange(len(data.pairs)) % 3 == 0) | (data.pairs[:, 0] == 0)]
     training = data.known & ~mask_of(held_out, data.shape)
-    return rank_pairs(scores, held_out, ~data.known, training, len(data.pairs))
+    ranks = rank_pairs(scores, held_out, ~data.known, training, len(data.pairs))
+    calls = calls_at(0.5, scores, held_out, ~data.known)
+    return replace(ranks, calls={str(metric.threshold_rule): calls})
 
 
 def higher_is_better(trial: MetricTrial) -> None:
     data = Sample().load()
     worst, tied, best = (
-        float(trial.run(_ranks(data, k * data.known))[0]) for k in (-1.0, 0.0, 1.0)
+        float(trial.run(_ranks(trial.component, data, k * data.known))[0]) for k in (-1.0, 0.0, 1.0)
     )
     require(
         worst < best and tied < best,
