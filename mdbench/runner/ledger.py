@@ -177,11 +177,13 @@ class Ledger:
             self.store.save(task.key, stored)
 
     def _distrust(self, checked: Task, batch: str) -> None:
-        """Forget the stored fits of a batch, in every cell of this setup."""
+        """Forget the stored fits of a batch, in every cell of this setup and under all its seeds."""
         doubt = self._doubts[checked.key]
         why = f"a stored fit came out differently when it was made again ({doubt})"
         for index, cell in enumerate(self._cells):
-            for task in (task for task in cell if task.setup.key == checked.setup.key):
+            if all(task.setup.key != checked.setup.key for task in cell):
+                continue
+            for task in cell:
                 stored = self.done.get(task.key)
                 if stored and stored.origin and stored.origin.batch == batch:
                     self._reasons.setdefault(index, why)

@@ -121,6 +121,15 @@ def test_an_environment_variable(tmp_path, monkeypatch, sign, watched):
     assert_follows(suite, tmp_path, lambda: monkeypatch.setenv("MY_SIGN", "-1"), why, watched)
 
 
+def test_a_failed_spot_check_refits_every_seed(tmp_path, monkeypatch):
+    mine = signed("int(dict(os.environ).get('MY_SIGN', 1))")
+    suite = suite_of(tmp_path, mine, seeds=2, protocols=["holdout"])
+    before, _ = run(suite, tmp_path)
+    monkeypatch.setenv("MY_SIGN", "-1")
+    after, fits = run(suite, tmp_path)
+    assert before > 0.6 and after == pytest.approx(1 - before) and fits.computed == 2
+
+
 def library(folder, sign):
     (package := folder / "site-packages/signs").mkdir(parents=True, exist_ok=True)
     (package / "__init__.py").write_text("__version__ = '1.0'\nfrom signs.inner import *")

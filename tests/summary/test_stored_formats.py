@@ -23,6 +23,19 @@ def test_stored_results_open_whole_and_can_be_redrawn(tmp_path, stored):
     assert "ncpmda" in (tmp_path / "run/report.html").read_text()
 
 
+def test_format_2_keeps_every_value_and_gains_what_follows_from_them():
+    folder = Path(__file__).parent / "format-2"
+    before = json.loads(gzip.decompress((folder / "results.json.gz").read_bytes()))
+    results = mdbench.Results.open(folder)
+    after = json.loads(gzip.decompress(results.files()["results.json.gz"]))
+    for name, columns in before["tables"].items():
+        assert {column: after["tables"][name][column] for column in columns} == columns
+    assert results.measured_in == 2 and results.histories.empty and results.ablations.empty
+    assert set(results.table.seeds) == {1} and not results.table.optimistic.any()
+    assert list(results.tests.quoted) == list(results.tests.against == "degree")
+    assert list(results.times.seconds_per_fit) == list(results.times.seconds_per_record)
+
+
 def test_format_1_keeps_every_value_and_is_described_as_what_it_is(tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "run")
     before = json.loads(gzip.decompress((folder / "results.json.gz").read_bytes()))
