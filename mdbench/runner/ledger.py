@@ -177,7 +177,7 @@ class Ledger:
             self.store.save(task.key, stored)
 
     def _distrust(self, checked: Task, batch: str) -> None:
-        """Forget the stored fits of a batch, in every cell of this setup and under all its seeds."""
+        """Forget the stored fits of a batch, in every cell of this setup, under all seeds."""
         doubt = self._doubts[checked.key]
         why = f"a stored fit came out differently when it was made again ({doubt})"
         for index, cell in enumerate(self._cells):
