@@ -15,6 +15,10 @@ USUAL = 0.5
 FREE = (USUAL, "test")
 """Every record has the calls under these rules, so that asking for them refits nothing."""
 _RESAMPLES = 30
+_NO_PROBABILITIES = (
+    "a stated threshold needs probabilities, and some scores lie outside 0 to 1. "
+    "Use `threshold: validation`"
+)
 
 
 class Rehearsal:
@@ -69,7 +73,8 @@ class Caller:
 
     def calls(self, scores: Floats, test: Ints, candidates: Mask) -> dict[str, Calls | str]:
         """By rule: the calls, or why there are none."""
-        refusal = _why_no_probabilities(scores, self._queries)
+        outside = ((scores < 0) | (scores > 1)) & self._queries
+        refusal = _NO_PROBABILITIES if outside.any() else ""
         found = self._refusals | {
             str(each): refusal or calls_at(each, scores, test, candidates) for each in self._stated
         }
@@ -81,17 +86,6 @@ class Caller:
             calls = calls_at(thresholds[0], scores, test, candidates)
             found["validation"] = calls._replace(redrawn=redrawn.tolist())
         return found
-
-
-def _why_no_probabilities(scores: Floats, queries: Mask) -> str:
-    outside = ((scores < 0) | (scores > 1)) & queries
-    if not outside.any():
-        return ""
-    example = scores.flat[outside.argmax()]
-    return (
-        f"a stated threshold needs probabilities, and scores such as {example!s} "
-        "lie outside 0 to 1. Use `threshold: validation`"
-    )
 
 
 def _reaching(ordered: Floats, thresholds: Floats) -> Ints:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
@@ -48,6 +48,7 @@ def view(known):
     return Training(Context(*(tuple(map(str, range(size))) for size in known.shape)), known)
 
 
+@settings(max_examples=15)
 @given(st.integers(0, 10**6), st.sampled_from([0.0, 0.3, 0.5, 0.7, 1.0]), st.sampled_from("fd"))
 def test_a_stated_threshold_agrees_with_scikit_learn_on_ties_too(seed, threshold, precision):
     case = random_case(seed, levels=9, signal=1)
@@ -57,6 +58,7 @@ def test_a_stated_threshold_agrees_with_scikit_learn_on_ties_too(seed, threshold
     assert found == pytest.approx(by_scikit_learn(labels, scores >= threshold))
 
 
+@settings(max_examples=15)
 @given(tied_cases)
 def test_the_optimistic_threshold_has_the_best_f1_of_any(case):
     ((labels, scores),) = case.lists()

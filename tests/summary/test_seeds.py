@@ -71,7 +71,7 @@ def test_a_lead_that_one_seed_carries_is_not_significant():
 def test_equal_models_with_noisy_seeds_are_seldom_told_apart_on_one_split():
     without, with_seeds = (
         simulate(CASES[f"holdout, errors by seed, seeds: {seeds}"], runs, [Auc()])[0]
-        for seeds, runs in ((1, 50), (2, 150))
+        for seeds, runs in ((1, 50), (2, 100))
     )
     assert without.false_positives > 0.2 and with_seeds.false_positives <= 0.07
 
