@@ -24,13 +24,18 @@ NETWORKS = [name for name, model in classes().items() if "torch" in model.librar
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra torch")
 
 
+_SMALL = {
+    "agaemd": {"width": 8, "layers": 2, "heads": 2},
+    "gaemda": {"width": 32, "epochs": 1, "dropout": 0.1, "learning_rate": 0.01},
+    "mkgat": {"widths": [8, 4]},
+}
+
+
 def quick(name):
-    """A suite's entry. A network gets few epochs, and chooses among them."""
+    """A suite's entry. A network is small, gets few epochs, and chooses among them."""
     if name not in NETWORKS:
         return {"name": name}
-    small = {"widths": [8, 4]} if name == "mkgat" else {"width": 8}
-    small |= {"layers": 2, "heads": 2} if name == "agaemd" else {}
-    return {"name": name, "epochs": 1 if name == "gaemda" else 3, "early_stopping": True, **small}
+    return {"name": name, "epochs": 3, "early_stopping": True, **_SMALL.get(name, {"width": 8})}
 
 
 def marks(name):

@@ -18,7 +18,6 @@ class Gaemda(networks.NetworkModel):
 
     name = "gaemda"
     new_disease = True
-    new_mirna = True
     citation = """@article{li2021gaemda,
   author = {Li and Li and Nie and You and Bao},
   title = {A graph auto-encoder model for {miRNA}-disease associations prediction},

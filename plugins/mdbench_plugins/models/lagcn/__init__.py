@@ -19,8 +19,6 @@ class Lagcn(networks.NetworkModel):
     """
 
     name = "lagcn"
-    new_disease = True
-    new_mirna = True
     citation = """@article{yu2021lagcn,
   author = {Yu and Huang and Zhao and Xiao and Zhang},
   title = {Predicting drug-disease associations through layer attention graph convolutional

@@ -22,7 +22,6 @@ class Mmgcn(networks.NetworkModel):
 
     name = "mmgcn"
     new_disease = True
-    new_mirna = True
     citation = """@article{tang2021mmgcn,
   author = {Tang and Luo and Shen and Lai},
   title = {Multi-view multichannel attention graph convolutional network for {miRNA}-disease

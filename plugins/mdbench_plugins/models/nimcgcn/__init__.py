@@ -17,7 +17,6 @@ class Nimcgcn(networks.NetworkModel):
 
     name = "nimcgcn"
     new_disease = True
-    new_mirna = True
     citation = """@article{li2020nimcgcn,
   author = {Li and Zhang and Liu and Ning and Zhang and Zhou},
   title = {Neural inductive matrix completion with graph convolutional networks for {miRNA}-disease
