@@ -11,7 +11,7 @@ from mdbench.core.arrays import Floats, Ints
 from mdbench.core.parts import Axis
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.names import other_axis
-from mdbench.prediction.verdicts import CONFIRMED, NOT_COVERED, Confirmation, judge
+from mdbench.prediction.verdicts import CONFIRMED, NOT_COVERED, Confirmation, Judgement, judge
 
 PAIR_COLUMNS = ["query", "rank", "mirna", "disease"]
 PAPER_COLUMNS = [*PAIR_COLUMNS, "source", "weight", "pmid", "title", "mirnas"]
@@ -37,11 +37,11 @@ class Ranking:
         pairs = labels.partners(axis, index)
         if not include_known:
             pairs = pairs[~labels.trained[tuple(pairs.T)]]
-        self._judged = [
+        judged = [
             judge((mirna, disease), evidence, trained=labels.trained[mirna, disease])
             for mirna, disease in pairs.tolist()
         ]
-        rows = self._describe(pairs, scores, degree)
+        rows = self._describe(pairs, scores, degree).join(self._verdicts(judged))
         self._by_degree = rows.iloc[best_first(degree[tuple(pairs.T)])]
         order = best_first(rows["score"].to_numpy())
         self._ranked = rows.iloc[order].copy()
@@ -50,7 +50,7 @@ class Ranking:
         self.top = self._ranked.head(top)
         self.pairs: Ints = pairs[order[:top]]
         """The (miRNA, disease) of each row of `top`."""
-        self._confirmations = [self._judged[row].confirmations for row in order[:top]]
+        self._confirmations = [judged[row].confirmations for row in order[:top]]
 
     def paper_columns(self) -> dict[str, list[str]]:
         """For each row of `top`, the PMIDs that confirm it, and each paper with its source."""
@@ -117,7 +117,7 @@ class Ranking:
         score = joint_score(by_model)
         own_ranks = by_model if len(by_model) > 1 else {}
         statuses = [labels.trained[cells], labels.hidden[cells]]
-        rows = pd.DataFrame(
+        return pd.DataFrame(
             {
                 "mirna": [labels.name("mirna", index) for index in cells[0]],
                 "disease": [labels.name("disease", index) for index in cells[1]],
@@ -128,9 +128,11 @@ class Ranking:
                 "status": np.select(statuses, ["known", "hidden"], "new"),
             }
         )
-        judged = [(each.overall, each.weight, *each.by_source) for each in self._judged]
+
+    def _verdicts(self, judged: Sequence[Judgement]) -> pd.DataFrame:
+        rows = [(each.overall, each.weight, *each.by_source) for each in judged]
         sources = [each.source for each in self._evidence]
-        return rows.join(pd.DataFrame(judged, columns=["evidence", "weight", *sources]))
+        return pd.DataFrame(rows, columns=["evidence", "weight", *sources])
 
 
 def best_first(scores: Floats) -> Ints:

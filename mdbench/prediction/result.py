@@ -72,14 +72,18 @@ class Prediction:
 
     def lists(self) -> Iterator[Listing]:
         """Each query's part of the prediction."""
-        for query, rows in self.candidates.groupby("query", sort=False):
-            own = (_of(str(query), each) for each in (self.papers, self.related, self.back_test))
-            yield Listing(str(query), self.sentences(str(query)), rows, *own)
+        tables = self.candidates, self.papers, self.related, self.back_test
+        places = [table.groupby("query").indices for table in tables]
+        for query in self.candidates["query"].unique():
+            own = (
+                table.iloc[rows.get(query, [])] for table, rows in zip(tables, places, strict=True)
+            )
+            yield Listing(query, self.sentences(query), *own)
 
     def sentences(self, query: str) -> list[str]:
         """The counts for one query, in words."""
         summary, weights, withheld, back_test = (
-            records(_of(query, table))
+            records(table[table["query"] == query])
             for table in (self.summary, self.weights, self.withheld, self.back_test)
         )
         return [
@@ -130,7 +134,3 @@ def writer_for(path: Path) -> Callable[[Prediction], bytes]:
     if path.suffix.lower() not in writers:
         raise InputError(f"{path}: unknown kind of file. End its name in {', '.join(writers)}.")
     return writers[path.suffix.lower()]
-
-
-def _of(query: str, table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["query"] == query]

@@ -96,7 +96,7 @@ class Enrichment(CandidateStudy):
         size = 6.5, 0.5 + sum(0.6 + 0.19 * len(rows) for rows in drawn.values())
         return study_files(
             "enrichment",
-            f"Enrichment in sets of miRNAs: {'; '.join(lists)}",
+            f"Enrichment in sets of miRNAs, for {'; '.join(lists)}",
             purpose="Which families, clusters or other sets of miRNAs hold more of a list than "
             "chance would put there.",
             findings=[_finding(query, rows, self.alpha) for query, rows in tests.items()],

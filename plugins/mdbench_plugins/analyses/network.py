@@ -59,7 +59,7 @@ class Network(CandidateStudy):
         side = max(6.0, 2 + mirnas / 16)
         return study_files(
             "network",
-            f"Network: {found.title[0].lower()}{found.title[1:]}",
+            f"Network of the {found.title[0].lower()}{found.title[1:]}",
             purpose="Which miRNAs the model proposes for several diseases at once. Much-studied "
             "miRNAs are proposed for nearly all, so sharing one does not show a common mechanism.",
             findings=[

@@ -15,7 +15,7 @@ ROWS_SHOWN = 1000
 
 _PAGE = """{% extends "page.html" %}
 {% from "parts.html" import figure, table %}
-{% block style %}td { white-space: nowrap; } td:first-child { min-width: 6.6rem; }{% endblock %}
+{% block style %}td { white-space: nowrap; } td:first-child { min-width: 7.5rem; }{% endblock %}
 {% block body %}
 <p>{{ purpose }}</p>
 {% for finding in findings %}<p>{{ finding }}</p>{% endfor %}
