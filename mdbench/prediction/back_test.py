@@ -121,13 +121,14 @@ class BackTest:
 
 def shares(top: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
     """`SHARE_COLUMNS` for each row of `top`, by its rank among the pairs not trained on."""
-    ranks = (top["status"] != "known").cumsum().where(top["status"] != "known")
-    table = pd.DataFrame(np.nan, index=top.index, columns=SHARE_COLUMNS)
+    untrained = top["status"].to_numpy() != "known"
+    ranks = untrained.cumsum()
+    values = np.full((len(top), len(SHARE_COLUMNS)), np.nan)
     for band in counts.to_dict("records"):
         floor, listed = max(band[name] for name in FLOORS), band["of"]
-        within = ranks.between(band["first rank"], band["last rank"])
-        table.loc[within] = [band["found"] / listed, floor / listed, listed]
-    return table.astype({"back-tested": "Int64"})
+        within = untrained & (band["first rank"] <= ranks) & (ranks <= band["last rank"])
+        values[within] = band["found"] / listed, floor / listed, listed
+    return pd.DataFrame(values, top.index, SHARE_COLUMNS).astype({"back-tested": "Int64"})
 
 
 def _undated(data: Data) -> Mask:

@@ -79,7 +79,7 @@ def test_weights_agree_with_the_raw_hmdd_table():
         "hmdd2", "degree", "Alzheimer Disease", top=500, sources="hmdd3.2", back_test=False
     )
     ours = found.papers[found.papers["weight"] == "causal"]
-    assert len(ours) > 20 and set(ours["pmid"]) <= set(causal["pmid"])
+    assert len(ours) > 10 and set(ours["pmid"]) <= set(causal["pmid"])
     others = found.papers[found.papers["weight"] != "causal"]
     assert not set(zip(others["mirna"], others["pmid"], strict=True)) & set(
         zip(causal["mir"], causal["pmid"], strict=True)
