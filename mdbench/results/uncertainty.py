@@ -26,6 +26,7 @@ LEVEL = 0.05
 MIN_ENTITIES = 5
 # Few distinct thresholds come out of resampling, so their variance is known only roughly.
 _NOISE_FREEDOM = 10
+_NO_SPREAD = 1e-9
 
 
 class Inference(NamedTuple):
@@ -104,6 +105,9 @@ class Estimate:
         if self.bounds and self.bounds[0] <= mean <= self.bounds[1]:
             low, high = _within(self.bounds, mean, variance, quantile, self.pulls.pairs)
             return Inference(low, high, p, METHOD)
+        if mean and math.sqrt(variance) < _NO_SPREAD * abs(mean):
+            # The same gap at every pair is no certainty: each entity is one toss of a coin.
+            return Inference(p=2.0 ** (1 - min(self.pulls.entities)), test="sign")
         reach = quantile * math.sqrt(variance)
         return Inference(mean - reach, mean + reach, p, METHOD)
 

@@ -28,6 +28,18 @@ def test_intervals_and_tests_are_calibrated_and_find_a_real_lead(name):
         assert rates.power >= (0.6 if name.startswith("kfold") else 0.1)
 
 
+def test_the_same_gap_at_every_pair_gets_a_sign_test_and_not_certainty():
+    case = random_case(0, (12, 5))
+    case.test = np.eye(12, 5, dtype=bool)
+    case.candidates = ~case.test
+    estimates = []
+    for scores in (case.test * 1.0, np.zeros((12, 5))):
+        case.scores = scores
+        estimates.append(estimate_of(Auc(), {"a": case.ranks()}))
+    gap = estimates[0].minus(estimates[1]).inference()
+    assert (gap.p, gap.test) == (stats.binomtest(5, 5).pvalue, "sign")
+
+
 def test_repeats_of_the_same_errors_add_no_certainty():
     ranks = random_case(0, (40, 20), levels=10**6, signal=3 * 10**5).ranks()
     once = estimate_of(AveragePrecision(), {"a": ranks}).inference()
