@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -130,14 +130,40 @@ def dry_run(
     return pd.DataFrame(rows, columns=columns.split())
 
 
-def redraw(folder: Path | str) -> Results:
-    """Draw the reports of a finished run again, from the results stored in `folder`."""
-    from mdbench.report.render import draw_figures, render_pages
-    from mdbench.results.results import Results
+def redraw(
+    folder: Path | str,
+    methods: Sequence[str] = (),
+    rename: Mapping[str, str] | None = None,
+    folds: bool = False,
+    out: Folder = None,
+) -> Results:
+    """Draw the reports of a finished run again, from the results stored in `folder`.
 
-    results = Results.open(folder)
-    figures = draw_figures(results)
-    OutputFolder(folder).write(figures | render_pages(results, figures), remove_others=False)
+    `methods` are those to show, in their order, and `rename` has new names by label. `folds` adds
+    each method's curves on every fold. The files go into `out`, or else into `folder`.
+    """
+    from mdbench.report.render import draw_figures, draw_folds, render_pages
+    from mdbench.report.selection import selected
+    from mdbench.results.results import STORED, Results
+
+    results, source = Results.open(folder), Path(folder)
+    target = source if out is None else Path(out)
+    in_place = target.resolve() == source.resolve()
+    if not in_place and (target / STORED).exists():
+        raise InputError(f"{target} holds another run. Choose a folder of its own for --out.")
+    chosen = [methods] if isinstance(methods, str) else methods
+    named, shown = selected(results, chosen, rename or {})
+    figures = draw_folds(named, shown) if folds else {}
+    figures |= draw_figures(named, shown)
+    # The page links to these. They keep the suite's labels, and those that are there stay.
+    linked = {name: content for name, content in results.files().items() if name != STORED}
+    if in_place:
+        linked = {name: content for name, content in linked.items() if not (source / name).exists()}
+    else:
+        pages = (path for path in source.glob("analyses/**/*") if path.is_file())
+        linked |= {path.relative_to(source).as_posix(): path.read_bytes() for path in pages}
+    files = linked | figures | render_pages(named, figures, shown)
+    OutputFolder(target).write(files, remove_others=False)
     return results
 
 

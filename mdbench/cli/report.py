@@ -10,10 +10,33 @@ from mdbench.drawing.terminal import say
 
 @click.command("report")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def command(folder: Path) -> None:
+@click.option(
+    "--method",
+    "methods",
+    multiple=True,
+    metavar="LABEL",
+    help="Show this method. Repeat it, in the order wanted. The focus and the floors always stay.",
+)
+@click.option(
+    "--rename", multiple=True, nargs=2, metavar="LABEL NAME", help="Print a method under this name."
+)
+@click.option("--folds", is_flag=True, help="Also draw each method's curves on every fold.")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Write here, and leave DIR as it is.",
+)
+def command(
+    folder: Path,
+    methods: tuple[str, ...],
+    rename: tuple[tuple[str, str], ...],
+    folds: bool,
+    out: Path | None,
+) -> None:
     """Redraw the report in DIR from its stored results.
 
     DIR is the --out folder of a run. Nothing is fitted, and no data or plugin is needed.
     """
-    mdbench.redraw(folder)
-    say(f"Report: {folder / 'report.html'}")
+    mdbench.redraw(folder, methods, dict(rename), folds=folds, out=out)
+    say(f"Report: {(out or folder) / 'report.html'}")

@@ -6,7 +6,7 @@ import io
 import re
 import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mdbench.core.text import one_line
@@ -40,7 +40,12 @@ _PNG_COLOURS = 128
 
 
 def draw(
-    name: str, paint: Callable[[Figure], object], size: tuple[float, float], *, layout: bool = True
+    name: str,
+    paint: Callable[[Figure], object],
+    size: tuple[float, float],
+    *,
+    layout: bool = True,
+    formats: Sequence[str] = ("svg", "pdf", "png"),
 ) -> dict[str, bytes]:
     """`name`.svg, .pdf and .png of what `paint` puts on a new figure of `size` inches.
 
@@ -55,16 +60,12 @@ def draw(
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=size, layout="constrained" if layout else None)
         paint(figure)
-        png = _png(figure)
-        figure.set_layout_engine(None)  # Keeps the layout that the PNG settled on.
-        svg, pdf = io.BytesIO(), io.BytesIO()
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(_SVG_METADATA))
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return {
-        f"{name}.svg": _compact(svg.getvalue()),
-        f"{name}.pdf": pdf.getvalue(),
-        f"{name}.png": png,
-    }
+        files = {}
+        for suffix, save in (("png", _png), ("svg", _svg), ("pdf", _pdf)):
+            if suffix in formats:
+                files[f"{name}.{suffix}"] = save(figure)
+                figure.set_layout_engine(None)  # Keeps the layout that the first settled on.
+    return files
 
 
 def wrap(text: str, width: int, lines: int = 2) -> str:
@@ -75,6 +76,18 @@ def wrap(text: str, width: int, lines: int = 2) -> str:
     if len(text) > (room := width * lines):
         text = f"{text[: room // 2]}…{text[room // 2 + 1 - room :]}"
     return "\n".join(text[start : start + width] for start in range(0, len(text), width))
+
+
+def _svg(figure: Figure) -> bytes:
+    content = io.BytesIO()
+    figure.savefig(content, format="svg", metadata=dict.fromkeys(_SVG_METADATA))
+    return _compact(content.getvalue())
+
+
+def _pdf(figure: Figure) -> bytes:
+    content = io.BytesIO()
+    figure.savefig(content, format="pdf", metadata={"CreationDate": None})
+    return content.getvalue()
 
 
 def _png(figure: Figure) -> bytes:

@@ -38,6 +38,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     environment.filters["table"] = Table.of
     return environment

@@ -17,6 +17,8 @@ class Style:
     colour: str
     dashes: tuple[float, ...]
     marker: str
+    width: float = 1.2
+    """Of the line, in points."""
 
 
 _FLOORS = {

@@ -23,6 +23,15 @@ def marked(text: str, marks: Iterable[str]) -> str:
     return f"{text} ({listed})" if listed else text
 
 
+class Sign(NamedTuple):
+    """The outcome of a test, set after a figure."""
+
+    symbol: str
+    plain: str
+    """For a terminal, which may lack the symbol."""
+    meaning: str
+
+
 class Datum(NamedTuple):
     """What stands in one row and column."""
 
@@ -33,6 +42,8 @@ class Datum(NamedTuple):
     std: float = math.nan
     interval: tuple[float, float] = (math.nan, math.nan)
     best: bool = False
+    sign: Sign | None = None
+    tinted: bool = False
 
     @property
     def interval_text(self) -> str:
@@ -60,6 +71,10 @@ class Table:
     """The labels that hold for every row."""
     marks: Sequence[str] = ()
     notes: Sequence[str] = ()
+    variant: dict[str, str] = field(default_factory=dict)
+    """What sets it apart from other tables of its kind and scope. Its name says so in words."""
+    lead_row: int | None = None
+    """The row that the page sets off from the others."""
 
     @classmethod
     def of(cls, frame: pd.DataFrame, digits: int = 4) -> Table:
@@ -78,7 +93,12 @@ class Table:
 
     @property
     def footnote(self) -> str:
-        return " ".join(filter(None, (self.explanation, *self.notes)))
+        key = (f"{sign.symbol}\N{NO-BREAK SPACE}{sign.meaning}." for sign in self.signs)
+        return " ".join(filter(None, (self.explanation, *key, *self.notes)))
+
+    @property
+    def signs(self) -> list[Sign]:
+        return list(dict.fromkeys(datum.sign for row in self.rows for datum in row if datum.sign))
 
     @property
     def numeric(self) -> list[bool]:
@@ -104,7 +124,8 @@ class Table:
 
 def _markdown(datum: Datum) -> str:
     text = markdown_text(datum.marked_text)
-    return f"{f'**{text}**' if datum.best else text} {datum.interval_text}".strip()
+    parts = f"**{text}**" if datum.best else text, datum.sign and datum.sign.symbol
+    return " ".join(filter(None, (*parts, datum.interval_text)))
 
 
 def _datum(value: Any, numeric: bool, digits: int) -> Datum:

@@ -9,7 +9,7 @@ import pandas as pd
 from mdbench.errors import InputError
 from mdbench.report.comparison import pooled_protocols, rows_of
 from mdbench.report.marks import Row, flags_of
-from mdbench.report.run_tables import value_text
+from mdbench.report.settings import value_text
 from mdbench.results.columns import PAIRING
 from mdbench.results.results import Results
 

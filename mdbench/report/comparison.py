@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
+from mdbench.report.explanations import counted, joined
 from mdbench.report.marks import Marks, Row
 from mdbench.results.settings import floors_of
+from mdbench.results.uncertainty import LEVEL
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,9 +20,18 @@ if TYPE_CHECKING:
 
 KEY = ["dataset", "similarity", "protocol"]
 Key = tuple[str, str, str]
+_MOST_NAMED = 3
+_FIGURES = {"f1": "F1", "mcc": "MCC"}
 
 
-@dataclass
+class Gap(NamedTuple):
+    """One model minus another, with the one adjusted p-value that a report gives for it."""
+
+    difference: float
+    p: float
+
+
+@dataclass(eq=False)
 class Comparison:
     dataset: str
     similarity: str
@@ -29,87 +41,208 @@ class Comparison:
     pooled: bool
     figures: dict[tuple[str, str], Row]
     """The measured rows of `Results.table`, by model and metric."""
+    outcomes: dict[str, str]
+    """The status of every model that was paired, with a figure or not."""
     matched: dict[str, Row]
     """The rows of `Results.matched`, by model. Results of format 1 have none."""
+    tests: list[Row]
+    seconds: dict[str, float]
+    """For one fit, by model."""
+    thresholded: dict[str, dict[str, str]]
+    """As `thresholded_metrics` gives them."""
     floors: dict[str, str]
     """The label of each floor that took part, by its name."""
+    focus: str
+    shown: Sequence[str]
+    """The methods that were chosen for print, in their order. If it is empty, all are shown."""
     common_papers: float | None
     """The share of held-out pairs with a paper in common with training, if papers were cut."""
+    beside: Comparison | None = None
+    """For a grid, the comparison of the other models on the same splits."""
     marks: Marks = field(init=False)
 
     def __post_init__(self) -> None:
         self.marks = Marks(self.figures.values(), pooled=self.pooled)
+        if 0 < len(self.models) < len(self._by_merit):
+            self.marks.notes.append(self._left_out())
 
     @property
     def key(self) -> Key:
         return self.dataset, self.similarity, self.protocol
 
     @property
+    def scope(self) -> dict[str, str]:
+        labels = {"dataset": self.dataset, "protocol": self.protocol, "similarity": self.similarity}
+        return labels | ({"grid": self.grid} if self.grid else {})
+
+    @property
     def title(self) -> str:
-        return " · ".join(filter(None, (self.dataset, self.protocol, self.similarity, self.grid)))
+        return " · ".join(self.scope.values())
 
     @property
     def leaks(self) -> bool:
         return any(row.leaks for row in self.figures.values())
 
-    @property
+    @cached_property
     def metrics(self) -> list[str]:
         """In the suite's order. The first is the headline."""
         return list(dict.fromkeys(metric for _, metric in self.figures))
+
+    @property
+    def main_metrics(self) -> list[str]:
+        """The headline, and the others that have no table of their own."""
+        headline, *others = self.metrics
+        apart = {label for labels in self.thresholded.values() for label in labels}
+        return [headline, *(metric for metric in others if metric not in apart)]
+
+    @property
+    def telling_metrics(self) -> list[str]:
+        """The main ones, and F1 for all six figures at a threshold, unless that is optimistic."""
+        wanted = self.main_metrics + [
+            label
+            for rule, figures in self.thresholded.items()
+            for label, figure in figures.items()
+            if figure == _FIGURES["f1"] and rule != "test"
+        ]
+        return [metric for metric in self.metrics if metric in wanted]
 
     @property
     def matched_metric(self) -> str:
         """The label of matched-auc, or "" if no model has that figure."""
         return next((row.metric for row in self.matched.values() if row.status == "ok"), "")
 
-    @property
+    @cached_property
+    def by_metric(self) -> dict[str, dict[str, Row]]:
+        """The figures, with matched-auc, by metric and then by model."""
+        found: dict[str, dict[str, Row]] = {}
+        for row in (*self.matched.values(), *self.figures.values()):
+            if row.status == "ok":
+                found.setdefault(row.metric, {})[row.model] = row
+        return found
+
+    @cached_property
     def models(self) -> list[str]:
-        """Best first by the headline metric. A grid keeps its order, for it has no winner."""
-        models = list(dict.fromkeys(model for model, _ in self.figures))
+        """Those to show. A grid keeps its order, for it has no winner."""
         if self.grid:
-            return models
-        return list(dict.fromkeys([row.model for row in self.ranked(self.metrics[0])] + models))
+            return list(dict.fromkeys(model for model, _ in self.figures))
+        return self.chosen(self._by_merit, self.floors.values())
+
+    @property
+    def only_floors(self) -> bool:
+        return all(map(self.is_floor, self._by_merit))
+
+    def is_floor(self, model: str) -> bool:
+        return model in self.floors.values()
+
+    def chosen(self, models: Sequence[str], floors: Collection[str]) -> list[str]:
+        """Those of `models` to show. The focus and the floors cannot be left out."""
+        kept = [m for m in models if not self.shown or m == self.focus or m in floors]
+        return list(dict.fromkeys([*(model for model in self.shown if model in models), *kept]))
+
+    def absence(self, model: str) -> str:
+        """Why `model` lacks a figure."""
+        status = self.outcomes.get(model, "not run")
+        return "skipped" if status == "ok" else status
 
     def ranked(self, metric: str) -> list[Row]:
-        rows = [row for row in self.figures.values() if row.metric == metric]
-        return sorted(rows, key=lambda row: -row.mean)
+        """Of all models, shown or not, best first."""
+        return sorted(self.by_metric.get(metric, {}).values(), key=lambda row: -row.mean)
+
+    def gap(self, metric: str, model: str, rival: str) -> Gap | None:
+        """None if the two were not tested against each other."""
+        return self._gaps.get((metric, model, rival))
+
+    def beats(self, metric: str, model: str, rival: str) -> bool:
+        gap = self.gap(metric, model, rival)
+        return gap is not None and gap.difference > 0 and gap.p < LEVEL
+
+    def floors_beside(self, metric: str) -> list[Row]:
+        """For a grid, the figures of the floors on the same splits."""
+        if self.beside is None:
+            return []
+        return [row for row in self.beside.ranked(metric) if self.beside.is_floor(row.model)]
+
+    @cached_property
+    def _gaps(self) -> dict[tuple[str, str, str], Gap]:
+        gaps = {}
+        for test in (test for test in self.tests if test.quoted):
+            gaps[test.metric, test.model, test.reference] = Gap(test.difference, test.p_holm)
+            gaps[test.metric, test.reference, test.model] = Gap(-test.difference, test.p_holm)
+        return gaps
+
+    @cached_property
+    def _by_merit(self) -> list[str]:
+        ranked = [row.model for row in self.ranked(self.metrics[0])]
+        return list(dict.fromkeys([*ranked, *(model for model, _ in self.figures)]))
+
+    def _left_out(self) -> str:
+        """A note, so that choosing methods cannot make one look better than it is."""
+        hidden = [model for model in self._by_merit if model not in self.models]
+        note = f"Not shown: {counted(len(hidden), 'other method')}"
+        subject = self.focus if self.focus in self.models else self.models[0]
+        ahead = [m for m in self._by_merit[: self._by_merit.index(subject)] if m in hidden]
+        if not ahead:
+            return f"{note}, none ahead of {subject} by {self.metrics[0]}."
+        named = ahead[:_MOST_NAMED]
+        if len(ahead) > len(named):
+            named.append(f"{len(ahead) - len(named)} more")
+        return f"{note}, with {joined(named)} ahead of {subject} by {self.metrics[0]}."
 
 
-def comparisons(results: Results) -> list[Comparison]:
+def comparisons(results: Results, shown: Sequence[str] = ()) -> list[Comparison]:
     """All that hold a figure, grids included. Those that leak follow those that do not."""
-    pooled = pooled_protocols(results)
-    figures: dict[tuple[str, ...], dict[tuple[str, str], Row]] = {}
-    for row in rows_of(results.table):
-        if row.status == "ok" and not math.isnan(row.mean):
-            group = row.dataset, row.similarity, row.protocol, row.grid
-            figures.setdefault(group, {})[row.model, row.metric] = row
-    matched, floors = grouped(results.matched), floors_of(results.manifest)
-    found = []
-    for (dataset, similarity, protocol, grid), rows in figures.items():
-        models = {model for model, _ in rows}
-        beside = matched.get((dataset, similarity, protocol), [])
-        took_part = {
-            floor: next(label for label in labels if label in models)
-            for floor, labels in floors.items()
-            if models.intersection(labels)
-        }
+    pooled, floors = pooled_protocols(results), floors_of(results.manifest)
+    matched, tests, times = map(grouped, (results.matched, results.tests, results.times))
+    thresholded, found = thresholded_metrics(results), []
+    for (*key, grid), rows in grouped(results.table, [*KEY, "grid"]).items():
+        dataset, similarity, protocol = place = key[0], key[1], key[2]
+        measured = [row for row in rows if row.status == "ok" and not math.isnan(row.mean)]
+        if not measured or (grid and shown and grid not in shown):
+            continue
+        models = {row.model for row in measured}
+        failed = {row.model: row.status for row in rows if row.status == "failed"}
         comparison = Comparison(
             dataset,
             similarity,
             protocol,
             grid,
             pooled=protocol in pooled,
-            figures=rows,
-            matched={row.model: row for row in beside if row.model in models},
-            floors=took_part,
+            figures={(row.model, row.metric): row for row in measured},
+            outcomes={row.model: row.status for row in rows} | failed,
+            matched={row.model: row for row in matched.get(place, []) if row.model in models},
+            tests=[] if grid else tests.get(place, []),
+            seconds={row.model: row.seconds_per_fit for row in times.get(place, [])},
+            thresholded=thresholded,
+            floors={
+                floor: next(label for label in labels if label in models)
+                for floor, labels in floors.items()
+                if models.intersection(labels)
+            },
+            focus="" if grid else results.manifest.get("focus") or "",
+            shown=shown,
             common_papers=results.manifest.get("common_papers", {}).get(dataset, {}).get(protocol),
         )
-        found.append(comparison)
+        if comparison.models:
+            found.append(comparison)
+    contests = {each.key: each for each in found if not each.grid}
+    for each in (each for each in found if each.grid):
+        each.beside = contests.get(each.key)
     datasets = list(results.table["dataset"].unique())
     protocols = list(results.table["protocol"].unique())
     return sorted(
         found, key=lambda c: (datasets.index(c.dataset), protocols.index(c.protocol), c.leaks)
     )
+
+
+def thresholded_metrics(results: Results) -> dict[str, dict[str, str]]:
+    """By the rule of their threshold: the labels of its metrics, with the figure that each is."""
+    optimistic = set(results.table.loc[results.table["optimistic"], "metric"])
+    rules: dict[str, dict[str, str]] = {}
+    for label, entry in results.manifest.get("resolved", {}).get("metrics", {}).items():
+        rule = "test" if label in optimistic else str(entry.get("threshold", ""))
+        if rule and (figure := entry.get("figure")):
+            rules.setdefault(rule, {})[label] = _FIGURES.get(figure, figure)
+    return rules
 
 
 def pooled_protocols(results: Results) -> set[str]:
@@ -130,8 +263,11 @@ def grouped(table: pd.DataFrame, columns: list[str] = KEY) -> dict[tuple[str, ..
     return groups
 
 
-def marks_across_datasets(found: list[Comparison], similarity: str, protocol: str) -> Marks:
-    """For a figure that rests on several datasets: each mark that any of them carries."""
-    parts = [c for c in found if (c.similarity, c.protocol, c.grid) == (similarity, protocol, "")]
+def across_datasets(found: list[Comparison], similarity: str, protocol: str) -> list[Comparison]:
+    return [c for c in found if (c.similarity, c.protocol, c.grid) == (similarity, protocol, "")]
+
+
+def marks_of_all(parts: list[Comparison]) -> Marks:
+    """For a figure that rests on several comparisons: each mark that any of them carries."""
     rows = (row for comparison in parts for row in comparison.figures.values())
     return Marks(rows, pooled=any(comparison.pooled for comparison in parts))

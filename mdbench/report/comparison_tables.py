@@ -1,86 +1,147 @@
 """The tables of one comparison."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
-from mdbench.drawing.table import Datum, Table, number
+from mdbench.drawing.table import Datum, Sign, Table, number
 from mdbench.report.comparison import Comparison
-from mdbench.report.explanations import matched_meaning
+from mdbench.report.diseases import held_out_heading
 from mdbench.report.marks import Row
-from mdbench.report.table import difference, p_text, reasons_text, table_of
-from mdbench.results.uncertainty import METHOD
+from mdbench.report.table import difference, p_datum, reasons_text, table_of
+from mdbench.results.uncertainty import LEVEL, METHOD
 
 SHOWN_DISEASES = 25
+SECONDS = "seconds per fit"
 
 
 def leaderboard(comparison: Comparison) -> Table:
-    headline, *others = comparison.metrics
+    headline, *others = comparison.main_metrics
     metrics = list(dict.fromkeys(filter(None, (headline, comparison.matched_metric, *others))))
-    shown = comparison.figures | {
-        (row.model, row.metric): row for row in comparison.matched.values() if row.status == "ok"
-    }
-    figures = shown.values()
-    best = {metric: max(row.mean for row in figures if row.metric == metric) for metric in metrics}
+    has_twins = any(not math.isnan(row.without_twins) for row in comparison.figures.values())
+    headings, models = ["model"], comparison.models
+    rows = [[model_datum(comparison, model)] for model in models]
+    for metric in metrics:
+        headings += [metric, f"{metric}, no twins"] if has_twins else [metric]
+        measured = comparison.by_metric[metric]
+        for model, row in zip(models, rows, strict=True):
+            row.append(figure_datum(comparison, model, metric))
+            if has_twins:
+                row.append(number(measured[model].without_twins if model in measured else math.nan))
+    for model, row in zip(models, rows, strict=True):
+        row.append(_seconds(comparison, model))
+    explanation = spread_text(comparison, comparison.main_metrics)
+    tested = {test.metric for test in comparison.tests if test.against == "focus"}
+    if tested and comparison.matched_metric not in {*tested, ""}:
+        explanation += f" {comparison.matched_metric} was not tested against {comparison.focus}."
+    kind, name = ("grids", "Grid") if comparison.grid else ("leaderboard", "Leaderboard")
+    table = table_of(comparison, kind, name, [*headings, SECONDS], rows, explanation)
+    return with_focus(table, comparison)
 
-    def datum(model: str, metric: str) -> Datum:
-        if (row := shown.get((model, metric))) is None:
-            return number(math.nan)
-        text = f"{row.mean:.4f}" + ("" if math.isnan(row.std) else f" ± {row.std:.4f}")
-        leads = row.mean == best[metric] and not comparison.grid
-        return Datum(text, row.mean, std=row.std, interval=(row.ci_low, row.ci_high), best=leads)
 
-    def without_twins(model: str, metric: str) -> Datum:
-        row = shown.get((model, metric))
-        return number(math.nan if row is None else row.without_twins)
+def with_focus(table: Table, comparison: Comparison) -> Table:
+    """`table` has a row for each model that is shown."""
+    if comparison.focus not in comparison.models:
+        return table
+    return replace(table, lead_row=comparison.models.index(comparison.focus))
 
-    columns = [(metric, metric, datum) for metric in metrics]
-    if any(not math.isnan(row.without_twins) for row in figures):
-        beside = [(f"{metric}, no twins", metric, without_twins) for metric in metrics]
-        columns = [column for pair in zip(columns, beside, strict=True) for column in pair]
-    rows = [
-        [_model(comparison, model), *(show(model, metric) for _, metric, show in columns)]
-        for model in comparison.models
-    ]
+
+def spread_text(comparison: Comparison, metrics: Collection[str]) -> str:
+    """How to read the figures that `figure_datum` gives."""
+    figures = [row for row in comparison.figures.values() if row.metric in metrics]
     count = max(row.n for row in figures)
-    explanation = f"Mean ± SD over {count} splits" if count > 1 else "One figure each"
-    explanation += ", and 95% interval." if any(row.interval for row in figures) else "."
-    explanation += reasons_text("No interval and no test", (row.untested for row in figures))
+    text = f"Mean ± SD over {count} splits" if count > 1 else "One figure each"
+    text += ", and 95% interval." if any(row.interval for row in figures) else "."
+    if (seeds := max(row.seeds for row in figures)) > 1:
+        text += f" A split's figure is its mean over {seeds} seeds."
+    text += reasons_text("No interval and no test", (row.untested for row in figures))
     if any(row.interval not in ("", METHOD) for row in figures):
-        explanation += " Intervals are by an earlier method, and can be too narrow."
+        text += " Intervals are by an earlier method, and can be too narrow."
     if comparison.grid:
-        kind, name = "grids", "Grid"
-        explanation += " Every point was scored on the test folds: none is a tuned result."
-    else:
-        kind, name = "leaderboard", "Leaderboard"
-        explanation += " The best is in bold."
-    if comparison.matched_metric:
-        explanation += f" {matched_meaning(comparison.matched_metric)}"
-    headings = ["model", *(heading for heading, _, _ in columns)]
-    return table_of(comparison, kind, name, headings, rows, explanation)
+        return f"{text} Every point was scored on the test folds: none is a tuned result."
+    return f"{text} The best is in bold."
 
 
-def paired_tests(comparison: Comparison, tests: list[Row]) -> Table:
+def figure_datum(comparison: Comparison, model: str, metric: str) -> Datum:
+    """Bold only if no other model is higher, whether that one is shown or not."""
+    measured = comparison.by_metric[metric]
+    if (row := measured.get(model)) is None:
+        return number(math.nan)
+    gap = comparison.gap(metric, model, comparison.focus)
+    return Datum(
+        f"{row.mean:.4f}" + ("" if math.isnan(row.std) else f" ± {row.std:.4f}"),
+        row.mean,
+        std=row.std,
+        interval=(row.ci_low, row.ci_high),
+        best=not comparison.grid and row.mean == max(each.mean for each in measured.values()),
+        sign=focus_sign(gap.difference, gap.p, comparison.focus) if gap else None,
+    )
+
+
+def focus_sign(lead: float, p: float, focus: str) -> Sign | None:
+    """For a model that is `lead` above the focus."""
+    if not p < LEVEL:
+        return None
+    if lead > 0:
+        return Sign("↑", "^", f"significantly above {focus}")
+    return Sign("↓", "v", f"significantly below {focus}")
+
+
+def _seconds(comparison: Comparison, model: str) -> Datum:
+    """Blank for predictions made elsewhere, where only the reading of a file was timed."""
+    external = any(row.external for row in comparison.figures.values() if row.model == model)
+    seconds = math.nan if external else comparison.seconds.get(model, math.nan)
+    if seconds < 0.001:
+        return Datum("< 0.001", seconds)
+    return number(seconds, ",.0f" if seconds >= 100 else ".1f" if seconds >= 10 else ".3f")
+
+
+def seed_spread(comparison: Comparison) -> Table:
+    """It has no rows unless some split was fitted more than once."""
+    metrics, rows = comparison.main_metrics, []
+    for model in comparison.models:
+        own = [comparison.figures.get((model, metric)) for metric in metrics]
+        if (seeds := max((row.seeds for row in own if row), default=0)) > 1:
+            spreads = ((row.std, row.seed_std) if row else (math.nan, math.nan) for row in own)
+            data = [number(spread) for pair in spreads for spread in pair]
+            rows.append([model_datum(comparison, model), number(seeds, "d"), *data])
+    between = [f"{metric}, SD between {what}" for metric in metrics for what in ("splits", "seeds")]
+    explanation = (
+        "Between splits: of each split's mean over its seeds. Between seeds: of the fits of one "
+        "split, pooled over splits. A gap smaller than the second can come from one lucky seed."
+    )
+    name = "Spread between splits and between seeds"
+    return table_of(comparison, "seeds", name, ["model", "seeds", *between], rows, explanation)
+
+
+def paired_tests(comparison: Comparison) -> Table:
+    shown = set(comparison.models)
     rows = [
         [
-            _model(comparison, test.model),
+            model_datum(comparison, test.model),
             Datum(test.metric),
             Datum(test.against),
-            _model(comparison, test.reference),
+            model_datum(comparison, test.reference),
             difference(test),
-            Datum("" if math.isnan(test.p_holm) else p_text(test.p_holm), test.p_holm),
+            p_datum(test.p_holm) if test.quoted else Datum("see the other row", test.p_holm),
         ]
-        for test in tests
+        for test in comparison.tests
+        if test.model in shown
     ]
     headings = ["model", "metric", "against", "reference", "difference", "Holm p"]
-    explanation = "Model minus reference on the same splits, with an unadjusted 95% interval."
+    explanation = (
+        "Model minus reference on the same splits, with an unadjusted 95% interval. Tests against "
+        "each reference are corrected together. Where two models meet in several rows, the "
+        "p-value is given once: against the focus, or else a floor, or else the best."
+    )
     return table_of(comparison, "tests", "Paired tests", headings, rows, explanation)
 
 
 def without_cold_pairs(comparison: Comparison, warm: list[Row]) -> Table:
     rows = [
         [
-            _model(comparison, row.model),
+            model_datum(comparison, row.model),
             number(row.cold_share, ".1%"),
             *map(number, (row.auc, row.warm_auc, row.ap, row.warm_ap)),
         ]
@@ -88,10 +149,7 @@ def without_cold_pairs(comparison: Comparison, warm: list[Row]) -> Table:
         if not math.isnan(row.warm_auc)
     ]
     headings = ["model", "cold share", "auc", "auc, no cold", "ap", "ap, no cold"]
-    explanation = (
-        "A pair is cold if its miRNA or its disease has no training pair. Where every entity has "
-        "a known pair, that alone betrays a held-out one, so a lead should hold without them."
-    )
+    explanation = "Each figure over all pairs, and without cold pairs and cold candidates."
     return table_of(comparison, "cold-pairs", "Cold pairs left out", headings, rows, explanation)
 
 
@@ -116,8 +174,7 @@ def per_disease(comparison: Comparison, diseases: list[Row], measured_in: int) -
     found = {(row.disease, row.model): row for row in diseases}
     pairs = {row.disease: row.pairs for row in diseases}
     models = [model for model in comparison.models if any((d, model) in found for d in pairs)]
-    counted = "held out, summed over splits" if measured_in == 1 else "held out"
-    headings = ["disease", counted, *map(comparison.marks.label, models)]
+    headings = ["disease", held_out_heading(measured_in), *map(comparison.marks.label, models)]
     for metric in ("auc", "ap"):
         rows = [
             [
@@ -139,7 +196,7 @@ def run_times(comparison: Comparison, times: list[Row]) -> Table:
     unit = "block" if comparison.pooled else "split"
     rows = [
         [
-            _model(comparison, row.model),
+            model_datum(comparison, row.model),
             number(row.records, ",d"),
             number(row.seconds, ",.2f"),
             number(row.seconds_per_record, ",.3f"),
@@ -151,7 +208,7 @@ def run_times(comparison: Comparison, times: list[Row]) -> Table:
     return table_of(comparison, "times", "Run times", headings, rows, explanation)
 
 
-def _model(comparison: Comparison, model: str) -> Datum:
+def model_datum(comparison: Comparison, model: str) -> Datum:
     return Datum(model, marks=comparison.marks.of(model))
 
 
@@ -168,6 +225,6 @@ def _by_model(
     for row in _best_first(comparison, rows):
         data.setdefault(row.model, {})[getattr(row, across)] = datum(row)
     return columns, [
-        [_model(comparison, model), *(own.get(column, number(math.nan)) for column in columns)]
+        [model_datum(comparison, model), *(own.get(column, number(math.nan)) for column in columns)]
         for model, own in data.items()
     ]

@@ -1,15 +1,21 @@
 """Tables and the methods paragraph for pdflatex. They need booktabs and graphicx only."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
 from mdbench.drawing.table import Datum, Table
-from mdbench.report.methods import methods_text
+from mdbench.report.explanations import Glossary, definitions
+from mdbench.report.methods.citations import methods_text
 from mdbench.report.outline import Outline
+from mdbench.report.paths import table_stem
 
-_ROWS_PER_PAGE = 24
+_LINES_PER_PAGE = 52.0
+_PROSE_WIDTH = 55
+"""A last column with longer text than this is wrapped."""
+_LONGEST_PROSE = 2000
 _LONGEST_TEXT = 200  # TeX cannot measure a box much wider than five metres.
 _SPECIAL = {
     **{character: f"\\{character}" for character in "&%#_{}"},
@@ -26,6 +32,10 @@ _SPECIAL = {
     '"': r"\texttt{\char34}",
     "±": r"$\pm$",
     "·": r"$\cdot$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
+    "✓": r"$\surd$",
+    "✗": r"$\times$",
     "…": r"\dots{}",
     "ß": r"\ss{}",
     "ø": r"\o{}",
@@ -64,14 +74,19 @@ def _character(character: str) -> str:
 
 
 def latex_files(report: Outline) -> dict[str, bytes]:
-    """A file per kind of table, methods.tex, and report.tex, which sets them all."""
+    """A file per table and per kind of table, methods.tex, and report.tex, which sets them all."""
     paragraph = methods_text(
         report.methods, latex_text, lambda keys: f"~\\cite{{{','.join(keys)}}}"
     )
+    by_kind = {kind: tables for kind, tables in report.tables.items() if kind != "problems"}
+    single = {
+        f"{table_stem(table)}.tex": "\n".join(_floats(table, report.glossary))
+        for tables in by_kind.values()
+        for table in tables
+    }
     tables = {
-        f"tables/{kind}.tex": "\n".join(part for table in tables for part in _floats(table))
-        for kind, tables in report.tables.items()
-        if kind != "problems"
+        f"tables/{kind}.tex": "\n".join(single[f"{table_stem(table)}.tex"] for table in own)
+        for kind, own in by_kind.items()
     }
     document = [
         r"\documentclass{article}",
@@ -84,48 +99,78 @@ def latex_files(report: Outline) -> dict[str, bytes]:
         *([r"\bibliographystyle{plain}\bibliography{references}"] if report.bibliography else []),
         r"\end{document}",
     ]
-    files = {**tables, "methods.tex": paragraph, "report.tex": "\n".join(document)}
+    files = {**single, **tables, "methods.tex": paragraph, "report.tex": "\n".join(document)}
     return {path: f"{text}\n".encode() for path, text in files.items()}
 
 
-def _floats(table: Table) -> Iterator[str]:
-    alignment = "".join("r" if numeric else "l" for numeric in table.numeric)
-    for start in range(0, len(table.rows), _ROWS_PER_PAGE):
-        caption = f"{table.title}{', continued' if start else ''}. {table.footnote}"
-        rows = table.rows[start : start + _ROWS_PER_PAGE]
+def _floats(table: Table, glossary: Glossary) -> Iterator[str]:
+    """Its footnote explains every mark and sign, so that the table can be copied out alone."""
+    columns = ["r" if numeric else "l" for numeric in table.numeric]
+    wrapped = columns[-1] == "l" and any(len(row[-1].text) > _PROSE_WIDTH for row in table.rows)
+    if wrapped:
+        columns[-1] = r"p{0.6\linewidth}"
+    label = table_stem(table).replace("tables/", "tab:", 1).replace("/", ":").replace("_", ":")
+    footnote = " ".join([table.footnote, *definitions(glossary.used_in([], [table]))])
+    for page, rows in enumerate(_pages(table.rows, wrapped=wrapped)):
+        if page:
+            caption = f"\\caption{{{latex_text(f'{table.title}, continued.')}}}"
+        else:
+            caption = f"\\caption{{{latex_text(f'{table.title}.')}}}\\label{{{label}}}"
         yield "\n".join(
             [
                 r"\begin{table}[htbp]\centering\small",
-                f"\\caption{{{latex_text(caption)}}}\\smallskip",
+                f"{caption}\\smallskip",
                 r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                f"\\begin{{tabular}}{{{alignment}}}\\toprule",
+                f"\\begin{{tabular}}{{{''.join(columns)}}}\\toprule",
                 " & ".join(map(_clipped, table.headings)) + r" \\ \midrule",
-                *(line for row in rows for line in _lines(row)),
-                r"\bottomrule\end{tabular}}",
+                *(line for row in rows for line in _lines(row, wrapped=wrapped)),
+                r"\bottomrule\end{tabular}}\par\smallskip",
+                f"\\parbox{{\\linewidth}}{{\\footnotesize {latex_text(footnote)}}}",
                 r"\end{table}",
             ]
         )
 
 
-def _lines(row: list[Datum]) -> Iterator[str]:
-    yield " & ".join(map(_datum, row)) + r" \\"
+def _pages(rows: list[list[Datum]], *, wrapped: bool) -> Iterator[list[list[Datum]]]:
+    page: list[list[Datum]] = []
+    room = _LINES_PER_PAGE
+    for row in rows:
+        lines = 1.7 if any(datum.interval_text for datum in row) else 1.0
+        if wrapped:
+            lines += math.floor(min(len(row[-1].text), _LONGEST_PROSE) / _PROSE_WIDTH)
+        if page and lines > room:
+            yield page
+            page, room = [], _LINES_PER_PAGE
+        page.append(row)
+        room -= lines
+    yield page
+
+
+def _lines(row: list[Datum], *, wrapped: bool) -> Iterator[str]:
+    texts = list(map(_datum, row))
+    if wrapped:
+        texts[-1] = _clipped(row[-1].marked_text, _LONGEST_PROSE)
     if any(intervals := [datum.interval_text for datum in row]):
-        small = (text and f"{{\\scriptsize{_signed(text)}}}" for text in intervals)
-        yield " & ".join(small) + r" \\"
+        yield " & ".join(texts) + r" \\[-3pt]"
+        texts = [text and f"{{\\scriptsize{_signed(text)}}}" for text in intervals]
+    yield " & ".join(texts) + r" \\"
 
 
 def _datum(datum: Datum) -> str:
     if datum.value is None:
         return _clipped(datum.marked_text)
     text = _signed(latex_text(datum.text))
-    return f"\\textbf{{{text}}}" if datum.best else text
+    if datum.best:
+        text = f"\\textbf{{{text}}}"
+    # A sign takes no width, so that the digits of a column stay in line.
+    return f"{text}\\rlap{{{latex_text(datum.sign.symbol)}}}" if datum.sign else text
 
 
 def _signed(number: str) -> str:
     return number.replace("-", "$-$")
 
 
-def _clipped(text: str) -> str:
+def _clipped(text: str, longest: int = _LONGEST_TEXT) -> str:
     # The end is kept, for marks stand there.
-    half = _LONGEST_TEXT // 2
-    return latex_text(text if len(text) <= _LONGEST_TEXT else f"{text[:half]}…{text[-half:]}")
+    half = longest // 2
+    return latex_text(text if len(text) <= longest else f"{text[:half]}…{text[-half:]}")

@@ -1,8 +1,8 @@
 """What a leaking recipe adds to each figure, against the same recipe built from training pairs."""
 
 from mdbench.drawing.table import LEAKS, Datum, Table, number
-from mdbench.report.comparison import Comparison
-from mdbench.report.marks import Marks, Row
+from mdbench.report.comparison import Comparison, marks_of_all
+from mdbench.report.marks import Row
 from mdbench.report.table import difference, reasons_text
 
 
@@ -11,8 +11,8 @@ def leak_table(leaks: list[Row], found: list[Comparison]) -> Table:
     first = leaks[0]
     recipes = first.similarity, first.honest_recipe
     both = [c for c in found if c.key in [(first.dataset, r, first.protocol) for r in recipes]]
-    figures = (row for comparison in both for row in comparison.figures.values())
-    marks = Marks(figures, pooled=any(comparison.pooled for comparison in both))
+    marks = marks_of_all(both)
+    shown = {model for comparison in both for model in comparison.models}
     metrics = list(dict.fromkeys(row.metric for row in leaks))
     rows = [
         [
@@ -23,6 +23,7 @@ def leak_table(leaks: list[Row], found: list[Comparison]) -> Table:
             difference(row),
         ]
         for row in sorted(leaks, key=lambda row: (metrics.index(row.metric), -row.leaking))
+        if row.model in shown
     ]
     headings = ["model", "metric", "from training pairs", "from all pairs", "leaks add"]
     explanation = (

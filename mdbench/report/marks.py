@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import chain, count
 from typing import Any
 
 from mdbench.drawing.table import LEAKS, marked
@@ -10,23 +11,25 @@ Row = Any
 """A row of one of the tables of `Results`, as a named tuple."""
 
 SIMULATED = "simulated data"
-_SUPPLIED = "supplied similarity"
+SUPPLIED = "supplied similarity"
 _DEVELOPMENT = "development data"
 _EXTERNAL = "not run by us"
-_GRID_POINT = "grid point"
-_WAYS = {"refit": "LOO by refits", "exact": "LOO by exact shortcut", "warm": "LOO by warm starts"}
+GRID_POINT = "grid point"
+OPTIMISTIC = "optimistic"
+"""The one mark that belongs to a metric, and not to a model."""
+WAYS = {"refit": "LOO by refits", "exact": "LOO by exact shortcut", "warm": "LOO by warm starts"}
 
 MEANINGS = {
     LEAKS: "similarities were built from all pairs, held-out ones too, which can flatter a method",
-    _SUPPLIED: "a similarity was supplied, not built from pairs by mdbench; that it is independent "
+    SUPPLIED: "a similarity was supplied, not built from pairs by mdbench; that it is independent "
     "of the associations rests on its supplier's word alone",
     SIMULATED: "generated data, which says nothing about real miRNAs",
     _DEVELOPMENT: "the model's design or defaults were chosen on this dataset",
     _EXTERNAL: "predictions made elsewhere; mdbench cannot tell what they were trained on",
-    _GRID_POINT: "one setting of a grid, scored on the test folds; not a tuned result",
-    _WAYS["refit"]: "leave-one-out with a new fit for each pair",
-    _WAYS["exact"]: "leave-one-out by a formula that equals a new fit",
-    _WAYS["warm"]: "leave-one-out with each fit started from one that never saw the pair",
+    GRID_POINT: "one setting of a grid, scored on the test folds; not a tuned result",
+    WAYS["refit"]: "leave-one-out with a new fit for each pair",
+    WAYS["exact"]: "leave-one-out by a formula that equals a new fit",
+    WAYS["warm"]: "leave-one-out with each fit started from one that never saw the pair",
 }
 
 
@@ -34,15 +37,21 @@ def flags_of(row: Row, *, pooled: bool = False) -> list[str]:
     """The marks of a row of `Results.table`. `pooled` says that it comes from leave-one-out."""
     flags = {
         LEAKS: row.leaks,
-        _SUPPLIED: row.supplied,
+        SUPPLIED: row.supplied,
         SIMULATED: row.simulated,
         _DEVELOPMENT: row.development,
         _EXTERNAL: row.external,
-        _GRID_POINT: row.grid,
+        GRID_POINT: row.grid,
     }
     if pooled and not row.external:
-        flags |= {mark: way in row.way.split("+") for way, mark in _WAYS.items()}
+        flags |= {mark: way in row.way.split("+") for way, mark in WAYS.items()}
     return [mark for mark, raised in flags.items() if raised]
+
+
+def signs_for(marks: Iterable[str]) -> dict[str, str]:
+    """A footnote sign for each mark, where there is no room for its words."""
+    signs = chain("*†‡§", (f"[{number}]" for number in count(5)))
+    return dict(zip(dict.fromkeys(marks), signs, strict=False))
 
 
 def _notes_of(row: Row, scored_whole: set[str]) -> Iterator[str]:

@@ -1,39 +1,19 @@
 """What a report holds, in order. The HTML, Markdown and LaTeX writers only set it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from mdbench.core.text import file_name
 from mdbench.drawing.table import Table, marked
-from mdbench.report import comparison_tables as tables
-from mdbench.report.answer import answer
-from mdbench.report.comparison import KEY, Comparison, comparisons, grouped, marks_across_datasets
-from mdbench.report.figures import comparison_stem, ranks_stem
-from mdbench.report.leaks import leak_table
-from mdbench.report.marks import MEANINGS
-from mdbench.report.methods import EARLIER_METHODS, Piece, bibliography, methods
-from mdbench.report.run_tables import cell_counts, mean_ranks, problems, provenance
+from mdbench.report.blocks import Block, Blocks
+from mdbench.report.diseases import disease_search
+from mdbench.report.explanations import Glossary
+from mdbench.report.methods.citations import Piece, bibliography
+from mdbench.report.methods.paragraphs import EARLIER_METHODS, methods
+from mdbench.report.run_tables import cell_counts, problems, provenance
+from mdbench.report.settings import settings_table
 from mdbench.results.results import Results
-
-_CURVES = "Mean curves over splits, and the breakdowns that apply to this protocol."
-_GRID = "Means on the test folds. The best cell is not a tuned result."
-_RANKS = "Mean ranks across datasets. A bar joins methods that the tests cannot tell apart."
-
-
-@dataclass(frozen=True)
-class Block:
-    """A heading and what stands under it."""
-
-    title: str = ""
-    marks: Sequence[str] = ()
-    sentences: Sequence[str] = ()
-    notes: Sequence[str] = ()
-    tables: Sequence[Table] = ()
-    figure: str = ""
-    """The path of a figure, less its suffix."""
-    caption: str = ""
-    details: Sequence[Table] = ()
-    """Tables that the page folds away, and that Markdown leaves to the files."""
 
 
 @dataclass(frozen=True)
@@ -43,143 +23,84 @@ class Outline:
     warning: str
     counts: str
     failed: bool
+    overview: Block | None
     answers: list[Block]
     analyses: dict[str, str]
     """The path of each analysis's page, by label."""
     sections: dict[str, list[Block]]
-    methods: list[Piece]
+    diseases: dict[str, Any]
+    methods: list[list[Piece]]
+    settings: Table
     bibliography: str
-    meanings: dict[str, str]
+    glossary: Glossary
     provenance: list[Table]
-    tables: dict[str, list[Table]] = field(default_factory=dict)
-    """The tables that are also saved as files, by kind."""
+
+    @property
+    def tables(self) -> dict[str, list[Table]]:
+        """The tables that are also saved as files, by kind."""
+        blocks = [self.overview, *(block for own in self.sections.values() for block in own)]
+        every = [
+            table for block in filter(None, blocks) for table in (*block.tables, *block.details)
+        ]
+        by_kind: dict[str, list[Table]] = {}
+        for table in (table for table in (*every, self.settings) if table.rows):
+            by_kind.setdefault(table.kind, []).append(table)
+        return by_kind
 
 
-def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
-    found = comparisons(results)
-    contests = [comparison for comparison in found if not comparison.grid]
-    sections = {
-        "Leaderboards": _leaderboards(results, contests),
-        "What leaks add": _leaks(results, contests),
-        "Across datasets": _ranks(results, found),
-        "Grids": _grids(results, found),
+def outline(results: Results, figures: Mapping[str, bytes], shown: Sequence[str] = ()) -> Outline:
+    """`shown` has the methods to show, in their order. If it is empty, all are."""
+    blocks = Blocks(results, figures, shown)
+    found = blocks.whole
+    floors = {name: label for each in found for name, label in each.floors.items()}
+    glossary = Glossary(floors, results.matched["metric"].unique())
+    explained: set[str] = set()
+
+    def finished(drafts: Iterable[Block]) -> Iterator[Block]:
+        """Each word is explained in the first block that uses it."""
+        for block in drafts:
+            texts = marked(block.title, block.marks), *block.sentences
+            used = glossary.used_in(texts, [*block.tables, *block.details])
+            yield replace(block, terms={w: text for w, text in used.items() if w not in explained})
+            explained.update(used)
+
+    overview = list(finished(blocks.overview()))
+    answers = list(finished(blocks.answers()))
+    drafts = {
+        "Leaderboards": blocks.leaderboards(),
+        "Ablation": blocks.ablations(),
+        "What leaks add": blocks.leaks(),
+        "Across datasets": blocks.ranks(),
+        "Grids": blocks.grids(),
         "Failed and skipped": iter([Block(tables=[problems(results)])]),
     }
-    kept: dict[str, list[Block]] = {}
-    for name, drafts in sections.items():
-        for draft in drafts:
-            if (block := _pruned(draft, figures)).tables:
-                kept.setdefault(name, []).append(block)
-    used = {
-        mark
-        for comparison in found
-        for marks in (comparison.marks.shared, *map(comparison.marks.of, comparison.models))
-        for mark in marks
-    }
-    report = Outline(
+    if all(contest.only_floors for contest in blocks.contests):
+        drafts = {"Grids": drafts["Grids"]} | drafts
+    sections = {name: list(finished(_pruned(own))) for name, own in drafts.items()}
+    return Outline(
         title=f"mdbench report: {results.manifest['suite']}",
         description=results.manifest.get("description", ""),
         warning=EARLIER_METHODS if results.measured_in == 1 else "",
         counts="" if results.table.empty else cell_counts(results),
         failed=results.failed,
-        answers=list(_answers(results, contests)),
+        overview=overview[0] if overview else None,
+        answers=answers,
         analyses={
             label: f"analyses/{file_name(label)}/index.html"
             for label in results.manifest.get("analyses", ())
         },
-        sections=kept,
+        sections={name: own for name, own in sections.items() if own},
+        diseases=disease_search(results, blocks.contests),
         methods=methods(results, found),
+        settings=settings_table(results.manifest),
         bibliography=bibliography(results.manifest),
-        meanings={mark: meaning for mark, meaning in MEANINGS.items() if mark in used},
+        glossary=glossary,
         provenance=[table for table in provenance(results.manifest) if table.rows],
     )
-    for blocks in kept.values():
-        for table in (table for block in blocks for table in (*block.tables, *block.details)):
-            report.tables.setdefault(table.kind, []).append(table)
-    return report
 
 
-def _pruned(block: Block, figures: Mapping[str, bytes]) -> Block:
-    """`block` without empty tables, or a figure that was not drawn."""
-    return Block(
-        block.title,
-        block.marks,
-        tables=[table for table in block.tables if table.rows],
-        figure=block.figure if f"{block.figure}.svg" in figures else "",
-        caption=f"{marked(block.title, block.marks)}. {block.caption}",
-        details=[table for table in block.details if table.rows],
-    )
-
-
-def _answers(results: Results, contests: list[Comparison]) -> Iterator[Block]:
-    tests, warm, leaks = map(grouped, (results.tests, results.warm, results.leaks))
-    # A leaking recipe that ran only to measure leaks has no card, so its honest one tells of it.
-    shown = {comparison.key for comparison in contests}
-    for (dataset, similarity, protocol), rows in list(leaks.items()):
-        if (dataset, similarity, protocol) not in shown:
-            leaks[dataset, rows[0].honest_recipe, protocol] = rows
-    for comparison in sorted(contests, key=lambda comparison: comparison.leaks):
-        key, marks = comparison.key, comparison.marks
-        sentences = answer(comparison, tests.get(key, []), warm.get(key, []), leaks.get(key, []))
-        yield Block(comparison.title, marks.shared, sentences, marks.notes)
-
-
-def _leaderboards(results: Results, contests: list[Comparison]) -> Iterator[Block]:
-    commonest = (
-        results.diseases.sort_values(["pairs", "disease"], ascending=[False, True])
-        .groupby([*KEY, "model"], sort=False)
-        .head(tables.SHOWN_DISEASES)
-    )
-    tests, warm, hits, bands, diseases, times = map(
-        grouped,
-        (results.tests, results.warm, results.hits, results.bands, commonest, results.times),
-    )
-    for comparison in contests:
-        key = comparison.key
-        yield Block(
-            comparison.title,
-            comparison.marks.shared,
-            tables=[tables.leaderboard(comparison)],
-            figure=comparison_stem(comparison),
-            caption=_CURVES,
-            details=[
-                tables.paired_tests(comparison, tests.get(key, [])),
-                tables.without_cold_pairs(comparison, warm.get(key, [])),
-                tables.hits_at_k(comparison, hits.get(key, [])),
-                *tables.degree_bands(comparison, bands.get(key, [])),
-                *tables.per_disease(comparison, diseases.get(key, []), results.measured_in),
-                tables.run_times(comparison, times.get(key, [])),
-            ],
-        )
-
-
-def _leaks(results: Results, contests: list[Comparison]) -> Iterator[Block]:
-    for leaks in grouped(results.leaks).values():
-        table = leak_table(leaks, contests)
-        yield Block(" · ".join(table.scope.values()), table.marks, tables=[table])
-
-
-def _ranks(results: Results, found: list[Comparison]) -> Iterator[Block]:
-    for (similarity, protocol), ranks in grouped(results.ranks, ["similarity", "protocol"]).items():
-        marks = marks_across_datasets(found, similarity, protocol)
-        yield Block(
-            f"{protocol} · {similarity}",
-            marks.shared,
-            tables=[mean_ranks(ranks, marks)],
-            figure=ranks_stem(similarity, protocol),
-            caption=_RANKS,
-        )
-
-
-def _grids(results: Results, found: list[Comparison]) -> Iterator[Block]:
-    times = grouped(results.times)
-    for comparison in found:
-        if comparison.grid:
-            yield Block(
-                comparison.title,
-                comparison.marks.shared,
-                tables=[tables.leaderboard(comparison)],
-                figure=comparison_stem(comparison),
-                caption=_GRID,
-                details=[tables.run_times(comparison, times.get(comparison.key, []))],
-            )
+def _pruned(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks that have a table, without their empty ones."""
+    for block in blocks:
+        if tables := [table for table in block.tables if table.rows]:
+            yield replace(block, tables=tables, details=[t for t in block.details if t.rows])

@@ -1,55 +1,71 @@
 """From results to the files of a report. Only `draw_figures` needs matplotlib."""
 
-from collections.abc import Mapping
-from importlib.resources import files as package_files
+from collections.abc import Mapping, Sequence
 
-from mdbench.drawing import method_styles, render_page
-from mdbench.report.comparison import KEY, comparisons, grouped, marks_across_datasets
-from mdbench.report.figures.curves import draw_comparison
+from mdbench.errors import InputError
+from mdbench.report.comparison import KEY, across_datasets, comparisons, grouped, marks_of_all
+from mdbench.report.figures.curves import draw_apart, draw_together
 from mdbench.report.figures.grids import draw_grid
 from mdbench.report.figures.ranks import draw_ranks
+from mdbench.report.html import html_report
 from mdbench.report.latex import latex_files
 from mdbench.report.markdown import markdown_report
-from mdbench.report.methods import methods_text
 from mdbench.report.outline import outline
+from mdbench.report.plots import Plotter, fold_plots
+from mdbench.report.selection import with_optimism_named
 from mdbench.report.table import tables_csv
 from mdbench.results.results import Results
 
 
-def draw_figures(results: Results) -> dict[str, bytes]:
-    """Every figure as SVG, PDF and PNG, by path. None depends on run times or on the manifest."""
-    found = comparisons(results)
-    table = results.table
-    styles = method_styles(table.loc[table["grid"] == "", "model"])
-    curves, hits, bands = map(grouped, (results.curves, results.hits, results.bands))
+def draw_figures(results: Results, shown: Sequence[str] = ()) -> dict[str, bytes]:
+    """Every figure, by path, of the methods `shown` or else of all. None depends on run times."""
+    results = with_optimism_named(results)
+    found, plotter = comparisons(results, shown), Plotter(results, shown)
     points = grouped(results.grid, [*KEY, "grid"])
     figures: dict[str, bytes] = {}
     for comparison in found:
-        key = comparison.key
         if comparison.grid:
-            figures |= draw_grid(comparison, points[*key, comparison.grid])
-        elif key in curves:
-            details = curves[key], hits.get(key, []), bands.get(key, [])
-            figures |= draw_comparison(comparison, styles, *details)
+            own = points[*comparison.key, comparison.grid]
+            figures |= draw_grid(comparison, own, plotter.styles)
+            continue
+        if (curves := plotter.curves(comparison)).charts:
+            figures |= draw_together(comparison, curves) | draw_apart(comparison, curves)
+        figures |= draw_apart(comparison, plotter.training(comparison))
     for (similarity, protocol), ranks in grouped(results.ranks, ["similarity", "protocol"]).items():
-        figures |= draw_ranks(ranks, marks_across_datasets(found, similarity, protocol), styles)
+        marks = marks_of_all(across_datasets(found, similarity, protocol))
+        figures |= draw_ranks(ranks, marks, plotter.styles)
     return figures
 
 
-def render_pages(results: Results, figures: Mapping[str, bytes]) -> dict[str, bytes]:
-    """report.html, report.md, the tables, the methods paragraph and its references, by path."""
-    report = outline(results, figures)
+def draw_folds(results: Results, shown: Sequence[str] = ()) -> dict[str, bytes]:
+    """For each of the methods `shown`, or else for all, its curves on each split."""
+    if results.split_curves.empty:
+        raise InputError(
+            "These results have no curves of single folds. Either each protocol made one split, "
+            "or an earlier mdbench stored them: then run the suite again."
+        )
+    results = with_optimism_named(results)
+    plotter = Plotter(results, shown)
+    figures: dict[str, bytes] = {}
+    curves, splits = (grouped(t, [*KEY, "model"]) for t in (results.split_curves, results.splits))
+    for comparison in (each for each in comparisons(results, shown) if not each.grid):
+        means = plotter.curves(comparison)
+        for model in (model for model in comparison.models if not shown or model in shown):
+            if (key := (*comparison.key, model)) in curves:
+                plots = fold_plots(comparison, model, means, curves[key], splits.get(key, []))
+                figures |= draw_apart(comparison, plots)
+    return figures
+
+
+def render_pages(
+    results: Results, figures: Mapping[str, bytes], shown: Sequence[str] = ()
+) -> dict[str, bytes]:
+    """report.html, report.md, the tables, the methods text and its references, by path."""
+    report = outline(with_optimism_named(results), figures, shown)
     files = {f"tables/{kind}.csv": tables_csv(tables) for kind, tables in report.tables.items()}
     files |= latex_files(report)
     if report.bibliography:
         files["references.bib"] = report.bibliography.encode()
     files["report.md"] = markdown_report(report)
-    files["report.html"] = render_page(
-        (package_files("mdbench.report") / "templates" / "report.html").read_text("utf-8"),
-        report.title,
-        report=report,
-        methods=methods_text(report.methods),
-        figures=figures,
-        files=files,
-    )
+    files["report.html"] = html_report(report, figures, files)
     return files

@@ -1,6 +1,5 @@
 """The tables that span a whole run."""
 
-import json
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from mdbench.drawing.table import Datum, Table, number
 from mdbench.report.comparison import grouped
 from mdbench.report.marks import Marks, Row
+from mdbench.report.table import p_value
 from mdbench.results.results import Results
 from mdbench.results.uncertainty import LEVEL
 
@@ -45,7 +45,7 @@ def critical_difference(row: Row) -> float:
 def rank_test_text(row: Row) -> str:
     gap = critical_difference(row)
     verdict = "no gap is significant" if math.isinf(gap) else f"critical difference {gap:.2f}"
-    return f"Friedman p = {row.friedman_p:.3g}, {verdict}"
+    return f"Friedman {p_value(row.friedman_p)}, {verdict}"
 
 
 def problems(results: Results) -> Table:
@@ -66,13 +66,17 @@ def problems(results: Results) -> Table:
     return Table("problems", "Failed and skipped", headings, data)
 
 
-def cell_counts(results: Results) -> str:
-    """A sentence that counts pairings by outcome."""
+def outcome_counts(results: Results) -> tuple[int, int, int]:
+    """How many pairings ran, failed and were skipped."""
     cells = grouped(results.table, ["dataset", "similarity", "model", "protocol"])
     statuses = [{row.status for row in rows} for rows in cells.values()]
     failed = sum("failed" in status for status in statuses)
     skipped = statuses.count({"skipped"})
-    return f"Pairings: {len(cells) - failed - skipped} ran, {failed} failed, {skipped} skipped."
+    return len(cells) - failed - skipped, failed, skipped
+
+
+def cell_counts(results: Results) -> str:
+    return "Pairings: {} ran, {} failed, {} skipped.".format(*outcome_counts(results))
 
 
 def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
@@ -89,12 +93,6 @@ def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
     ]
     headings = ["dataset", "miRNAs", "diseases", "pairs", "description", "SHA-256"]
     yield Table("", "Data", headings, rows, "manifest.json has every checksum in full.")
-    rows = [
-        [Datum(kind), Datum(label), Datum(settings_text(entry))]
-        for kind, entries in manifest.get("resolved", {}).items()
-        for label, entry in entries.items()
-    ]
-    yield Table("", "Components", ["kind", "label", "settings"], rows)
     for key, name, headings in (
         ("versions", "Versions", ["package", "version"]),
         ("devices", "Devices", ["model", "device"]),
@@ -102,11 +100,3 @@ def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
     ):
         rows = [[Datum(item), Datum(str(text))] for item, text in manifest.get(key, {}).items()]
         yield Table("", name, headings, rows)
-
-
-def settings_text(settings: dict[str, Any]) -> str:
-    return ", ".join(f"{name} = {value_text(value)}" for name, value in settings.items())
-
-
-def value_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -26,6 +26,14 @@ def p_text(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def p_value(p: float) -> str:
+    return f"p {p_text(p)}" if p_text(p).startswith("<") else f"p = {p_text(p)}"
+
+
+def p_datum(p: float) -> Datum:
+    return Datum("" if math.isnan(p) else p_text(p), p)
+
+
 def table_of(
     comparison: Comparison,
     kind: str,
@@ -35,12 +43,7 @@ def table_of(
     explanation: str,
 ) -> Table:
     """A table that carries the labels and marks of `comparison`."""
-    scope = {
-        "dataset": comparison.dataset,
-        "protocol": comparison.protocol,
-        "similarity": comparison.similarity,
-    } | ({"grid": comparison.grid} if comparison.grid else {})
-    marks = comparison.marks
+    scope, marks = comparison.scope, comparison.marks
     return Table(kind, name, headings, rows, explanation, scope, marks.shared, marks.notes)
 
 
@@ -55,6 +58,7 @@ def _record(table: Table, row: list[Datum]) -> dict[str, object]:
     marks = [*table.marks, *(mark for datum in row for mark in datum.marks)]
     record: dict[str, object] = {
         **table.scope,
+        **table.variant,
         "marks": "; ".join(dict.fromkeys(marks)),
         "notes": " ".join(table.notes),
     }
@@ -68,6 +72,8 @@ def _record(table: Table, row: list[Datum]) -> dict[str, object]:
 
 def _columns(heading: str, datum: Datum) -> Iterator[tuple[str, object]]:
     yield heading, datum.text if datum.value is None else datum.value
+    if datum.sign:
+        yield f"{heading} test", datum.sign.meaning
     if not math.isnan(datum.std):
         yield f"{heading} std", datum.std
     if datum.interval_text:

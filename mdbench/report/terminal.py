@@ -2,43 +2,53 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, count
 
 import pandas as pd
 
 from mdbench.drawing.table import Datum, Table, marked, number
 from mdbench.drawing.terminal import say, show, terminal_width, wrapped
-from mdbench.report.comparison import comparisons, grouped
-from mdbench.report.comparison_tables import leaderboard
-from mdbench.report.explanations import matched_meaning
+from mdbench.report.ablation import ablation_answer
+from mdbench.report.answers.focus import answer
+from mdbench.report.comparison import Comparison, comparisons, grouped
+from mdbench.report.comparison_tables import SECONDS, leaderboard, seed_spread
+from mdbench.report.explanations import OPTIMISM, counted, matched_meaning
+from mdbench.report.marks import OPTIMISTIC, Row, signs_for
+from mdbench.report.overview import Overview, has_overview
 from mdbench.report.run_tables import cell_counts, problems
+from mdbench.report.selection import with_optimism_named
+from mdbench.report.thresholds import threshold_tables
 from mdbench.results.results import Results
 
-_FIGURE_WIDTH = len("0.0000 ±0.0000  ")
+_GAP = 2
+"""Between the columns of a table."""
+_FOCUS_SENTENCES = 2
+_MOST_SKIPS = 8
 
 
 def print_results(results: Results) -> None:
-    """A table of means and SDs for each comparison, then what failed or was skipped."""
+    """The figures of each comparison, then the overall answer and what failed or was skipped."""
+    results = with_optimism_named(results)
     found = comparisons(results)
+    variants = grouped(results.ablations, ["dataset", "reference_similarity", "protocol"])
     for comparison in found:
-        colour = "yellow" if comparison.leaks else None
-        say(wrapped(marked(comparison.title, comparison.marks.shared)), colour, bold=True)
-        board = leaderboard(comparison)
-        marks = dict.fromkeys(mark for row in board.rows for mark in row[0].marks)
-        # Written out, marks would wrap the labels of an 80-column table.
-        signs = dict(zip(marks, chain("*†‡§", (f"[{n}]" for n in count(5))), strict=False))
-        for table in _side_by_side(board, signs):
-            show(table)
-        for line in (*(f"{sign} {mark}" for mark, sign in signs.items()), *comparison.marks.notes):
-            say(wrapped(line))
+        _print_comparison(comparison, variants.get(comparison.key, []))
+    contests = [comparison for comparison in found if not comparison.grid]
+    if has_overview(contests):
+        say(wrapped("\n".join(Overview(contests).sentences())), bold=True)
         say()
     for label in {comparison.matched_metric for comparison in found} - {""}:
         say(wrapped(matched_meaning(label)))
-    for row in problems(results).rows:
+    if results.table["optimistic"].any():
+        say(wrapped(f"A figure that is {OPTIMISTIC} is {OPTIMISM}."))
+    stopped = problems(results).rows
+    shown = sum(row[0].text == "failed" for row in stopped) + _MOST_SKIPS
+    for row in stopped[:shown]:
         status, *place, models, metrics, reason = (datum.text for datum in row)
         what = models if metrics == "all" else f"{metrics} of {models}"
         colour = "red" if status == "failed" else "yellow"
         say(wrapped(f"{status} {what} on {' · '.join(place)}: {reason}"), colour)
+    if stopped[shown:]:
+        say(f"The report gives {counted(len(stopped[shown:]), 'more skip')}.", "yellow")
     if not results.table.empty:
         say(cell_counts(results))
 
@@ -67,18 +77,99 @@ def print_changes(changes: pd.DataFrame, settings: list[str]) -> None:
     say(f"{len(changed)} of {len(changes)} figures changed.")
 
 
-def _side_by_side(board: Table, signs: dict[str, str]) -> Iterator[Table]:
-    """The leaderboard, cut into as many tables as it takes to keep each figure on one line."""
-    labels = [row[0].text + "".join(signs[mark] for mark in row[0].marks) for row in board.rows]
-    width = terminal_width()
-    fitting = max(1, (width - min(max(map(len, labels), default=0), width // 2)) // _FIGURE_WIDTH)
-    for start in range(1, len(board.headings), fitting):
-        shown = slice(start, start + fitting)
-        rows = [
+def _print_comparison(comparison: Comparison, variants: list[Row]) -> None:
+    colour = "yellow" if comparison.leaks else None
+    say(wrapped(marked(comparison.title, comparison.marks.shared)), colour, bold=True)
+    board = leaderboard(comparison)
+    further = list(threshold_tables(comparison, []))
+    # Written out, marks would wrap the labels of an 80-column table.
+    signs = signs_for(mark for row in board.rows for mark in row[0].marks)
+    for table in (board, *further, seed_spread(comparison)):
+        if table.rows and table is not board:
+            say(wrapped(marked(table.name, table.marks)), colour, bold=True)
+        for part in _fitted(table, signs):
+            show(part)
+    tests = dict.fromkeys(sign for table in (board, *further) for sign in table.signs)
+    key = [f"{sign} {mark}" for mark, sign in signs.items()]
+    key += [f"{sign.plain} {sign.meaning}" for sign in tests]
+    for line in (*key, *comparison.marks.notes):
+        say(wrapped(line))
+    if comparison.focus:
+        sentences = answer(comparison, [], [])[:_FOCUS_SENTENCES]
+        sentences += ablation_answer(comparison, variants) if variants else []
+        say(wrapped(" ".join(sentences)), bold=True)
+    say()
+
+
+def _fitted(table: Table, signs: dict[str, str]) -> Iterator[Table]:
+    """`table` in the roomiest form that fits the terminal, or else cut into several."""
+    if not table.rows:
+        return
+    kept = [
+        index for index, name in enumerate(table.headings) if name not in (SECONDS, "threshold")
+    ]
+    whole = replace(
+        table,
+        headings=[table.headings[index] for index in kept],
+        rows=[
             [
-                Datum(label),
-                *(each._replace(text=each.text.replace("± ", "±")) for each in row[shown]),
+                Datum(row[0].text + "".join(signs[mark] for mark in row[0].marks)),
+                *(row[index] for index in kept[1:]),
             ]
-            for label, row in zip(labels, board.rows, strict=True)
-        ]
-        yield replace(board, headings=["model", *board.headings[shown]], rows=rows)
+            for row in table.rows
+        ],
+    )
+    for form in (_in_full, _compact, _stacked):
+        shaped = replace(whole, rows=[line for row in whole.rows for line in form(row)])
+        if len(parts := list(_cut(shaped))) == 1:
+            yield from parts
+            return
+    yield from _cut(replace(whole, rows=[line for row in whole.rows for line in _in_full(row)]))
+
+
+def _in_full(row: list[Datum]) -> list[list[Datum]]:
+    return [[row[0], *(_signed(each, each.text.replace("± ", "±")) for each in row[1:])]]
+
+
+def _compact(row: list[Datum]) -> list[list[Datum]]:
+    """An SD to three places, without its leading zero."""
+
+    def text(datum: Datum) -> str:
+        mean, spread, _ = datum.text.partition(" ± ")
+        return f"{mean}±{f'{datum.std:.3f}'.removeprefix('0')}" if spread else mean
+
+    return [[row[0], *(_signed(each, text(each)) for each in row[1:])]]
+
+
+def _stacked(row: list[Datum]) -> list[list[Datum]]:
+    """Each SD on a line of its own, under its mean."""
+    parts = [each.text.partition(" ± ") for each in row[1:]]
+    means = [_signed(each, mean) for each, (mean, _, _) in zip(row[1:], parts, strict=True)]
+    spreads = [Datum(spread and f"±{spread}", 0) for _, _, spread in parts]
+    lines = [[row[0], *means], [Datum(""), *spreads]]
+    return lines if any(each.text for each in spreads) else lines[:1]
+
+
+def _signed(datum: Datum, text: str) -> Datum:
+    """The sign goes first, so that the digits of a column stay in line."""
+    return datum._replace(text=datum.sign.plain + text if datum.sign else text)
+
+
+def _cut(table: Table) -> Iterator[Table]:
+    """As many tables as it takes to keep each figure on one line. Each has the labels."""
+    widths = [
+        max(map(len, [*heading.split(), *(row[index].text for row in table.rows)]))
+        for index, heading in enumerate(table.headings)
+    ]
+    room = terminal_width() - min(widths[0], terminal_width() // 2)
+    groups: list[list[int]] = []
+    used = room
+    for index, width in enumerate(widths[1:], start=1):
+        if used + width + _GAP > room:
+            groups.append([0])
+            used = 0
+        groups[-1].append(index)
+        used += width + _GAP
+    for group in groups:
+        rows = [[row[index] for index in group] for row in table.rows]
+        yield replace(table, headings=[table.headings[index] for index in group], rows=rows)

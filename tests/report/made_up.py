@@ -19,7 +19,16 @@ METRICS = {
     "ap-all": ApAll(),
     "disease-auc": DiseaseAuc(),
 }
-AWKWARD = ["<script>alert(1)</script>", "=1+1", "a_b & 50%", "a|b", "$x$", "../x", "[red]_β 中"]
+AWKWARD = [
+    "<script>alert(1)</script>",
+    "=1+1",
+    "a_b & 50%",
+    "a|b",
+    "$x$",
+    "../x",
+    "[red]_β 中",
+    "'\"></svg><b>",
+]
 CITATION = "@article{made2020, author={A. Author}, title={Made up}, journal={None}, year={2020}}"
 GIP = {"name": "gip", "label": "gip", "origin": "pairs"}
 FAMILY = {"name": "family", "label": "family", "origin": "side"}
@@ -53,7 +62,7 @@ def cell(model, skill, dataset="data", similarity="leak-free", protocol="kfold",
     return Cell(dataset, similarity, model, protocol, records=records, **flags)
 
 
-def results_of(cells, metrics=METRICS, diseases=(), **extra):
+def results_of(cells, metrics=METRICS, diseases=(), models=None, **extra):
     def resolved(labels, **settings):
         return {label: {"name": label, **settings} for label in labels}
 
@@ -70,7 +79,8 @@ def results_of(cells, metrics=METRICS, diseases=(), **extra):
             },
             "models": {
                 cell.model: {"name": cell.grid or cell.model, **cell.point} for cell in cells
-            },
+            }
+            | (models or {}),
             "protocols": resolved((cell.protocol for cell in cells), folds=5),
             "metrics": resolved(metrics),
         },
@@ -146,3 +156,54 @@ def crowded(datasets=5):
             for flags in [{"development": index == 3, "external": index in (3, 17)}]
         ]
     )
+
+
+def trained(plain, seeds=1):
+    """`plain` as a network that stopped at epoch 6, and was fitted with several seeds."""
+    rows = [
+        {"epoch": epoch, "loss": 1 / epoch, "validation_auc": 0.9 - (epoch - 6) ** 2 / 400}
+        for epoch in range(1, 13)
+    ]
+    rows[5]["chosen"] = 1
+    records = {
+        split: replace(
+            record,
+            history=[(n, row | {"loss": row["loss"] + fold / 20}) for n, row in enumerate(rows)],
+        )
+        for fold, (split, record) in enumerate(plain.records.items())
+    }
+    others = [
+        replace(plain, records=_records(1.9, 100 + n, False, "refit")) for n in range(seeds - 1)
+    ]
+    return replace(plain, records=records, other_seeds=others)
+
+
+@cache
+def of_an_author(rivals=2):
+    """The focus `mine` wins under kfold, and loses to a rival and a floor under by-paper."""
+    skills = {
+        "kfold": {"mine": 2.2, "mine-small": 1.0, "rival": 1.7, "degree": 0.5},
+        "by-paper": {
+            "mine": 0.6,
+            "mine-small": 0.55,
+            "rival": 2.5,
+            "degree": 0.1,
+            "paper-count": 1.4,
+        },
+    }
+    cells = []
+    for protocol, own in skills.items():
+        own |= {f"method-{index}": 0.9 + index / 25 for index in range(rivals)}
+        cells += [cell(m, own[m], protocol=protocol, seed=n) for n, m in enumerate(own)]
+    cells[0] = trained(cells[0], seeds=2)
+    cells += [
+        cell("partial", 1.8, seed=50),
+        cell("partial", 0, protocol="by-paper", status="skipped", reason="too slow"),
+        cell("cheat", 0.4, seed=51),
+        cell("cheat", 3, similarity="published", seed=51),
+        cell("degree", 0.5, similarity="published", seed=3),
+    ]
+    metrics = {name: METRICS[name] for name in ("auc", "ap")}
+    diseases = [*(f"Common {index}" for index in range(28)), "Alzheimer Disease"]
+    changed = {"mine": {"name": "net", "width": 64}, "mine-small": {"name": "net", "width": 8}}
+    return results_of(cells, metrics, diseases, changed, focus="mine", variants=["mine-small"])

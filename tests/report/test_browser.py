@@ -1,12 +1,15 @@
+import re
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.report.made_up import AWKWARD
+from mdbench.report.render import render_pages
+from tests.report.made_up import AWKWARD, of_an_author
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 
+RARE = "Alzheimer Disease"
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -43,6 +46,79 @@ def open_alone(browser, tmp_path):
     assert [event for event in events if not event.startswith("data:")] == [copy.as_uri()]
 
 
+@pytest.fixture(scope="module")
+def authors_report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("author")
+    (folder / "report.html").write_bytes(render_pages(many(), {})["report.html"])
+    return folder
+
+
+def many():
+    return of_an_author(rivals=21)
+
+
+def drawn_names(chart):
+    return chart.locator("g[data-name]").evaluate_all("all => all.map(each => each.dataset.name)")
+
+
+def test_three_curves_are_picked_and_pointed_at(open_alone, authors_report):
+    page = open_alone(authors_report)
+    explorer, picked = page.locator(".explorer").first, ["method-3", "rival", "mine-small"]
+    assert explorer.get_by_role("checkbox").count() == 27
+    explorer.get_by_role("button", name="None").click()
+    for name in picked:
+        explorer.locator(f"label[data-name={name}] input").check()
+    roc = explorer.locator(".chart").first
+    assert sorted(drawn_names(roc)) == sorted(picked)
+
+    roc.locator("> svg").hover()
+    heading, *rows = roc.locator(".tip").inner_text().split("\n")
+    curves = many().curves.query("protocol == 'kfold' and curve == 'roc' and model in @picked")
+    there = curves[curves["x"] == float(heading.removeprefix("False positive rate: "))]
+    expected = {row.model: f"{row.y:.4f}" for row in there.itertuples()}
+    assert dict(zip(rows[::2], rows[1::2], strict=True)) == expected and len(expected) == 3
+
+
+def test_alzheimer_disease_is_found_although_it_is_rare(open_alone, authors_report):
+    section = open_alone(authors_report).locator(".diseases")
+    expect(section.locator(".found tbody tr")).to_have_count(25)
+    assert RARE not in section.inner_text()
+    section.get_by_label("Comparison").select_option("data · by-paper · leak-free")
+    section.get_by_role("searchbox").fill("ALZHEIMER'S")
+    assert section.locator(".found td:first-child").all_inner_texts() == [RARE]
+    measured = many().diseases.query("disease == @RARE and protocol == 'by-paper'")
+    expected = [f"{row.model}\t{row.auc:.4f}\t{row.ap:.4f}" for row in measured.itertuples()]
+    assert sorted(section.locator(".one tbody tr").all_inner_texts()) == sorted(expected)
+    section.get_by_role("searchbox").fill("gout")
+    expect(section.get_by_role("status")).to_contain_text("No such disease")
+
+
+def test_a_scrolled_table_keeps_its_names_at_390_px_in_the_dark(open_alone, authors_report):
+    page = open_alone(authors_report)
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.emulate_media(color_scheme="dark")
+    box = page.locator(".scroll:has(table.leaderboard)").first
+    expect(box).not_to_have_class(re.compile("fits"))
+    seen = box.evaluate(
+        """box => {
+            box.scrollIntoView();
+            box.scrollTo(9999, 9999);
+            const {left, top, right, bottom} = box.getBoundingClientRect();
+            const at = (x, y) => document.elementFromPoint(x, y).closest("td, th").innerText;
+            const [x, y] = [right - 30, bottom - 25];
+            const scrolled = box.scrollLeft > 0 && box.scrollTop > 0;
+            return [scrolled, at(left + 5, y), at(x, top + 5), at(x, y)];
+        }"""
+    )
+    assert seen == [True, "cheat", "seconds per fit", "0.500"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 24, 31)")
+
+    page.emulate_media(media="print")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    assert box.evaluate("box => box.scrollHeight <= box.clientHeight")
+
+
 def test_a_table_sorts(open_alone, marked_report):
     table = open_alone(marked_report).locator("table.leaderboard").first
 
@@ -72,6 +148,14 @@ def test_names_stay_text_and_a_narrow_page_does_not_scroll_sideways(open_alone, 
     page = open_alone(awkward_report)
     names = page.locator("table.leaderboard").first.locator("td:first-child").all_inner_texts()
     assert sorted(names) == sorted(AWKWARD)
+    explorer = page.locator(".explorer").first
+    explorer.locator(".chart > svg").first.hover()
+    assert sorted(drawn_names(explorer.locator(".chart").first)) == sorted(AWKWARD)
+    assert set(AWKWARD) < set(explorer.locator(".tip").first.inner_text().split("\n"))
+    page.get_by_role("searchbox").fill("script")
+    assert page.locator(".found td:first-child").all_inner_texts() == AWKWARD[:1]
+    assert sorted(page.locator(".one td:first-child").all_inner_texts()) == sorted(AWKWARD)
+    assert page.locator("script").count() == 1
     page.set_viewport_size({"width": 360, "height": 700})
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

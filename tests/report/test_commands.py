@@ -1,9 +1,12 @@
+import re
+
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 import mdbench
 from mdbench.cli import compare, report
-from tests.report.made_up import METRICS, cell, results_of
+from tests.report.made_up import AWKWARD, METRICS, cell, results_of
 
 AUC = {"auc": METRICS["auc"]}
 
@@ -67,3 +70,71 @@ def test_the_report_command_redraws_what_a_run_wrote(tmp_path):
     assert CliRunner().invoke(report.command, [str(tmp_path)]).exit_code == 0
     assert {path: path.read_bytes() for path in written} == written
     assert b"simulated data" in written[tmp_path / "report.html"]
+
+
+@pytest.fixture
+def four(tmp_path):
+    skills = {"top": 3, "a": 2, "b": 1.5, "degree": 1}
+    cells = [cell(model, skills[model], seed=n) for n, model in enumerate(skills)]
+    return stored(results_of(cells, AUC), tmp_path / "run")
+
+
+def test_methods_are_chosen_ordered_and_renamed_and_none_gains_by_it(four, tmp_path):
+    name, paper = AWKWARD[0], tmp_path / "paper"
+    options = [
+        "--method",
+        "b",
+        "--method",
+        "a",
+        "--rename",
+        "a",
+        name,
+        "--rename",
+        "degree",
+        "Count",
+    ]
+    done = CliRunner().invoke(report.command, [four, *options, "--folds", "--out", str(paper)])
+    assert done.exit_code == 0, done.output
+    assert [path.name for path in (tmp_path / "run").iterdir()] == ["results.json.gz"]
+    assert list(pd.read_csv(paper / "tables/leaderboard.csv")["model"]) == ["b", name, "Count"]
+    assert r"\textbf" not in (paper / "tables/leaderboard.tex").read_text()
+    page = (paper / "report.html").read_text()
+    assert "Best by auc: top" in page and "<dfn>Count</dfn>: a floor" in page and name not in page
+    for path in (
+        "report.html",
+        "tables/leaderboard.tex",
+        "figures/panels/data_kfold_leak-free_roc.svg",
+    ):
+        assert "Not shown: 1 other method, with top ahead of b" in (paper / path).read_text()
+    assert [
+        link for link in re.findall('href="([^"#:]+)"', page) if not (paper / link).exists()
+    ] == []
+
+    assert len(list(paper.glob("figures/folds/*.svg"))) == 4
+    drawn = (paper / "figures/folds/data_kfold_leak-free_b_roc.svg").read_text()
+    figures = mdbench.Results.open(four).splits.query("model == 'b'")["value"]
+    assert len(figures) == 5 and all(f">{figure:.4f}<" in drawn for figure in figures)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"methods": ["Top"]}, "no method 'Top'. Did you mean 'top'"),
+        ({"rename": {"c": "d"}}, "It has: top, a, b, degree"),
+        ({"rename": {"a": "b"}}, "would both be called 'b'"),
+        ({"rename": {"a": " "}}, "is empty"),
+    ],
+)
+def test_a_bad_choice_is_refused(four, options, message):
+    with pytest.raises(mdbench.InputError, match=message):
+        mdbench.redraw(four, **options)
+
+
+def test_a_report_is_not_written_over_another_run_nor_given_folds_that_were_not_kept(
+    four, tmp_path
+):
+    other = stored(results_of([cell("a", 1, protocol="loocv")], AUC), tmp_path / "other")
+    with pytest.raises(mdbench.InputError, match="holds another run"):
+        mdbench.redraw(four, out=other)
+    with pytest.raises(mdbench.InputError, match="no curves of single folds"):
+        mdbench.redraw(other, folds=True)

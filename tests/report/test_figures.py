@@ -1,4 +1,5 @@
 import itertools
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +10,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 
 from mdbench.drawing import figure as saving
 from mdbench.drawing import method_styles, wrap
-from mdbench.report.figures.curves import thinned
+from mdbench.report.charts import thinned
+from mdbench.report.comparison import comparisons
+from mdbench.report.figures import sweeps
 from mdbench.report.figures.ranks import cliques
+from mdbench.report.plots import Plotter
 from mdbench.report.render import draw_figures
-from tests.report.made_up import cell, crowded, every_mark, results_of
+from tests.report.made_up import cell, crowded, every_mark, of_an_author, results_of, trained
 
 
 def test_figures_depend_on_neither_the_clock_nor_run_times(monkeypatch):
@@ -28,7 +32,54 @@ def near_perfect():
     return results_of([cell("a", 4), cell("b", 4.1)])
 
 
-@pytest.mark.parametrize("results", [lambda: crowded(datasets=2), every_mark, near_perfect])
+def sweep(values=(0.001, 0.002, 0.003, 0.1, 1, 1000)):
+    points = [cell(f"m[k={k}]", 1 + n / 4, grid="m", point={"k": k}) for n, k in enumerate(values)]
+    return results_of([*points, trained(cell("degree", 1))])
+
+
+def test_a_sweep_is_a_line_with_intervals_above_its_floor(monkeypatch):
+    drawn, results = [], sweep([100, 1, 10])
+    monkeypatch.setattr(sweeps, "draw_column", lambda *args: drawn.extend(args[3]) or {})
+    monkeypatch.setattr("mdbench.report.render.draw_apart", lambda *_: {})
+    draw_figures(replace(results, curves=results.curves.iloc[:0], hits=results.hits.iloc[:0]))
+    line, floor = drawn[0].lines
+    measured = results.table.query("metric == 'auc'").iloc[[1, 2, 0, 3]]
+    assert line.points == list(zip([0, 1, 2], measured["mean"], strict=False))
+    assert line.ranges == list(zip(measured["ci_low"], measured["ci_high"], strict=True))[:3]
+    assert {y for _, y in floor.points} == {measured["mean"].iloc[3]}
+
+
+def test_each_panel_is_a_figure_as_wide_as_a_column(marked_report):
+    for panel in ("roc", "pr", "hits", "bands"):
+        stem = marked_report / f"figures/panels/data_kfold_leak-free_{panel}"
+        box = re.search(rb"MediaBox \[ 0 0 ([\d.]+)", stem.with_suffix(".pdf").read_bytes())
+        assert float(box[1]) / 72 * 25.4 == pytest.approx(89, abs=0.2)
+        assert b"/FontFile2" in stem.with_suffix(".pdf").read_bytes()
+        assert "development data" in stem.with_suffix(".svg").read_text()
+
+
+def test_a_history_gives_loss_and_validation_with_the_chosen_epoch():
+    results = of_an_author()
+    loss, validation = Plotter(results, ()).training(comparisons(results)[0]).charts
+    assert [line.label for line in loss.lines] == ["fold-0", "fold-1", "fold-2"]
+    assert loss.lines[0].points[:2] == [(1, 1), (2, 0.5)]
+    assert (
+        validation.lines[0].dots
+        == [(6, 0.9)]
+        == [max(validation.lines[0].points, key=lambda p: p[1])]
+    )
+
+
+def test_a_history_that_starts_again_is_two_lines():
+    own = cell("a", 1)
+    rows = [{"epoch": epoch, "loss": loss} for epoch, loss in ((1, 3), (2, np.inf), (3, 2), (1, 5))]
+    record = replace(own.records["fold-0"], history=list(enumerate(rows)))
+    results = results_of([replace(own, records={"only": record})])
+    [chart] = Plotter(results, ()).training(comparisons(results)[0]).charts
+    assert [line.points for line in chart.lines] == [[(1, 3), (3, 2)], [(1, 5)]]
+
+
+@pytest.mark.parametrize("results", [lambda: crowded(datasets=2), every_mark, near_perfect, sweep])
 def test_no_label_overlaps_another_or_leaves_the_figure(results, monkeypatch):
     boxes, faults, figures = [], [], []
     draw_text = RendererAgg.draw_text
@@ -53,8 +104,9 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, monkeypatch):
         return b""
 
     monkeypatch.setattr(RendererAgg, "draw_text", recording)
-    monkeypatch.setattr(saving, "_png", inspect)
-    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
+    monkeypatch.setattr(saving, "_svg", inspect)
+    for unused in ("_png", "_pdf"):
+        monkeypatch.setattr(saving, unused, lambda figure: b"")
     draw_figures(results())
     assert min(figures) > 10
     assert faults == []

@@ -1,9 +1,12 @@
+import re
 import shutil
 import subprocess
 
 import pytest
 
 from mdbench.report.latex import latex_text
+from mdbench.report.render import render_pages
+from tests.report.made_up import of_an_author
 
 
 def test_escapes():
@@ -20,7 +23,29 @@ def test_the_latex_compiles(report, request, tmp_path):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-2000:]
     assert "Missing character" not in (folder / "report.log").read_text(errors="replace")
+    assert "multiply defined" not in done.stdout
     assert "Float too large" not in done.stdout
     if report == "marked_report":
         subprocess.run(["bibtex", "report"], cwd=folder, check=True, capture_output=True)
         assert r"\bibitem{made2020}" in (folder / "report.bbl").read_text()
+
+
+def test_each_table_stands_alone_with_a_label(marked_report):
+    texts = [path.read_text() for path in marked_report.glob("tables/*/*.tex")]
+    labels = [label for text in texts for label in re.findall(r"\\label\{(.*?)\}", text)]
+    assert len(set(labels)) == len(labels) == len(texts) > 40
+    board = (marked_report / "tables/leaderboard/data_kfold_published.tex").read_text()
+    for part in (
+        "{tab:leaderboard:data:kfold:published}",
+        "LEAKS: similarities",
+        "degree: a floor",
+    ):
+        assert part in board
+
+
+def test_the_latex_carries_the_signs_of_the_tests_against_the_focus():
+    board = render_pages(of_an_author(), {})[
+        "tables/leaderboard/data_by-paper_leak-free.tex"
+    ].decode()
+    assert re.search(r"^rival & .*?\\uparrow", board, re.MULTILINE)
+    assert r"$\uparrow$ significantly above mine" in board

@@ -13,11 +13,21 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
+from mdbench.core.component import entry_of
 from mdbench.core.metric import Metric
 from mdbench.report.render import draw_figures, render_pages
 from mdbench.report.terminal import print_results
 from mdbench_plugins.metrics.auc import Auc
-from tests.report.made_up import AWKWARD, CITATION, METRICS, awkward, cell, every_mark, results_of
+from mdbench_plugins.metrics.classification import OptimisticClassification
+from tests.report.made_up import (
+    AWKWARD,
+    METRICS,
+    awkward,
+    cell,
+    every_mark,
+    of_an_author,
+    results_of,
+)
 
 MARKS = [
     "leaks",
@@ -59,7 +69,7 @@ def test_each_table_and_figure_of_a_leaking_recipe_says_so(marked_report):
     ]
     assert sum("published" in caption for caption in captions) >= 10
     assert all(("published" in caption) == ("LEAKS" in caption) for caption in captions)
-    for path in marked_report.glob("figures/*.svg"):
+    for path in marked_report.glob("figures/**/*.svg"):
         assert ("published" in path.name) == ("LEAKS" in svg_text(path))
 
 
@@ -81,40 +91,53 @@ def test_every_link_leads_to_a_file(marked_report):
     assert missing == {"analyses/survival-study-d97893/index.html"}  # The run writes that one.
 
 
-def test_the_methods_paragraph_and_its_references(marked_report):
-    paragraph = (marked_report / "methods.tex").read_text()
-    for fact in ("seed 7", "120 miRNAs", "folds = 5", "rank = 5 or 10", r"strong~\cite{made2020}"):
-        assert fact in paragraph
-    published = paragraph.partition("published (for miRNAs")[2].partition("; own")[0]
-    assert "family (from side data, with no pairs) and gip (built from all pairs)" in published
-    assert "training pairs" not in published and "like (" not in paragraph
-    assert "with gaps filled by gip (built from the training pairs of each split)" in paragraph
-    assert "supplied, and independent of the associations on the word of the suite's" in paragraph
-    assert (marked_report / "references.bib").read_text().strip() == CITATION
-
-
-def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():
-    results = results_of([cell("a", 1, similarity="own")])
-    side = {"fusion": "fill", "parts": [{"name": "matrix", "label": "matrix"}]}
-    results.manifest["resolved"]["similarities"]["own"] |= {"mirna": side, "disease": side}
-    paragraph = render_pages(results, {})["methods.tex"].decode()
-    assert (
-        "matrix (supplied, with nobody's word" in paragraph
-        and "the training pairs" not in paragraph
-    )
-
-
 def test_tied_parameters_are_described_and_drawn_as_tied():
     points = {f"m[a={a}, c={c}]": {"a": a, "c": c} for a in (1, 2) for c in (3, 4)}
     cells = [cell(label, 1, grid="m", point=point) for label, point in points.items()]
     models = {label: {"name": "m", **p, "b": p["a"], "d": 9} for label, p in points.items()}
     results = results_of(cells, resolved={"models": models})
-    assert (
-        "(m; a = b = 1 or 2, c = 3 or 4; d = 9)" in render_pages(results, {})["report.md"].decode()
-    )
+    text = render_pages(results, {})["report.md"].decode()
+    assert "4 points, with a = b at 1 or 2 and c at 3 or 4." in text
     assert json.loads(results.grid["point"][0]) == {"a": 1, "b": 1, "c": 3}
     [drawn] = (svg for path, svg in draw_figures(results).items() if path.endswith(".svg"))
     assert b"a = b = 2" in drawn
+
+
+def test_the_table_that_papers_print_states_its_threshold_and_marks_optimism():
+    six = OptimisticClassification().expanded_entries()
+    metrics = {"auc": Auc()} | {f"best-{name}": metric for name, metric in six.items()}
+    results = results_of([cell("a", 2), cell("degree", 1, seed=3)], metrics)
+    results.manifest["resolved"]["metrics"] = {label: entry_of(m) for label, m in metrics.items()}
+    pages = render_pages(results, {})
+    table = pd.read_csv(io.BytesIO(pages["tables/classification.csv"])).set_index("model")
+    calls = results.thresholds.query("model == 'a'")
+    assert table.at["a", "recall"] == pytest.approx(
+        (calls["tp"] / (calls["tp"] + calls["fn"])).mean()
+    )
+    assert table.at["a", "threshold"] == pytest.approx(calls["threshold"].median())
+    assert {"accuracy", "precision", "specificity", "F1", "MCC"} < set(table)
+    assert set(table["marks"]) == {"optimistic"} and b"best-" not in pages["tables/leaderboard.csv"]
+    for text in (
+        pages["report.md"].decode(),
+        pages["tables/classification.tex"].decode(),
+        printed(results),
+    ):
+        assert re.search(r"threshold chosen on the test labels.*optimistic", text)
+
+
+def test_an_optimistic_headline_says_so_whatever_its_label():
+    results = results_of([cell("a", 2), cell("degree", 1)], {"f": OptimisticClassification()})
+    assert "Best by f (optimistic): a" in render_pages(results, {})["report.md"].decode()
+    assert "(optimistic)" in printed(results)
+
+
+def test_run_time_is_a_column_except_for_scores_from_elsewhere(marked_report):
+    board = pd.read_csv(marked_report / "tables/leaderboard.csv").iloc[:4].set_index("model")
+    assert board["seconds per fit"].dropna().to_dict() == {
+        "strong": 0.5,
+        "degree": 0.5,
+        "weak": 0.5,
+    }
 
 
 def test_a_fixed_split_shows_its_twins_and_the_figure_without_them():
@@ -167,11 +190,29 @@ def test_the_terminal_fits_80_columns_and_shows_marks_and_problems():
     text = printed(every_mark())
     first = every_mark().table.iloc[0]
     assert max(map(len, text.splitlines())) <= 80
-    assert f"{first['mean']:.4f} ±{first['std']:.4f}" in text
+    assert f"{first['mean']:.4f}±{first['std']:.3f}".replace("±0", "±") in text
     for part in ("published (LEAKS)", "(simulated data)", "(grid point)", "kernels only", "warm"):
         assert part in text
     assert "failed broken on data · kfold · leak-free: ValueError: no good" in text
     assert "skipped unable" in text
+
+
+@pytest.mark.parametrize("label", ["mine", "a-label-that-is-rather-long"])
+def test_five_metrics_make_one_table_at_80_columns(label):
+    text = printed(results_of([cell(label, 1), cell("degree", 0.5)], focus=label, variants=[]))
+    assert len(re.findall("^model ", text, re.MULTILINE)) == 1
+    assert len(re.findall(r"\d\.\d{4}", re.search(f"^{label} .*", text, re.MULTILINE)[0])) == 5
+    assert text.count("±") == 10
+
+
+def test_the_terminal_tells_where_the_focus_loses():
+    text = " ".join(printed(of_an_author()).split())
+    for part in (
+        "mine is not the best",
+        "^ significantly above mine",
+        "Spread between splits and between seeds",
+    ):
+        assert part in text
 
 
 def test_the_terminal_cuts_no_figure_when_metrics_are_many():

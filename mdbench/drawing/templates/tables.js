@@ -37,7 +37,7 @@ for (const table of document.querySelectorAll(".scroll > table")) {
 // Paper cannot scroll, so a wide table shrinks to the width of A4.
 const PAPER_PIXELS = 670;
 addEventListener("beforeprint", () => {
-  for (const table of document.querySelectorAll("table")) {
+  for (const table of document.querySelectorAll("table:not(details:not([open]) *)")) {
     table.style.width = "min-content";
     table.style.setProperty("--print-zoom", Math.min(0.85, PAPER_PIXELS / table.offsetWidth));
     table.style.width = "";

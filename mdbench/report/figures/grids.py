@@ -1,19 +1,22 @@
-"""Heat maps of a parameter grid."""
+"""A parameter grid: heat maps, or a line if only one parameter varies."""
 
 from __future__ import annotations
 
 import json
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from mdbench.core.arrays import Floats
-from mdbench.drawing import draw, wrap
+from mdbench.drawing import Style, draw, wrap
 from mdbench.report.comparison import Comparison
-from mdbench.report.figures import canvas, comparison_stem
+from mdbench.report.figures import canvas
+from mdbench.report.figures.sweeps import draw_sweep
 from mdbench.report.marks import Row
-from mdbench.report.run_tables import settings_text, value_text
+from mdbench.report.paths import comparison_stem
+from mdbench.report.settings import settings_text, value_text
 from mdbench.results.settings import varying
 
 if TYPE_CHECKING:
@@ -27,11 +30,16 @@ _MOST_ROWS = 60
 _LABEL_CHARACTERS = 40
 
 
-def draw_grid(comparison: Comparison, points: list[Row]) -> dict[str, bytes]:
+def draw_grid(
+    comparison: Comparison, points: list[Row], styles: Mapping[str, Style]
+) -> dict[str, bytes]:
     """A map for each of the first metrics. A grid with too many rows is left to its table."""
     settings = _tied({row.model: json.loads(row.point) for row in points})
     names = list(dict.fromkeys(name for point in settings.values() for name in point))
     values = {name: {value_text(point.get(name)) for point in settings.values()} for name in names}
+    if len(swept := [name for name in names if len(values[name]) > 1]) == 1:
+        along = {model: point.get(swept[0]) for model, point in settings.items()}
+        return draw_sweep(comparison, swept[0], along, styles)
     # The columns are the last parameter that fits there. The rows combine the others.
     fitting = [
         name

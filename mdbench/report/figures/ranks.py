@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from mdbench.drawing import Style, draw, wrap
-from mdbench.report.figures import canvas, ranks_stem
+from mdbench.report.figures import canvas
 from mdbench.report.marks import Marks, Row
+from mdbench.report.paths import ranks_stem
 from mdbench.report.run_tables import critical_difference, rank_test_text
 
 if TYPE_CHECKING:
@@ -40,7 +41,9 @@ def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> d
     if count < 2:
         return {}
     bars = cliques([row.mean_rank for row in rows], critical_difference(first))
-    labels = [canvas.method_label(row.model, marks, _LABEL_CHARACTERS) for row in rows]
+    labels = [
+        canvas.method_label(row.model, marks.of(row.model), _LABEL_CHARACTERS) for row in rows
+    ]
     # The better half is labelled on the left, and the outermost of each half comes first.
     half, top = math.ceil(count / 2), 0.15 + _BAR_GAP * len(bars)
     heights = np.array([0.08 + canvas.LINE * len(label.splitlines()) for label in labels])

@@ -1,0 +1,1 @@
+"""What was run, in prose that a paper can use."""

@@ -1,0 +1,211 @@
+"""The methods text: a paragraph each on the data, the methods and the statistics."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from mdbench.drawing.table import LEAKS
+from mdbench.report.comparison import Comparison, thresholded_metrics
+from mdbench.report.explanations import FLOORS, counted, joined
+from mdbench.report.marks import GRID_POINT, MEANINGS, SUPPLIED, WAYS
+from mdbench.report.methods.citations import Piece, cited, listed
+from mdbench.report.methods.models import model_sentences
+from mdbench.report.methods.phrases import metric_phrase, protocol_phrase, rivals_phrase
+from mdbench.report.methods.recipes import recipe_sentences
+from mdbench.report.run_tables import outcome_counts
+from mdbench.report.thresholds import threshold_phrase
+from mdbench.results.results import Results
+from mdbench.results.uncertainty import METHOD
+
+_STATISTICS = {
+    METHOD: "Student's t, with a variance that is clustered by miRNA and by disease and counts "
+    "held-out pairs and candidates, each once however many splits share it",
+    # Results of format 1 have these two.
+    "corrected-t": "Student's t with the variance correction of Nadeau and Bengio for splits "
+    "whose training sets overlap",
+    "bootstrap": "a bootstrap over diseases where there is one figure only",
+}
+EARLIER_METHODS = (
+    "An earlier mdbench measured these results. Its intervals can be too narrow, and its p-values "
+    "too small: Friedman's is a chi-squared approximation, and tests against the best do not allow "
+    "for its selection. It did not look for held-out pairs that training has under another name. "
+    "Its top-k figures and ap-all mean nothing where negatives were sampled. Run the suite again."
+)
+_TOLD_ELSEWHERE = (LEAKS, SUPPLIED, GRID_POINT)
+
+
+def methods(results: Results, found: list[Comparison]) -> list[list[Piece]]:
+    """What was run, whichever methods are shown, as paragraphs of text and citations."""
+    manifest = results.manifest
+    version = " ".join(["mdbench", manifest.get("versions", {}).get("mdbench", "")]).strip()
+    closing = f"The suite {manifest['suite']} was run with {version} and seed {manifest['seed']}."
+    if results.table.empty:
+        return [[closing]]
+    paragraphs: list[Iterable[str | list[Piece]]] = [
+        chain(_data(results), _protocols(results, found)),
+        chain(model_sentences(results), _floors(found), recipe_sentences(results), _fits(results)),
+        chain(_metrics(results), _statistics(results), _caveats(results, found), [closing]),
+    ]
+    return [pieces for sentences in paragraphs if (pieces := _paragraph(sentences))]
+
+
+def _paragraph(sentences: Iterable[str | list[Piece]]) -> list[Piece]:
+    pieces: list[Piece] = []
+    for sentence in sentences:
+        pieces += [" ", sentence] if isinstance(sentence, str) else [" ", *sentence]
+    return pieces[1:]
+
+
+def _data(results: Results) -> Iterator[list[Piece]]:
+    manifest, described = results.manifest, []
+    for label, entry in manifest.get("resolved", {}).get("datasets", {}).items():
+        pieces = cited(
+            label, manifest.get("components", {}).get("dataset", {}).get(entry["name"], {})
+        )
+        if data := manifest.get("data", {}).get(label):
+            pieces.append(
+                f" ({data['associations']:,} known pairs between {data['mirnas']:,} miRNAs and "
+                f"{data['diseases']:,} diseases)"
+            )
+        described.append(pieces)
+    if described:
+        yield [f"We used the dataset{'s' if len(described) > 1 else ''} ", *listed(described), "."]
+
+
+def _summary(results: Results, kind: str, name: str) -> str:
+    return str(
+        results.manifest.get("components", {}).get(kind, {}).get(name, {}).get("summary", "")
+    )
+
+
+def _protocols(results: Results, found: list[Comparison]) -> Iterator[str]:
+    entries = results.manifest.get("resolved", {}).get("protocols", {})
+    rivals: dict[str, list[str]] = {}
+    for label, entry in entries.items():
+        phrase = protocol_phrase(entry, _summary(results, "protocol", entry["name"]))
+        yield f"Under {label}, {phrase}."
+        shares = dict.fromkeys(
+            f"{each.common_papers:.1%} on {each.dataset}"
+            for each in found
+            if each.protocol == label and each.common_papers is not None
+        )
+        if shares:
+            share = joined(list(shares))
+            yield f"Of these held-out pairs, {share} had a paper in common with training."
+        rivals.setdefault(rivals_phrase(entry), []).append(label)
+    clauses = [
+        phrase if len(rivals) == 1 else f"{phrase} under {joined(labels)}"
+        for phrase, labels in rivals.items()
+        if phrase
+    ]
+    if clauses:
+        yield f"Held-out pairs were ranked against {', and against '.join(clauses)}."
+    yield "Every method met the same splits."
+
+
+def _floors(found: list[Comparison]) -> Iterator[str]:
+    for floor, meaning in FLOORS.items():
+        if ran := [comparison for comparison in found if floor in comparison.floors]:
+            protocols = joined(list(dict.fromkeys(comparison.protocol for comparison in ran)))
+            yield f"The baseline {ran[0].floors[floor]}, which {meaning}, ran under {protocols}."
+
+
+def _fits(results: Results) -> Iterator[str]:
+    if (seeds := results.table["seeds"].max()) > 1:
+        yield f"Each split was fitted with {seeds} seeds, and its figure is their mean."
+    devices = results.manifest.get("devices", {}).values()
+    if gpus := sorted({kind for kind in devices if not kind.startswith("cpu")}):
+        yield f"Methods that can use a GPU were fitted on {joined(gpus)}."
+    yield "The table of settings gives every parameter."
+
+
+def _metrics(results: Results) -> Iterator[str]:
+    entries = results.manifest.get("resolved", {}).get("metrics", {})
+    entries = entries | {
+        label: {"name": "matched-auc"}
+        for label in results.matched["metric"].unique()
+        if label not in entries
+    }
+    thresholded = thresholded_metrics(results)
+    apart = {label for figures in thresholded.values() for label in figures}
+    phrases = [
+        metric_phrase(label, entry, _summary(results, "metric", entry["name"]))
+        for label, entry in entries.items()
+        if label not in apart
+    ]
+    if phrases:
+        *others, last = phrases
+        yield f"We measured {'; '.join(others)}; and {last}." if others else f"We measured {last}."
+    earlier = ""
+    for rule, figures in thresholded.items():
+        names = joined(list(figures.values()))
+        subject = "another set of the same figures" if names == earlier else names
+        yield f"For {subject}, {threshold_phrase(rule)}."
+        earlier = names
+
+
+def _statistics(results: Results) -> Iterator[str]:
+    ways = [text for way, text in _STATISTICS.items() if (results.table["interval"] == way).any()]
+    if ways:
+        seeds = (
+            " The variance between seeds is added to it."
+            if (results.table["seeds"] > 1).any()
+            else ""
+        )
+        yield f"Intervals (95%) and paired tests use {', and '.join(ways)}.{seeds}"
+    earlier = results.measured_in == 1
+    if not results.tests.empty:
+        focus = f"against {results.manifest['focus']}, " if results.manifest.get("focus") else ""
+        selection = "" if earlier else "; tests against the best also allow for its selection"
+        yield (
+            f"Each method was tested {focus}against each baseline and against the best, with "
+            f"Holm's correction within each comparison, metric and reference{selection}."
+        )
+    for reason in filter(None, results.table["untested"].unique()):
+        yield f"A figure has no interval and no test where {reason}."
+    if not results.ranks.empty:
+        how = "" if earlier else ", by permutation of the ranks"
+        yield f"Ranks across datasets were compared by the Friedman and Nemenyi tests at 5%{how}."
+    if earlier:
+        yield EARLIER_METHODS
+
+
+def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:
+    for mark, meaning in MEANINGS.items():
+        if mark not in _TOLD_ELSEWHERE and (places := list(_carriers(mark, found))):
+            yield f"The figures {', and those '.join(places)} are marked as {mark}: {meaning}."
+    table = results.table
+    twinned = table[table["twins"] > 0]
+    fixed = set(twinned.loc[twinned["without_twins"].notna(), "protocol"])
+    for fate, protocols in (
+        ("went unscored", [label for label in twinned["protocol"].unique() if label not in fixed]),
+        ("were scored, since the split is fixed", sorted(fixed)),
+    ):
+        if protocols:
+            twins = "held-out pairs that training has under another name"
+            yield f"Under {joined(protocols)}, {twins} {fate}."
+    for note, rows in table[table["note"] != ""].groupby("note", sort=False):
+        who = joined(list(dict.fromkeys(rows["grid"].where(rows["grid"] != "", rows["model"]))))
+        yield f"For {who} on {joined(list(rows['dataset'].unique()))}: {str(note).rstrip('.')}."
+    ran, failed, skipped = outcome_counts(results)
+    if failed or skipped:
+        pairings = counted(ran + failed + skipped, "combination")
+        yield (
+            f"Of {pairings} of dataset, protocol, recipe and method, {failed} failed and "
+            f"{skipped} did not apply."
+        )
+
+
+def _carriers(mark: str, found: list[Comparison]) -> Iterator[str]:
+    """Whose figures carry `mark`, and where."""
+    carried: dict[str, dict[str, bool]] = {}
+    for each in found:
+        place = f"on {each.dataset}"
+        if mark in WAYS.values():
+            place += f" under {each.protocol}"
+        for model, _ in each.figures:
+            own = carried.setdefault(place, {})
+            has_mark = mark in (*each.marks.shared, *each.marks.of(model))
+            own[each.grid or model] = own.get(each.grid or model, False) or has_mark
+    for place, models in carried.items():
+        if carriers := [model for model, has_mark in models.items() if has_mark]:
+            yield place if len(carriers) == len(models) else f"of {joined(carriers)} {place}"

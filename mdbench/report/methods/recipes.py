@@ -1,0 +1,70 @@
+"""The sentences on similarities."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mdbench.report.explanations import joined
+from mdbench.report.methods.citations import Piece, cited, listed
+from mdbench.report.methods.phrases import SIMILARITIES, Entry
+from mdbench.report.settings import parameters_of, value_text
+from mdbench.results.results import Results
+from mdbench.results.settings import is_supplied, parts_of
+
+
+def recipe_sentences(results: Results) -> Iterator[list[Piece]]:
+    recipes = results.manifest.get("resolved", {}).get("similarities", {})
+    known = results.manifest.get("components", {}).get("similarity", {})
+    # A recipe that ran only to measure what leaks add has no row.
+    for label in (label for label in results.table["similarity"].unique() if label in recipes):
+        recipe = recipes[label]
+        mirnas, diseases = (_fusion(recipe[side], known) for side in ("mirna", "disease"))
+        opening = f"In the recipe {label}, miRNAs "
+        if mirnas == diseases:
+            yield [opening, "and diseases were each compared by ", *mirnas, "."]
+        else:
+            yield [opening, "were compared by ", *mirnas, ", and diseases by ", *diseases, "."]
+        origins: dict[str, dict[str, None]] = {}
+        for part in parts_of(recipe):
+            origins.setdefault(_origin(part, recipe), {})[_name(part)] = None
+        clauses = [f"{joined(list(names))} {origin}" for origin, names in origins.items()]
+        yield [f"There, {'; '.join(clauses)}."]
+
+
+def _fusion(fusion: Entry, known: Mapping[str, Any]) -> list[Piece]:
+    parts: list[list[Piece]] = [
+        cited(_name(part), known.get(part["name"], {})) if "name" in part else _fusion(part, known)
+        for part in fusion["parts"]
+    ]
+    first, *rest = parts
+    if not rest:
+        return first
+    if fusion["fusion"] == "fill":
+        fillers = [piece for part in rest for piece in (*part, ", then by ")]
+        return [*first, " (with gaps filled by ", *fillers[:-1], ")"]
+    weights = ":".join(f"{weight:g}" for weight in fusion.get("weights") or ())
+    return [f"the {weights} weighted mean of " if weights else "the mean of ", *listed(parts)]
+
+
+def _name(part: Entry) -> str:
+    if path := parameters_of(part).get("path"):
+        return f"the matrix in {value_text(path)}"
+    if part["name"] == "functional" and part.get("supplied"):
+        return "the dataset's own functional similarity"
+    return SIMILARITIES.get(part["name"], f"the similarity {part['label']}")
+
+
+def _origin(part: Entry, recipe: Entry) -> str:
+    """Where a similarity came from, as a predicate that suits one subject or several."""
+    if is_supplied(part):
+        voucher = part.get("vouched-by")
+        if voucher == "the user" or (part.get("independent") and not voucher):
+            voucher = "the suite's author"
+        if voucher:
+            return f"came ready-made, independent of the associations on the word of {voucher}"
+        return "came ready-made, with nobody's word for independence of the associations"
+    pairs = "the training pairs of each split"
+    if recipe["all-pairs"]:
+        pairs = "all pairs, held-out ones included"
+    if "origin" not in part:  # A manifest of format 1 does not say which parts use pairs.
+        return f"could draw on {pairs}"
+    return f"came from {pairs}" if part["origin"] == "pairs" else "came from side data alone"
