@@ -10,7 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mdbench.core.component import Component, nested
+from pydantic import BaseModel
+
+from mdbench.core.component import nested
 from mdbench.errors import InputError
 from mdbench.host.fingerprint import Fingerprints, file_digest, files_in, module_file
 from mdbench.runner import fitting
@@ -90,7 +92,7 @@ def do_with_copies(pickled: bytes, root: Path, has_gpu: bool) -> Done:
 
 
 def _relocated(root: Path, value: Any) -> Any:
-    if isinstance(value, Component):
+    if isinstance(value, BaseModel):
         moved = {name: _relocated(root, each) for name, each in value}
         return value.model_copy(update={k: v for k, v in moved.items() if v != getattr(value, k)})
     if type(value) in (tuple, list):

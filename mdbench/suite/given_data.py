@@ -12,7 +12,7 @@ from mdbench.core.atomic import write_atomically
 from mdbench.core.dataset import Data, Dataset
 from mdbench.core.sources import user_cache
 from mdbench.errors import InputError
-from mdbench.tables import axis_named, mostly_mirnas
+from mdbench.tables import axis_named, axis_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,14 +44,16 @@ def frame_as_file(frame: pd.DataFrame) -> dict[str, Any]:
     options: dict[str, Any] = {}
     if is_matrix:
         frame = frame.astype(float)
-        options["rows"] = "diseases" if mostly_mirnas(list(map(str, frame.columns))) else "mirnas"
+        options["rows"] = (
+            "diseases" if axis_of(list(map(str, frame.columns))) == "mirna" else "mirnas"
+        )
     content = frame.to_csv(index=named_rows, header=named_columns).encode()
     path = user_cache() / "frames" / digest(content)[:16] / "DataFrame.csv"
     try:
         write_atomically(path, content)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Set MDBENCH_CACHE to a folder.") from error
-    return {"path": str(path), **options}
+    return {"path": str(path), "encoding": "utf-8", **options}
 
 
 def _has_headings(frame: pd.DataFrame) -> bool:

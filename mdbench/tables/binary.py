@@ -1,9 +1,10 @@
-"""Workbooks and array files."""
+"""Workbooks and array files, each of which may hold several tables."""
 
 import unicodedata
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,15 @@ import numpy as np
 
 from mdbench.core.dataset import MAX_CELLS
 from mdbench.errors import InputError, suggest
-from mdbench.tables.table import MAX_ARRAY_BYTES, FileTable, check_bytes, check_cells, filled
+from mdbench.tables.matlab import read_matlab
+from mdbench.tables.table import MAX_ARRAY_BYTES, FileTable, check_bytes, check_cells
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 ARRAYS = (".npy", ".npz", ".mat")
 
 
-def read_workbook(path: Path, sheet: str | None) -> FileTable:
+def read_sheets(path: Path, sheet: str | None) -> Iterator[FileTable]:
+    """The sheet of that name, or else each of them."""
     from python_calamine import CalamineWorkbook
 
     def table(name: str) -> FileTable:
@@ -35,32 +38,39 @@ def read_workbook(path: Path, sheet: str | None) -> FileTable:
 
     remedy = "Save it again as xlsx or csv."
     with _unpacking(path, remedy), CalamineWorkbook.from_path(path) as book:
-        if sheet is not None:
-            return table(_chosen(path, book.sheet_names, sheet))
-        tables = {name: found for name in book.sheet_names if (found := table(name)).rows}
-    # Sheets of notes have a single column, or a single row.
-    wide = [name for name, each in tables.items() if sum(filled(r) > 1 for r in each.rows) > 1]
-    return tables[_chosen(path, wide or list(tables), None)]
+        for name in _wanted(path, book.sheet_names, sheet):
+            yield replace(table(name), sheet=name)
 
 
-def read_arrays(path: Path, variable: str | None) -> FileTable:
-    remedy = "Save plain numbers or text, with no Python objects, and for .mat use -v7."
-    with _unpacking(path, remedy):
+def read_variables(path: Path, variable: str | None) -> Iterator[FileTable]:
+    """The variable of that name, or else each that is a list or a table."""
+    with _unpacking(path, "Save plain numbers or text, with no Python objects."):
         arrays = _arrays(path)
-        matrices = [name for name, each in arrays.items() if sum(n > 1 for n in each.shape) > 1]
-        choices = matrices if matrices and not variable else list(arrays)
-        array = arrays[_chosen(path, choices, variable)]
-        if array.ndim not in (1, 2) or not 0 < np.prod(array.shape) <= MAX_CELLS:
-            raise InputError(
-                f"{path}: its array has shape {array.shape}. "
-                f"Save a table of 1 to {MAX_CELLS:,} cells."
-            )
-        array = array.toarray() if hasattr(array, "toarray") else array
-        array = array.reshape(len(array), -1)
-        if array.dtype.kind not in "fiub":
-            check_cells(path, array.size)
-            return _table(path, array.astype(str).tolist(), 1)
+        tables = [name for name, each in arrays.items() if _is_table(each)]
+        names = _wanted(path, list(arrays), variable)
+        for name in tables if tables and variable is None else names:
+            yield replace(_array_table(path, arrays[name]), sheet=name)
+
+
+def _is_table(array: Any) -> bool:
+    return array.ndim in (1, 2) and max(array.shape) > 1 and min(array.shape) > 0
+
+
+def _array_table(path: Path, array: Any) -> FileTable:
+    if array.ndim not in (1, 2) or not 0 < np.prod(array.shape) <= MAX_CELLS:
+        raise InputError(
+            f"{path}: its array has shape {array.shape}. Save a table of 1 to {MAX_CELLS:,} cells."
+        )
+    array = array.toarray() if hasattr(array, "toarray") else array
+    array = array.reshape(len(array), -1)
+    if array.dtype.kind not in "fiub":
+        check_cells(path, array.size)
+        return _table(path, (array if array.dtype.kind == "O" else array.astype(str)).tolist(), 1)
     numbers = array if array.dtype in (np.float32, np.float64) else array.astype(np.float64)
+    return table_of_numbers(path, numbers)
+
+
+def table_of_numbers(path: Path, numbers: Any) -> FileTable:
     rows = []
     if numbers.shape[1] <= 3:  # It could be a pair list.
         check_cells(path, numbers.size)
@@ -70,10 +80,7 @@ def read_arrays(path: Path, variable: str | None) -> FileTable:
 
 def _arrays(path: Path) -> Mapping[str, Any]:
     if path.suffix.lower() == ".mat":
-        from scipy.io import loadmat
-
-        variables = loadmat(path, spmatrix=False)
-        return {name: each for name, each in variables.items() if not name.startswith("__")}
+        return read_matlab(path)
     loaded = np.load(path, allow_pickle=False)
     if isinstance(loaded, np.ndarray):
         return {path.stem: loaded}
@@ -99,16 +106,16 @@ def _unpacking(path: Path, remedy: str) -> Iterator[None]:
         raise InputError(f"{path}: it cannot be read ({error}). {remedy}") from error
 
 
-def _chosen(path: Path, names: Sequence[str], wanted: str | None) -> str:
-    if not names:
-        raise InputError(f"{path}: it is empty. Export it again.")
-    if wanted is None and len(names) > 1:
-        listed = ", ".join(names)
-        raise InputError(f"{path}: it holds several tables. Set `sheet` to one of: {listed}.")
+def _wanted(path: Path, names: Sequence[str], wanted: str | None) -> Sequence[str]:
+    if path.suffix.lower() == ".mat" and not names:
+        raise InputError(
+            f"{path}: it has no matrix or cell array of text. In MATLAB, convert a string array "
+            "with cellstr and a table with table2cell."
+        )
     if wanted is not None and wanted not in names:
         remedy = suggest(wanted, names)
         raise InputError(f"{path}: it has no sheet or variable '{wanted}'. {remedy}")
-    return wanted or names[0]
+    return names if wanted is None else [wanted]
 
 
 def _table(path: Path, cells: Sequence[Sequence[object]], first_line: int) -> FileTable:

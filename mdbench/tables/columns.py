@@ -93,9 +93,11 @@ def first_full_row(table: FileTable) -> int:
     return 0
 
 
-def read_columns(path: Path, names: Sequence[str] = (), sheet: str | None = None) -> Columns:
+def read_columns(
+    path: Path, names: Sequence[str] = (), sheet: str | None = None, encoding: str | None = None
+) -> Columns:
     """A table with a header, which is the first row that has all of `names`."""
-    table = read_table(path, sheet)
+    table = read_table(path, sheet, encoding)
     if table.numbers is not None:
         raise table.error("an array has no column names. Save it as csv, with a header.")
     header = header_with(table, names) if names else None

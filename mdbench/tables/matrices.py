@@ -1,7 +1,8 @@
 """Matrices, with or without names."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -9,12 +10,14 @@ import numpy as np
 
 from mdbench.core.arrays import Floats
 from mdbench.errors import InputError
+from mdbench.tables.columns import first_full_row
 from mdbench.tables.reading import read_table
-from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers, number
-from mdbench.tables.words import axis_named
+from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers, number, whole_number
+from mdbench.tables.words import axis_named, numbers_rows
 
 _MISSING = {"", "na", "nan", "n/a", "#n/a", "null"}
 _TRUTH = {"true": 1.0, "false": 0.0}
+_TOTALS = re.compile(r"(row|grand)?[ _]?(totals?|sums?)|degree|count", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +30,17 @@ class Matrix:
     columns: tuple[str, ...] | None = None
     corner: str = ""
     start: int = 0
-    unread: tuple[int, ...] = ()
-    """The 0-based columns of text, other than the names, that were left out."""
+    unread: tuple[str, ...] = ()
+    """The columns that were left out, each with the reason."""
+
+    def is_symmetric(self) -> bool:
+        """Whether it is square, and its triangles agree nearly as a similarity's do."""
+        height, width = self.values.shape
+        if height != width:
+            return False
+        values = np.nan_to_num(self.values[:500, :500], posinf=0, neginf=0)
+        apart = np.abs(values - values.T).sum()
+        return bool(apart <= 0.2 * np.abs(values).sum())
 
     def error(self, problem: str, row: int, column: int) -> InputError:
         """An error at a cell of `values`."""
@@ -36,15 +48,16 @@ class Matrix:
         return self.table.error(f"column {title} {problem}", self.start + row)
 
 
-def read_matrix(path: Path, sheet: str | None = None) -> Matrix:
+def read_matrix(path: Path, sheet: str | None = None, encoding: str | None = None) -> Matrix:
     """A matrix of numbers, as the file has it: nothing is transposed."""
-    return matrix_of(read_table(path, sheet))
+    return matrix_of(read_table(path, sheet, encoding))
 
 
 def matrix_of(table: FileTable) -> Matrix:
     if table.numbers is not None:
         return Matrix(table, table.numbers)
-    table, unread = _without_annotations(table)
+    table, strays = _without_strays(table)
+    table, annotations = _without_annotations(table)
     start = _first_numbers(table)
     if _is_numeric_header(table, start):
         start += 1
@@ -54,7 +67,7 @@ def matrix_of(table: FileTable) -> Matrix:
     header = table.rows[start - 1] if start and _is_header(table.rows[start - 1], body[0]) else []
     first = [row[0] for row in body]
     has_corner = bool(header and (not header[0] or axis_named(header[0])))
-    labelled = has_corner or _counts(first) or not are_values(first)
+    labelled = has_corner or counts_up(first) or not are_values(first)
     width = max(map(_used, [*body, header]))
     margin = 1 if labelled else 0
     headings = _headings(table, start - 1, width, margin) if header else []
@@ -70,10 +83,39 @@ def matrix_of(table: FileTable) -> Matrix:
         columns=_names(headings[margin:]),
         corner=headings[0] if labelled and headings else "",
         start=start,
-        unread=unread,
+        unread=(*strays, *(f"column {index + 1}, which holds text" for index in annotations)),
     )
     _fill(matrix, [row[margin:width] for row in body])
     return matrix
+
+
+def _without_strays(table: FileTable) -> tuple[FileTable, list[str]]:
+    """`table` without the columns of row numbers or of totals that were saved with it."""
+    top = first_full_row(table)
+    header, body = table.rows[top], table.rows[top + 1 :]
+    if len(body) < 2 or len(header) != table.width:
+        return table, []
+    strays = {}
+    for index, heading in enumerate(header):
+        if _is_row_numbers(table, top, index):
+            strays[index] = f"column {index + 1}, which numbers the rows"
+        elif _TOTALS.fullmatch(heading) and index > 0:
+            strays[index] = f"column '{heading}', which sums the rows"
+    if not strays:
+        return table, []
+    rows = [[cell for i, cell in enumerate(row) if i not in strays] or [""] for row in table.rows]
+    return replace(table, rows=rows), list(strays.values())
+
+
+def _is_row_numbers(table: FileTable, top: int, index: int) -> bool:
+    if index == 0:
+        # Unless names follow them, they are the rows' only labels.
+        beside = table.column(1, top + 1)
+        is_spare = not are_values(beside) and 2 * len(set(beside)) > len(beside)
+    else:
+        is_spare = numbers_rows(table.rows[top][index])
+    values = list(map(whole_number, table.column(index, top + 1))) if is_spare else [None]
+    return None not in values and len(set(values)) == len(values)
 
 
 def _without_annotations(table: FileTable) -> tuple[FileTable, tuple[int, ...]]:
@@ -94,7 +136,7 @@ def _without_annotations(table: FileTable) -> tuple[FileTable, tuple[int, ...]]:
     rows = [row[blank + len(left) : width - len(right)] for row in table.rows]
     if texts:
         rows = [[name, *row] for name, row in zip(table.column(texts[0]), rows, strict=True)]
-    return FileTable(table.path, [row or [""] for row in rows], table.lines), tuple(texts[1:])
+    return replace(table, rows=[row or [""] for row in rows]), tuple(texts[1:])
 
 
 def _headings(table: FileTable, index: int, width: int, margin: int) -> list[str]:
@@ -143,10 +185,10 @@ def _is_numeric_header(table: FileTable, index: int) -> bool:
         return False
     no_corner = len(row) + 1 == len(rest[0]) and not are_values([each[0] for each in rest])
     empty_corner = not row[0] and all(row[1:]) and all(each[0] for each in rest)
-    return no_corner or empty_corner or _counts(row) or bool(axis_named(row[0]))
+    return no_corner or empty_corner or counts_up(row) or bool(axis_named(row[0]))
 
 
-def _counts(cells: Sequence[str], least: int = 3) -> bool:
+def counts_up(cells: Sequence[str], least: int = 3) -> bool:
     """Whether `cells` run 0, 1, 2 or 1, 2, 3, as the labels that pandas and R add."""
     return len(cells) >= least and any(
         all(cell == str(index) for index, cell in enumerate(cells, base)) for base in (0, 1)
@@ -154,7 +196,7 @@ def _counts(cells: Sequence[str], least: int = 3) -> bool:
 
 
 def _names(cells: Sequence[str]) -> tuple[str, ...] | None:
-    return None if _counts(cells, least=0) else tuple(" ".join(cell.split()) for cell in cells)
+    return None if counts_up(cells, least=0) else tuple(" ".join(cell.split()) for cell in cells)
 
 
 def _used(row: Sequence[str]) -> int:

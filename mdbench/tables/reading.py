@@ -5,18 +5,20 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from mdbench.errors import InputError
-from mdbench.tables.binary import ARRAYS, WORKBOOKS, read_arrays, read_workbook
+from mdbench.tables.binary import ARRAYS, WORKBOOKS, read_sheets, read_variables
 from mdbench.tables.table import (
     MAX_ARRAY_BYTES,
     MAX_FILE_BYTES,
     FileTable,
     check_bytes,
     check_cells,
+    filled,
 )
 
 # Among all code pages, a few accents are too little to go by: è would pass for a Czech letter.
@@ -24,48 +26,97 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "c
 _SEPARATORS = "\t;,|"
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][-+]?\d+)?")
 
+_STAND_INS = {
+    (b"version https://git-lfs",): (
+        "it is a Git LFS pointer, not the data. Run `git lfs pull` in a clone of its repository, "
+        "or download the file itself."
+    ),
+    (b"/annex/objects/",): "it is a git-annex pointer, not the data. Run `git annex get`.",
+    (b"<!doctype html", b"<html"): "it is a web page, not the data. Download the raw file.",
+}
 
-def read_table(path: Path, sheet: str | None = None) -> FileTable:
+
+def read_table(path: Path, sheet: str | None = None, encoding: str | None = None) -> FileTable:
     """The cells of a file. `sheet` picks a sheet of a workbook, or a variable of npz or .mat."""
+    return only_table(read_tables(path, sheet, encoding))
+
+
+def read_tables(
+    path: Path, sheet: str | None = None, encoding: str | None = None
+) -> list[FileTable]:
+    """Every table of a file, or the one that `sheet` names."""
     suffix = path.suffix.lower()
     if suffix in WORKBOOKS:
         _check_file(path, MAX_FILE_BYTES)
-        table = read_workbook(path, sheet)
+        tables = list(read_sheets(path, sheet))
     elif suffix in ARRAYS:
         _check_file(path, MAX_ARRAY_BYTES)
-        table = read_arrays(path, sheet)
+        tables = list(read_variables(path, sheet))
     else:
-        table = _split(path, read_text(path))
-    if not table.rows and table.numbers is None:
-        raise table.error("it is empty. Export it again.")
-    return table
+        text, read_as = decode(path, encoding)
+        tables = [replace(split(path, text, _separator(text)), encoding=read_as)]
+    if not (tables := [table for table in tables if table.shape[0]]):
+        raise InputError(f"{path}: it is empty. Export it again.")
+    return tables
 
 
-def read_text(path: Path) -> str:
-    """The text of a file in any usual encoding, with plain line ends and spaces."""
+def only_table(tables: Sequence[FileTable]) -> FileTable:
+    """The one table among `tables`. Notes and lists have a single column, or a single row."""
+    chosen = [table for table in tables if is_wide(table)] or tables
+    if len(chosen) > 1:
+        listed = ", ".join(str(table.sheet) for table in chosen)
+        raise chosen[0].error(f"it holds several tables. Set `sheet` to one of: {listed}.")
+    return chosen[0]
+
+
+def is_wide(table: FileTable) -> bool:
+    if table.numbers is not None:
+        return min(table.shape) > 1
+    return sum(filled(row) > 1 for row in table.rows) > 1
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The text of a file, with plain line ends and spaces. A usual encoding need not be given."""
+    return decode(path, encoding)[0]
+
+
+def decode(path: Path, encoding: str | None) -> tuple[str, str]:
+    """`read_text`, and the encoding that it was read as."""
     from charset_normalizer import from_bytes
 
     _check_file(path, MAX_FILE_BYTES)
-    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
-    if decoded is None:
+    if encoding:
+        try:
+            text = path.read_bytes().decode(encoding)
+        except (LookupError, ValueError) as error:
+            raise InputError(
+                f"{path}: it cannot be read as {encoding} ({error}). Correct `encoding`: "
+                "utf-8, utf-16, gbk and cp1252 are usual."
+            ) from error
+    elif (found := from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()) is not None:
+        text, encoding = str(found), found.encoding.replace("_", "-")
+    else:
         raise InputError(
-            f"{path}: this is not text in UTF-8, UTF-16, Windows-1252 or GBK. "
-            "Unpack it, or save it as UTF-8 csv, xlsx, npy or .mat."
+            f"{path}: this is not text in UTF-8, UTF-16, Windows-1252 or GBK. Unpack it, set "
+            "`encoding` if it is text in another, or save it as UTF-8 csv, xlsx, npy or .mat."
         )
-    text = unicodedata.normalize("NFC", str(decoded)).replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\ufeff", "").replace("\0", "").replace("\xa0", " ")
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\ufeff", "").replace("\0", "").replace("\xa0", " "), encoding
 
 
 def _check_file(path: Path, limit: int) -> None:
     try:
         with path.open("rb") as file:
+            start = file.read(100).lstrip().lower()
             check_bytes(path, file.seek(0, io.SEEK_END), limit)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from error
+    for openings, problem in _STAND_INS.items():
+        if start.startswith(openings):
+            raise InputError(f"{path}: {problem}")
 
 
-def _split(path: Path, text: str) -> FileTable:
-    separator = _separator(text)
+def split(path: Path, text: str, separator: str) -> FileTable:
     if separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     check_cells(path, text.count(separator) + text.count("\n"))

@@ -25,13 +25,14 @@ def read_scores(
     diseases: Sequence[str],
     index_base: int = 0,
     rows: Axis = "mirna",
+    encoding: str | None = None,
 ) -> Floats:
     """A miRNAs x diseases matrix, with NaN at the pairs that the file does not score.
 
     Names and headings in the file decide. Without them, `rows` is the side in a matrix's rows, or
     in a list's first column, and indices count from `index_base`.
     """
-    table = read_table(path)
+    table = read_table(path, encoding=encoding)
     down, across = (mirnas, diseases) if rows == "mirna" else (diseases, mirnas)
     whole = len(table.rows) == len(down) and table.width == len(across)
     if whole or not is_pair_list(table):

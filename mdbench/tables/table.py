@@ -1,6 +1,7 @@
 """A file's cells, before anything is made of them."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ MAX_ARRAY_BYTES = 1_000_000_000
 MAX_TEXT_CELLS = 25_000_000
 TOP_ROWS = 50
 """How far down a header is looked for."""
+# A full-width point, or a decimal comma that cannot stand between thousands.
+_TYPED_NUMBER = re.compile(r"\d+\.\d+|0,\d+|1,(0{1,2}|0{4,})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +30,20 @@ class FileTable:
     """The 1-based line, or sheet row, of each row."""
     numbers: Floats | None = None
     """The content of an array file. `rows` repeats it only if it could be a pair list."""
+    sheet: str | None = None
+    """Its name in a workbook or an array file."""
+    encoding: str | None = None
+    """What a text file was read as."""
 
     @cached_property
     def width(self) -> int:
         """The commonest length of a row."""
         lengths = Counter(map(len, self.rows))
         return max(lengths, key=lambda length: (lengths[length], length), default=0)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.rows), self.width) if self.numbers is None else self.numbers.shape
 
     def error(self, problem: str, row: int | None = None) -> InputError:
         place = "" if row is None else f", line {self.lines[row]}"
@@ -47,8 +58,17 @@ def number(cell: str) -> float | None:
     try:
         value = float(cell)
     except ValueError:
-        return None
+        plain = cell.replace("\uff0e", ".")
+        if not _TYPED_NUMBER.fullmatch(plain):
+            return None
+        value = float(plain.replace(",", "."))
     return value if math.isfinite(value) else None
+
+
+def whole_number(cell: str) -> int | None:
+    """The index or count that `cell` spells, if any."""
+    value = number(cell)
+    return int(value) if value is not None and value.is_integer() and abs(value) <= 1e9 else None
 
 
 def filled(row: Sequence[str]) -> int:
@@ -56,7 +76,8 @@ def filled(row: Sequence[str]) -> int:
 
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
-    return 2 * sum(number(cell) is not None for cell in cells) > filled(cells)
+    numbers = sum(count for cell, count in Counter(cells).items() if number(cell) is not None)
+    return 2 * numbers > filled(cells)
 
 
 def check_bytes(path: Path, size: int, limit: int) -> None:

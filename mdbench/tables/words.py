@@ -9,6 +9,13 @@ _MIRNA = re.compile(
     r"([a-z]{3,5}[-_])?((mir(na)?|microrna|let|lin)[-_ ]?\d|mir[-_][a-z]+-?\d)|mi(mat)?\d{7}$",
     re.IGNORECASE,
 )
+_OTHER_RNA = re.compile(
+    r"([a-z]{3}[-_])?(mir[-_](?!name|id|index)|circ(?!ad|ul|um|rnas?\b|rna[ _]?[ni])|cirs|"
+    r"lnc(?!rnas?\b|rna[ _]?[ni])|pir[-_]|snor[ad])|linc\d|snhg\d|nonhsa|ens[gt]0|"
+    r"loc\d|(rp\d+-|a[clp]\d{6})|\w+-(as\d?|it\d|ot\d|dt)$|"
+    r"(malat1|hotair|h19|meg3|neat1|pvt1|gas5|xist|tug1|uca1|hulc|cdr1as)$",
+    re.IGNORECASE,
+)
 _DISEASE = re.compile(
     r"neoplas|cancer|tumou?r|disease|syndrome|disorder|(oma|itis|emia|osis|pathy)s?\b|^(mesh|doid):",
     re.IGNORECASE,
@@ -17,6 +24,15 @@ _HEADINGS: dict[Axis, str] = {
     "mirna": r"(mature|precursor)?(mir|(mi|micro|nc|lnc|circ)?rna)s?",
     "disease": r"(disease|cancer|phenotype|disorder)s?",
 }
+_SIDE_WORDS: tuple[dict[Axis, str], ...] = (
+    {
+        "mirna": r".*(mi|micro|lnc|circ|nc)rna.*|rna.*|mirs?|mi(r?sim|rname)|lnc.*|circ(sim)?",
+        "disease": r".*(disease|疾病).*|dis(sim|name)?|doids?",
+    },
+    {"mirna": r"m|mi|mm|msim", "disease": r"d|dd|dsim"},
+    {"mirna": r"functional|[sk]m|mfs|fsm?", "disease": r"semantic|[sk]d|dss|ssm?"},
+)
+"""How titles speak of each side, the plainest words first."""
 _QUALIFIERS = ("|names?|symbol|type", "ids?", "index|idx")
 
 
@@ -30,12 +46,35 @@ def mostly_mirnas(names: Sequence[str]) -> bool:
     return 2 * sum(map(is_mirna, sample)) > len(sample)
 
 
-def like_diseases(names: Sequence[str]) -> bool:
-    """Whether a third of `names` are plainly diseases. Titles of papers are too long to count."""
+def is_rna(name: str) -> bool:
+    """Whether `name` is written as a miRNA, circRNA, lncRNA or piRNA is."""
+    return is_mirna(name) or bool(_OTHER_RNA.match(name))
+
+
+def is_disease(name: str) -> bool:
+    """Whether `name` is plainly a disease. Titles of papers are too long to count."""
+    return name.count(" ") < 6 and bool(_DISEASE.search(name))
+
+
+def axis_of(names: Sequence[str]) -> Axis | None:
+    """The side of which a quarter of `names` plainly are. Any RNA takes the miRNAs' side."""
     sample = _sample(names)
-    short = (name for name in sample if name.count(" ") < 6 and _DISEASE.search(name))
+    rnas, diseases = sum(map(is_rna, sample)), sum(map(is_disease, sample))
+    if 4 * max(rnas, diseases) < len(sample) or rnas == diseases:
+        return None
+    return "mirna" if rnas > diseases else "disease"
+
+
+def are_sequences(cells: Sequence[str]) -> bool:
+    sample = _sample(cells)
+    return 2 * sum(bool(re.fullmatch("[ACGTUNacgtun;]{4,}", cell)) for cell in sample) > len(sample)
+
+
+def like_diseases(names: Sequence[str]) -> bool:
+    """Whether a third of `names` are plainly diseases."""
+    sample = _sample(names)
     # With no space in any, they may be the pieces of names that were cut at their spaces.
-    return 3 * len(list(short)) >= len(sample) and any(" " in name for name in sample)
+    return 3 * sum(map(is_disease, sample)) >= len(sample) and any(" " in name for name in sample)
 
 
 def _sample(names: Sequence[str]) -> list[str]:
@@ -44,7 +83,13 @@ def _sample(names: Sequence[str]) -> list[str]:
 
 def heading_key(heading: str) -> str:
     """What is compared of a column's name: its letters and digits, in any case."""
-    return re.sub(r"[\W_]", "", heading).casefold()
+    key = re.sub(r"[\W_]", "", heading).casefold()
+    return "species" if key == "specise" else key  # So spelt in RNADisease's downloads.
+
+
+def numbers_rows(heading: str) -> bool:
+    """Whether `heading` is one that pandas, R or people give to a column of row numbers."""
+    return bool(re.fullmatch(r"(unnamed|level|x)\d*|index|idx|no|num|id", heading_key(heading)))
 
 
 def headed(row: Sequence[str], axis: Axis) -> list[int]:
@@ -61,3 +106,14 @@ def axis_named(heading: str) -> Axis | None:
     """The side that a heading names. Of a corner such as miRNA/disease, the first part counts."""
     first = re.split(r"[/\\]", heading)[0]
     return next((axis for axis in _HEADINGS if headed([first], axis)), None)
+
+
+def axis_in(title: str) -> Axis | None:
+    """The one side that the name of a file or a variable speaks of, as d-d.csv or miRNA_sim do."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", title).casefold()
+    words = re.findall(r"[^\W\d_]+", spaced)
+    for patterns in _SIDE_WORDS:
+        sides = [axis for axis in patterns if any(re.fullmatch(patterns[axis], w) for w in words)]
+        if sides:
+            return sides[0] if len(sides) == 1 else None
+    return None

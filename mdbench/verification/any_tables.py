@@ -10,6 +10,7 @@ import numpy as np
 from mdbench.errors import InputError
 from mdbench.tables import FileTable, read_table
 from mdbench.tables.binary import ARRAYS, WORKBOOKS
+from mdbench.tables.matlab import read_matlab
 
 
 def tables_in(file: Path) -> Iterator[tuple[str, FileTable]]:
@@ -29,9 +30,7 @@ def _sheets(file: Path) -> list[str | None]:
             with CalamineWorkbook.from_path(file) as book:
                 return list(book.sheet_names)
         if suffix == ".mat":
-            from scipy.io import whosmat
-
-            return [name for name, _, _ in whosmat(file)]
+            return list(read_matlab(file))
         if suffix == ".npz":
             with np.load(file, allow_pickle=False) as arrays:
                 is_sparse = "format" in arrays.files

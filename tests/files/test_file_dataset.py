@@ -239,7 +239,12 @@ def test_a_database_download_is_filtered_by_column():
 @pytest.mark.real_data
 def test_standard_names_and_side_data_are_opt_in():
     assert named(load(DOWNLOAD, where=HUMAN, names="stems")) == {("hsa-mir-21", "Breast Neoplasms")}
-    assert set(File(path="f.csv").side_data()) == {"mirna-names", "disease-names", "listed-mirnas"}
+    assert set(File(path="f.csv").side_data()) == {
+        "mirna-names",
+        "disease-names",
+        "listed-mirnas",
+        "listed-diseases",
+    }
     assert "semantic" in File(path="f.csv", side=True).side_data()
 
 

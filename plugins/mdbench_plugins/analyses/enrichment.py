@@ -46,6 +46,8 @@ class Enrichment(CandidateStudy):
     """The built-in kinds of set to test. A disease's set is its known miRNAs."""
     gmt: SuitePath | None = None
     """A GMT file of more sets: name, description and miRNAs on each line, between tabs."""
+    encoding: str | None = None
+    """The encoding of `gmt`, such as gbk or cp1252."""
     min_size: int = Field(2, ge=1)
     """Sets with fewer miRNAs that could have been listed are not tested."""
     alpha: float = Field(0.05, gt=0, lt=1)
@@ -127,7 +129,7 @@ class Enrichment(CandidateStudy):
             for mirna, name in members:
                 if name:
                     sets[kind, name].add(data.mirnas[mirna].strip())
-        for name, listed in (read_gmt(self.gmt) if self.gmt else {}).items():
+        for name, listed in (read_gmt(self.gmt, self.encoding) if self.gmt else {}).items():
             rows = (row for found in match_mirnas(listed, data.mirnas) for row in found)
             sets["gmt", name] = _named(data, rows)
         return sets, notes
@@ -152,9 +154,9 @@ def over_representation(
     return table.assign(expected=expected, p=p, q=false_discovery_rates(p), mirnas=mirnas)
 
 
-def read_gmt(path: Path) -> dict[str, list[str]]:
+def read_gmt(path: Path, encoding: str | None = None) -> dict[str, list[str]]:
     sets: dict[str, list[str]] = {}
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for number, line in enumerate(read_text(path, encoding).split("\n"), start=1):
         name, *fields = (field.strip() for field in line.split("\t"))
         if not line.strip():
             continue

@@ -41,6 +41,8 @@ class Survival(CandidateStudy):
     """A matrix of miRNAs x patients, or the reverse, with names on both sides."""
     clinical: SuitePath | None = None
     """A table with a row for each patient."""
+    encoding: str | None = None
+    """The encoding of those two files, such as gbk or cp1252."""
     patient: str = "patient"
     """The column of `clinical` that names the patient."""
     time: str = "time"
@@ -111,7 +113,7 @@ class Survival(CandidateStudy):
     def _cohort(self, mirnas: Sequence[str]) -> Cohort:
         if self.expression and self.clinical:
             headings = self.patient, self.time, self.event
-            return own_cohort(mirnas, self.expression, self.clinical, headings)
+            return own_cohort(mirnas, self.expression, self.clinical, headings, self.encoding)
         return tcga_breast(mirnas)
 
 

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from pydantic import ConfigDict
+from pydantic import ConfigDict, PositiveInt
 
-from mdbench import Data, Dataset, Floats, Mask, SuitePath
+from mdbench import Axis, Data, Dataset, Floats, Mask, SuitePath
+from mdbench.tables import FileTable, NameFile, NameList
+
+_NAMES_SHOWN = 10
 
 
 class FileOptions(Dataset):
@@ -19,6 +22,8 @@ class FileOptions(Dataset):
     """A pair list or a matrix: csv, tsv, whitespace-separated text, xlsx, npy, npz or .mat."""
     sheet: str | None = None
     """The sheet of a workbook, or the variable of an npz or .mat file, if it has several tables."""
+    encoding: str | None = None
+    """The encoding of its text files, such as gbk or cp1252."""
     layout: Literal["pairs", "matrix"] | None = None
     """Whether the file has a row or a cell for each pair."""
     header: bool | None = None
@@ -33,14 +38,23 @@ class FileOptions(Dataset):
     """Keep the rows with these values in these columns, as in `{Species: Homo sapiens}`."""
     rows: Literal["mirnas", "diseases"] | None = None
     """What the rows of a matrix are."""
-    mirna_names: SuitePath | None = None
-    """A list of miRNA names, for index pairs or for a matrix without names."""
-    disease_names: SuitePath | None = None
+    mirna_names: SuitePath | NameFile | None = None
+    """A list of miRNA names, for index pairs or for a matrix without names. Where its file
+    leaves doubt, a mapping of `path` and `sheet`, `column`, `header` or `encoding`."""
+    disease_names: SuitePath | NameFile | None = None
     """A list of disease names."""
     index_base: Literal[0, 1] | None = None
     """The index of the first name in each list."""
+    indices: bool | None = None
+    """Whether a pair list's whole numbers are indices. With false they are names like any other."""
+    shape: tuple[PositiveInt, PositiveInt] | None = None
+    """How many miRNAs and diseases there are, if index pairs have no lists and the last no pair."""
     threshold: float | None = None
     """Count values and labels of at least this as known. Without it, they must be 0 or 1."""
+
+    def name_file(self, axis: Axis) -> NameFile | None:
+        given = self.mirna_names if axis == "mirna" else self.disease_names
+        return NameFile.of(given, self.encoding) if given else None
 
     def is_known(self, values: Floats) -> Mask:
         return values == 1 if self.threshold is None else values >= self.threshold
@@ -56,8 +70,30 @@ class Reading:
     """How the file was read, a sentence at a time."""
 
 
-def unclear_value(value: object) -> str:
-    return (
-        f"holds {value}, which is neither 0 nor 1. Correct it, or set `threshold` to the "
-        "least value that counts as a known pair."
-    )
+THRESHOLD_ADVICE = "Correct it, or set `threshold` to the least value that counts as a known pair."
+AXES: tuple[Axis, Axis] = ("mirna", "disease")
+TITLES = {"mirna": "miRNA", "disease": "disease"}
+
+
+def list_understood(axis: Axis, listed: NameList) -> list[str]:
+    """How a list of names was read."""
+    below = f", below '{listed.above[-1]}'" if listed.above else ""
+    return [
+        f"The {TITLES[axis]} names are in {listed.place}{below}, from '{listed.names[0]}' on.",
+        *encoding_understood(listed.table, listed.names),
+    ]
+
+
+def encoding_understood(table: FileTable, names: Sequence[str]) -> list[str]:
+    """What a text file was read as, and the names that another encoding would spell otherwise."""
+    if table.encoding is None:
+        return []
+    told = f"{table.path.name} was read as {table.encoding}."
+    if table.encoding == "ascii" or not (names := [name for name in names if not name.isascii()]):
+        return [told]
+    shown = ", ".join(f"'{name}'" for name in names[:_NAMES_SHOWN])
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return [
+        f"{told} These names depend on that: {shown}{more}. If they look wrong, set `encoding`: "
+        "gbk and cp1252 are easily taken for each other."
+    ]

@@ -1,6 +1,7 @@
 """A user's pair list."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NoReturn
 
@@ -10,23 +11,30 @@ from mdbench import Array, Data, Ints, Mask, NameNote, suggest
 from mdbench.tables import (
     Columns,
     FileTable,
+    NameList,
     PairColumns,
     heading_key,
     name_key,
     number,
     pair_columns,
 )
-from mdbench_plugins.datasets.user_indices import named_by_lists
-from mdbench_plugins.datasets.user_options import FileOptions, Reading, unclear_value
-from mdbench_plugins.names.rename import from_reports, with_notes
+from mdbench_plugins.datasets.user_indices import read_grid
+from mdbench_plugins.datasets.user_options import (
+    THRESHOLD_ADVICE,
+    FileOptions,
+    Reading,
+    encoding_understood,
+)
+from mdbench_plugins.names.rename import with_notes
 
 _LABELS = re.compile(r"labels?|class|y|(is)?(known|associat(ed|ion))|interaction|relation|value")
 _PMIDS = re.compile(r"(pmid|pubmed(id)?)s?")
-_MIXED = re.compile(r"speci[es]+|organism|.*rna(type|category)")
+_MIXED = re.compile(r"species|organism|.*rna(type|category)")
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
-def read_pair_list(table: FileTable, options: FileOptions) -> Reading:
+def read_pair_list(table: FileTable, options: FileOptions, beside: Sequence[NameList]) -> Reading:
+    """`beside` are the lists of names that are in the same file."""
     found = pair_columns(table, options.mirna_column, options.disease_column, options.header)
     columns, label = found.columns, _label_column(found, options)
     kept = np.ones(len(table.rows) - columns.start, dtype=bool)
@@ -53,11 +61,17 @@ def read_pair_list(table: FileTable, options: FileOptions) -> Reading:
     keep(complete, "lack a name")
     keep(~_repeated_headers(found), "repeat the header")
     named = np.flatnonzero(kept)
-    found, grid = _grid(found, named, options)
+    found, grid = read_grid(found, named, options, beside)
     if label is not None:
         keep(_labels(columns, label, kept, options), "are not labelled as known")
-    data = _data(grid, np.flatnonzero(kept[named]), _pmids(found, np.flatnonzero(kept)))
-    return Reading(with_notes(data, notes), _understood(found, label, np.flatnonzero(kept)))
+    data = _data(grid.data, np.flatnonzero(kept[named]), _pmids(found, np.flatnonzero(kept)))
+    written = {*columns[found.mirna], *columns[found.disease]}
+    understood = [
+        *_understood(found, label, np.flatnonzero(kept)),
+        *encoding_understood(table, sorted(written)),
+        *grid.understood,
+    ]
+    return Reading(with_notes(data, notes), understood)
 
 
 def _repeated_headers(found: PairColumns) -> Mask:
@@ -95,8 +109,14 @@ def _label_column(found: PairColumns, options: FileOptions) -> int | None:
         for i in found.others
         if _could_be_labels(columns[i]) and not _filters(columns, i, options)
     ]
-    if len(found.others) == 1 and not columns.headings and (flags or options.threshold is not None):
-        return found.others[0]
+    after = [index for index in found.others if index > min(found.mirna, found.disease)]
+    spare = found.others if len(found.others) == 1 else [i for i in after if any(columns[i])]
+    if (
+        len(spare) == 1
+        and not columns.headings
+        and (flags == spare or options.threshold is not None)
+    ):
+        return spare[0]
     if options.threshold is not None:
         raise columns.table.error("`threshold` needs a column to test. Set `label_column`.")
     return _ask_for_label(columns, flags[0]) if flags else None
@@ -139,25 +159,13 @@ def _labels(columns: Columns, index: int, kept: Mask, options: FileOptions) -> M
     values = np.array([_label_value(cell) for cell in cells], dtype=float)
     if (unclear := options.is_unclear(values) & kept).any():
         row = int(unclear.argmax())
-        raise columns.error(
-            f"{columns.title(index)} {unclear_value(repr(cells[row]))} "
-            "If it holds no labels, set `label_column` to none.",
-            row,
-        )
+        # No threshold can settle a word or a blank.
+        advice = "Write 0 or 1 there." if np.isnan(values[row]) else THRESHOLD_ADVICE
+        if 2 * (options.is_unclear(values) & kept).sum() > kept.sum() and not (values == 0).any():
+            advice += " If it holds no labels, set `label_column` to none."
+        problem = f"holds {cells[row]!r}, which is neither 0 nor 1. {advice}"
+        raise columns.error(f"{columns.title(index)} {problem}", row)
     return options.is_known(values)
-
-
-def _grid(found: PairColumns, rows: Ints, options: FileOptions) -> tuple[PairColumns, Data]:
-    """Every row as if it were a known pair, so that a name with only zeros keeps its place."""
-    if options.mirna_names or options.disease_names:
-        return named_by_lists(found, rows, options)
-    if not found.told:
-        raise found.columns.table.error(
-            "which column holds the miRNAs cannot be told. Set `mirna_column` to its heading or "
-            "its number from 1 or, if these are indices, set `mirna_names` and `disease_names`."
-        )
-    mirnas, diseases = found.columns[found.mirna], found.columns[found.disease]
-    return found, from_reports((mirnas[row], diseases[row]) for row in rows.tolist())
 
 
 def _data(grid: Data, reports: Ints, pmids: list[list[int]] | None) -> Data:

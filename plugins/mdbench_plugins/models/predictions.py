@@ -28,6 +28,8 @@ class Predictions(Model):
     """The index of the first miRNA and disease, in a list of index pairs."""
     rows: Literal["mirnas", "diseases"] = "mirnas"
     """What the rows of a matrix without names are, or the first column of a list without any."""
+    encoding: str | None = None
+    """The encoding of the files of scores, such as gbk or cp1252."""
 
     def method_identity(self) -> object:
         return self.splits, self.scores
@@ -51,7 +53,9 @@ class Predictions(Model):
         if not path.is_file():
             raise InputError(f"{path}: no such file. Save the scores of '{listed.name}' there.")
         rows: Axis = "mirna" if self.rows == "mirnas" else "disease"
-        scores = read_scores(path, train.mirnas, train.diseases, self.index_base, rows)
+        scores = read_scores(
+            path, train.mirnas, train.diseases, self.index_base, rows, self.encoding
+        )
         folder.check_scores(listed, path, scores, (train.mirnas, train.diseases), train.known)
         # A query with no score stays NaN: a protocol that ranks more than was exported must fail.
         return np.where(np.isfinite(scores) | train.queries, scores, 0.0)

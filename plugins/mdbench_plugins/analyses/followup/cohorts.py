@@ -47,11 +47,15 @@ def tcga_breast(mirnas: Sequence[str]) -> Cohort:
 
 
 def own_cohort(
-    mirnas: Sequence[str], expression: Path, clinical: Path, headings: tuple[str, str, str]
+    mirnas: Sequence[str],
+    expression: Path,
+    clinical: Path,
+    headings: tuple[str, str, str],
+    encoding: str | None = None,
 ) -> Cohort:
     """`headings` are those of the clinical table's patient, time and event columns."""
-    outcomes = _read_outcomes(clinical, headings)
-    matrix = read_matrix(expression)
+    outcomes = _read_outcomes(clinical, headings, encoding)
+    matrix = read_matrix(expression, encoding=encoding)
     measured, patients, levels = matrix.rows or (), matrix.columns or (), matrix.values
     if _count_among(measured, outcomes) > _count_among(patients, outcomes):
         measured, patients, levels = patients, measured, levels.T
@@ -69,8 +73,8 @@ def own_cohort(
     return _joined(expression.name, headings[1], patients, chosen, outcomes)
 
 
-def _read_outcomes(path: Path, headings: tuple[str, str, str]) -> Outcomes:
-    columns = read_columns(path, headings)
+def _read_outcomes(path: Path, headings: tuple[str, str, str], encoding: str | None) -> Outcomes:
+    columns = read_columns(path, headings, encoding=encoding)
     outcomes: Outcomes = {}
     rows = zip(*(columns[heading] for heading in headings), strict=True)
     for row, (patient, time, event) in enumerate(rows):
