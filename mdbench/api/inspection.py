@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from mdbench.api.folder.survey import survey
 from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, NameNote
 from mdbench.core.parts import AXES
@@ -30,6 +31,8 @@ class Inspection:
     """The known pairs of each name: axis, name, degree."""
     notes: pd.DataFrame
     """What loading did to each name, or found of it: axis, action, name, detail."""
+    suite: dict[str, Any] | None = None
+    """For a folder, a suite that `mdbench.run` takes."""
 
 
 def inspect(
@@ -38,13 +41,40 @@ def inspect(
     coverage: bool = False,
     **options: object,
 ) -> Inspection:
-    """Describe a dataset or a file. `options` are its parameters, as in a suite.
+    """Describe a dataset, a file or a folder. `options` are its parameters, as in a suite.
 
-    With `coverage`, side data is read too, to count the names that it covers.
+    With `coverage`, side data is read too, to count the names that it covers. For a folder,
+    `associations` names the file that holds them, where that cannot be told.
     """
-    registry = Registry(plugins)
-    entry = _entry(source, registry, coverage, options)
-    loaded = LoadedDataset(Builder(registry, Path.cwd()).build("dataset", entry))
+    builder = Builder(Registry(plugins), Path.cwd())
+    if not _is_folder(source, builder.registry):
+        if "associations" in options:
+            raise InputError(f"`associations` is for folders, and {source} is none. Remove it.")
+        entry = _entry(source, builder.registry, coverage, options)
+        described = _described(LoadedDataset(builder.build("dataset", entry)), coverage)
+        if isinstance(source, str) and Path(source).is_dir():
+            remark = f"This is the built-in dataset. For the folder here, write ./{source}"
+            described.summary["understood"].append(remark)
+        return described
+    side = {"side": True} if coverage else {}
+    found = survey(Path(str(source)).expanduser(), builder, side | options)
+    described = _described(found.loaded, coverage)
+    findings = {"files": found.files, "questions": found.questions, "suite": found.suite}
+    return replace(described, summary=described.summary | findings, suite=found.suite)
+
+
+def _is_folder(source: Entry | Path, registry: Registry) -> bool:
+    if not isinstance(source, str | Path) or _is_dataset_name(source, registry):
+        return False
+    return source != "" and Path(source).expanduser().is_dir()
+
+
+def _is_dataset_name(source: str | Path, registry: Registry) -> bool:
+    names = map(str.casefold, registry.classes("dataset"))
+    return isinstance(source, str) and source.casefold() in names
+
+
+def _described(loaded: LoadedDataset, coverage: bool) -> Inspection:
     data = loaded.data
     notes = [*data.notes, *_twin_notes(data)]
     degrees = _degrees(data)
@@ -60,7 +90,9 @@ def inspect(
         "evidence": sorted(data.evidence.keys() - {"pair"}),
         "notes": _counted(notes),
         "side_data": {
-            name: _coverage(loaded, name) if coverage else None for name in sorted(loaded.available)
+            name: _coverage(loaded, name) if coverage else None
+            for name in sorted(loaded.available)
+            if not name.startswith("listed-")
         },
     }
     return Inspection(summary, degrees, pd.DataFrame(notes, columns=NameNote._fields))
@@ -73,13 +105,12 @@ def _entry(
         if options:
             raise InputError("Give the parameters within the entry, or give the dataset by name.")
         return source
-    names = registry.classes("dataset")
-    if isinstance(source, str) and source.casefold() in map(str.casefold, names):
+    if _is_dataset_name(source, registry):
         return {"name": source, **options}
     if isinstance(source, str) and not Path(source).expanduser().exists():
         is_path = Path(source).suffix[1:].isalpha()  # hmdd3.2-788x374 has no file suffix.
-        remedy = "Check the path." if is_path else suggest(source, names)
-        raise InputError(f"{source}: there is no such file or dataset. {remedy}")
+        remedy = "Check the path." if is_path else suggest(source, registry.classes("dataset"))
+        raise InputError(f"{source}: there is no such file, folder or dataset. {remedy}")
     return {"name": FILE_DATASET, "path": source, "side": side, **options}
 
 

@@ -1,4 +1,4 @@
-"""mdbench inspect: what was understood of a dataset or a file."""
+"""mdbench inspect: what was understood of a dataset, a file or a folder."""
 
 import json
 from pathlib import Path
@@ -24,12 +24,25 @@ def _column(given: str) -> str | int:
     return int(given) if given.isdecimal() else given
 
 
+def _name_file(given: str) -> object:
+    if not given.startswith("{"):
+        return given
+    import yaml
+
+    try:
+        return yaml.safe_load(given)
+    except yaml.YAMLError:
+        raise click.BadParameter('write it as "{path: FILE, header: true}".') from None
+
+
 @click.command("inspect")
-@click.argument("source", metavar="DATASET-OR-FILE")
+@click.argument("source", metavar="DATASET-FILE-OR-FOLDER")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--notes", is_flag=True, help="List each name that was merged, dropped or unmatched.")
 @click.option("--coverage", is_flag=True, help="Look the names up in side data, such as MeSH.")
+@click.option("--associations", metavar="FILE", help="In a folder, the file of known pairs.")
 @click.option("--sheet", help="The sheet of a workbook, or the variable of an npz or .mat file.")
+@click.option("--encoding", help="Of the text files, such as gbk or cp1252.")
 @click.option("--layout", type=click.Choice(["pairs", "matrix"]), help="A row or a cell a pair.")
 @click.option("--header", type=bool, help="Whether a pair list starts with a header.")
 @click.option(
@@ -41,9 +54,16 @@ def _column(given: str) -> str | int:
     "--where", multiple=True, callback=_filters, metavar="COLUMN=VALUE", help="Keep these rows."
 )
 @click.option("--rows", type=click.Choice(["mirnas", "diseases"]), help="What a matrix's rows are.")
-@click.option("--mirna-names", type=Path, metavar="FILE", help="Names for indices or rows.")
-@click.option("--disease-names", type=Path, metavar="FILE", help="Likewise.")
+@click.option(
+    "--mirna-names",
+    type=_name_file,
+    metavar="FILE",
+    help='Names for indices or rows. Or a mapping, as in "{path: FILE, header: true}".',
+)
+@click.option("--disease-names", type=_name_file, metavar="FILE", help="Likewise.")
 @click.option("--index-base", type=click.IntRange(0, 1), help="The index of the first name.")
+@click.option("--indices", type=bool, help="Whether a pair list's whole numbers are indices.")
+@click.option("--shape", type=int, nargs=2, help="How many miRNAs and diseases the indices span.")
 @click.option("--threshold", type=float, help="The least value that counts as a known pair.")
 @click.option(
     "--names",
@@ -54,19 +74,26 @@ def _column(given: str) -> str | int:
 def command(
     source: str, as_json: bool, notes: bool, coverage: bool, plugins: tuple[Path, ...], **given: Any
 ) -> None:
-    """Show what was understood of a dataset or of your own file.
+    """Show what was understood of a dataset, of your own file, or of a folder of data.
+
+    For a folder it prints a suite that runs, so `mdbench inspect FOLDER > suite.yaml` saves one.
 
     The options from --sheet to --names are the parameters of the `file` dataset, which a suite
     and the messages write with underscores: --index-base is `index_base`.
     """
     from mdbench.api.inspection import inspect
-    from mdbench.report.inspection import note_lines, summary_lines
+    from mdbench.report.inspection import folder_lines, note_lines, summary_lines
 
+    given["shape"] = given["shape"] and list(given["shape"])
     options = {name: value for name, value in given.items() if value is not None}
     found = inspect(source, plugins, coverage, **options)
     if as_json:
         listed = {"name_notes": found.notes.to_dict("records")} if notes else {}
         say(json.dumps(found.summary | listed, indent=2))
         return
-    for line in (*summary_lines(found.summary), *(note_lines(found.notes) if notes else ())):
+    more = note_lines(found.notes) if notes else ()
+    lines = (
+        folder_lines(found.summary, more) if found.suite else (*summary_lines(found.summary), *more)
+    )
+    for line in lines:
         say(line)

@@ -1,9 +1,47 @@
 """An inspection, for a terminal."""
 
-from collections.abc import Iterator, Mapping
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
+import yaml
+
+from mdbench.core.text import printable
+
+_MOST_UNUSED = 20
+
+
+def folder_lines(summary: Mapping[str, Any], more: Iterable[str] = ()) -> Iterator[str]:
+    """A suite file, with all that was found of a folder in its comments."""
+    for line in (*_file_lines(summary["files"]), "", *summary_lines(summary), *more):
+        yield _comment(line)
+    if summary["questions"]:
+        yield from map(_comment, ("", "Left out until you have answered:"))
+        yield from (_comment(f"  {question}") for question in summary["questions"])
+    yield from map(_comment, ("", "Save this as suite.yaml, and run `mdbench run suite.yaml`."))
+    yield "# `side: true` on the dataset gives `leak-free` MeSH similarity, looked up by name."
+    if len(summary["suite"]["similarities"]) > 1:
+        yield "# The recipe `supplied` has the folder's matrices, and is marked as leaking."
+        yield "# One that you know to owe nothing to the associations may go in a leak-free recipe."
+    # Escapes keep a path whole in whatever encoding the output is redirected.
+    text = yaml.safe_dump({"suites": {"folder": summary["suite"]}}, sort_keys=False, width=1000)
+    yield from text.splitlines()
+
+
+def _comment(line: str) -> str:
+    return f"# {printable(line)}".rstrip()
+
+
+def _file_lines(files: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    unused = [each for each in files if each["role"] == "not used"]
+    for each in files[: len(files) - len(unused) + _MOST_UNUSED]:
+        yield f"{each['role']}: {each['file']}"
+        yield from textwrap.wrap(
+            each["detail"], 96, initial_indent="    ", subsequent_indent="    "
+        )
+    if len(unused) > _MOST_UNUSED:
+        yield f"not used: {len(unused) - _MOST_UNUSED:,} more, which --json lists"
 
 
 def summary_lines(summary: Mapping[str, Any]) -> Iterator[str]:

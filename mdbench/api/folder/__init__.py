@@ -1,0 +1,1 @@
+"""From a published data folder to a suite: what each file is, and what cannot be told."""

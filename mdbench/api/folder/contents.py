@@ -1,0 +1,284 @@
+"""What each table of a folder could be, judged by itself."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from os import walk
+from os.path import commonpath
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from mdbench.core.dataset import MAX_SIDE
+from mdbench.core.parts import AXES, Axis
+from mdbench.errors import InputError
+from mdbench.results.output import LEDGER
+from mdbench.tables import (
+    FileTable,
+    Matrix,
+    NameList,
+    axis_in,
+    axis_of,
+    edges_of,
+    is_pair_list,
+    matrix_of,
+    pair_columns,
+    pairs_in_rows,
+    read_tables,
+)
+from mdbench.tables.binary import ARRAYS, WORKBOOKS
+from mdbench.tables.list_columns import list_tables
+from mdbench.tables.name_lists import readings_of
+from mdbench.tables.table import (
+    MAX_ARRAY_BYTES,
+    TOP_ROWS,
+    check_bytes,
+    mostly_numbers,
+    whole_number,
+)
+from mdbench.tables.words import headed
+
+MAX_FILES = 500
+_MOST_LISTED = 20
+_WIDEST_LIST = 12
+_TEXT = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data", ".edges", ".edgelist", ".list")
+_NOT_READ = {
+    (".zip", ".rar", ".7z", ".gz", ".tgz", ".tar", ".bz2", ".xz"): "an archive: unpack it",
+    (".pkl", ".pickle", ".pt", ".pth"): "a pickle, which could run code: save it as npy or csv",
+    (
+        ".rda",
+        ".rdata",
+        ".rds",
+        ".json",
+        ".h5",
+        ".parquet",
+    ): "this format is not read: save it as csv",
+}
+_NO_DATA = re.compile(
+    r"[.~]|__|(readme|licen[cs]e|requirements|venv$|node_modules$)", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """A file, or one sheet or variable of it."""
+
+    path: Path
+    sheet: str | None = None
+    kind: Literal["associations", "similarity", "names", "other"] = "other"
+    about: str = ""
+    axis: Axis | None = None
+    """The side that its names, or else its title, point to."""
+    size: int = 0
+    """How many entities a similarity has."""
+    is_named: bool = False
+    """Whether a similarity has its own names."""
+    is_edge_list: bool = False
+    is_binary: bool = False
+    lists: Sequence[NameList] = ()
+    """The ways to read it as a list of names."""
+    orientations: Sequence[dict[str, Any]] = ()
+    """The options of `file` for each way round that associations could be."""
+
+    @property
+    def source(self) -> dict[str, Any]:
+        """How a suite refers to it."""
+        sheet = {"sheet": self.sheet} if self.sheet else {}
+        return {"path": self.path.as_posix(), **sheet}
+
+    @property
+    def is_matrix(self) -> bool:
+        return any("rows" in way for way in self.orientations)
+
+    @property
+    def title(self) -> str:
+        return f"{self.path.stem} {self.sheet or ''}".strip()
+
+    def shown(self, folder: Path) -> str:
+        inside = self.path.is_relative_to(folder)
+        file = (self.path.relative_to(folder) if inside else self.path).as_posix()
+        return f"{file} [{self.sheet}]" if self.sheet else file
+
+    def nearness(self, other: "Item") -> int:
+        """How much of their paths two items share."""
+        if self.path.anchor != other.path.anchor:
+            return 0
+        return len(Path(commonpath([self.path, other.path])).parts)
+
+
+def items_in(folder: Path, encoding: str | None) -> list[Item]:
+    files: list[Path] = []
+    for file in _files(folder):
+        files.append(file)
+        if len(files) > MAX_FILES:
+            raise InputError(f"{folder}: it has over {MAX_FILES} data files. Name a subfolder.")
+    read = (file for file in files if not _why_not_read(file))
+    check_bytes(folder, sum(file.stat().st_size for file in read), MAX_ARRAY_BYTES)
+    return [item for file in files for item in items_of(file, folder, encoding)]
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in walk(folder):
+        # The tables of a run that was written here are no part of the data.
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not _NO_DATA.match(name) and not Path(parent, name, LEDGER).exists()
+        )
+        for file in (Path(parent, name) for name in sorted(names) if not _NO_DATA.match(name)):
+            is_data = file.suffix.lower() in (*_TEXT, *WORKBOOKS, *ARRAYS) or _why_not_read(file)
+            if is_data and file.is_file():
+                yield file
+
+
+def _why_not_read(file: Path) -> str:
+    suffix = file.suffix.lower()
+    return next((why for suffixes, why in _NOT_READ.items() if suffix in suffixes), "")
+
+
+def items_of(file: Path, folder: Path, encoding: str | None) -> Iterator[Item]:
+    if why := _why_not_read(file):
+        yield Item(file, about=why)
+        return
+    try:
+        tables = read_tables(file, encoding=encoding)
+    except InputError as error:
+        yield Item(file, about=reason(error, file))
+        return
+    for table in tables:
+        item = _judged(Item(file, table.sheet if len(tables) > 1 else None), table, encoding)
+        parent = file.parent.name if file.parent != folder else ""
+        titles = (table.sheet or "", file.stem, parent)
+        yield replace(item, axis=item.axis or next(filter(None, map(axis_in, titles)), None))
+
+
+def listing(items: Sequence[Item], folder: Path) -> str:
+    lines = [f"{each.shown(folder)}: {each.about}" for each in items[:_MOST_LISTED]]
+    if len(items) > _MOST_LISTED:
+        lines.append(f"and {len(items) - _MOST_LISTED:,} more")
+    return "".join(f"\n  {line}" for line in lines)
+
+
+def reason(error: InputError, file: Path) -> str:
+    """A message about `file`, without the path that opens it."""
+    return str(error).removeprefix(str(file)).lstrip(":, ")
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _judged(item: Item, table: FileTable, encoding: str | None) -> Item:
+    if upright := pairs_in_rows(table):
+        return _as_pairs(item, upright)
+    is_squarish = abs(table.shape[0] - table.shape[1]) <= TOP_ROWS
+    matrix = _matrix(table) if is_squarish else None
+    if matrix and len(matrix.values) == matrix.values.shape[1] > 1 and _is_similarity(matrix):
+        return _as_square(item, matrix)
+    if names := _as_names(item, table, encoding):
+        return names
+    if edges := _as_edges(item, table):
+        return edges
+    if is_pair_list(table) and table.width > 1:
+        return _as_pairs(item, table)
+    matrix = matrix or _matrix(table)
+    if matrix is None or min(matrix.values.shape) < 2:
+        return replace(item, about="neither a matrix, pairs nor a list of names")
+    values, shape = np.nan_to_num(matrix.values), " x ".join(map(str, matrix.values.shape))
+    if (values % 1 != 0).any() or len(np.unique(values)) > 10:
+        return replace(item, about=f"a {shape} matrix of features or scores")
+    ways = ({"rows": "mirnas"}, {"rows": "diseases"})
+    return replace(item, kind="associations", about=f"a {shape} matrix", orientations=ways)
+
+
+def _matrix(table: FileTable) -> Matrix | None:
+    with suppress(InputError):
+        return matrix_of(table)
+    return None
+
+
+def _is_similarity(matrix: Matrix) -> bool:
+    values = np.nan_to_num(matrix.values)
+    if matrix.rows and matrix.columns:
+        return 2 * len(set(matrix.rows) & set(matrix.columns)) > len(matrix.rows)
+    return matrix.is_symmetric() or bool((values % 1 != 0).any() and (np.diag(values) > 0).all())
+
+
+def _as_square(item: Item, matrix: Matrix) -> Item:
+    names, size = matrix.rows or matrix.columns, len(matrix.values)
+    return replace(
+        item,
+        kind="similarity",
+        about=f"a {size} x {size} matrix",
+        axis=axis_of(names or ()),
+        size=size,
+        is_named=bool(names),
+        is_binary=bool(np.isin(matrix.values, (0, 1)).all()),
+        lists=[NameList(names, table=replace(matrix.table, rows=[]))] if names else (),
+    )
+
+
+def _as_names(item: Item, table: FileTable, encoding: str | None) -> Item | None:
+    if min(table.shape) > _WIDEST_LIST or max(table.shape) > MAX_SIDE + TOP_ROWS:
+        return None
+    try:
+        if table.encoding:
+            (table,) = list_tables(item.path, None, encoding)
+        readings = list(readings_of(table))
+    except InputError:
+        return None
+    names = readings[0].names
+    columns = [table.column(index) for index in range(min(table.width, _WIDEST_LIST))]
+    has_both_sides = set(AXES) <= set(map(axis_of, columns)) or any(
+        all(headed(row, axis) for axis in AXES) for row in table.rows[:TOP_ROWS]
+    )
+    is_one_line = min(table.shape) == 1
+    numeric = sum(map(mostly_numbers, columns))
+    if (
+        10 * len(set(names)) < 9 * len(names) - 10
+        or has_both_sides
+        or (numeric > 1 and not is_one_line)
+    ):
+        return None
+    if mostly_numbers(names) and not all(map(str.isdecimal, names)):
+        return None
+    if not is_one_line and _as_edges(item, table):
+        return None
+    about = f"a list of {len(names):,} names"
+    return replace(item, kind="names", about=about, axis=readings[0].axis, lists=readings)
+
+
+def _as_edges(item: Item, table: FileTable) -> Item | None:
+    if all(
+        whole_number(cell) is not None
+        for row in table.rows[1 :: len(table.rows) // 2000 + 1]
+        for cell in row
+    ):
+        return None
+    try:
+        edges = edges_of(table)
+    except InputError:
+        return None
+    if edges is None or not edges.links_one_side():
+        return None
+    return replace(
+        item,
+        kind="similarity",
+        about=f"a list of {len(edges.values):,} edges",
+        axis=axis_of(edges.names or ()),
+        size=edges.size,
+        is_named=edges.names is not None,
+        is_edge_list=True,
+    )
+
+
+def _as_pairs(item: Item, table: FileTable) -> Item:
+    ways: Sequence[dict[str, Any]] = ()
+    with suppress(InputError):  # Reading it as a dataset will say why.
+        found = pair_columns(table)
+        ends = found.mirna + 1, found.disease + 1
+        ways = [{"mirna_column": a, "disease_column": b} for a, b in (ends, ends[::-1])]
+    about = f"a list of pairs, in {len(table.rows):,} rows"
+    return replace(item, kind="associations", about=about, orientations=ways)
