@@ -20,7 +20,15 @@ from mdbench.tables.pairs import PairColumns, is_pair_list, pair_columns, pairs_
 from mdbench.tables.reading import is_wide, only_table, read_table, read_tables, read_text
 from mdbench.tables.scores import read_scores
 from mdbench.tables.table import FileTable, number, whole_number
-from mdbench.tables.words import axis_in, axis_named, axis_of, heading_key, is_mirna, mostly_mirnas
+from mdbench.tables.words import (
+    are_automatic,
+    axis_in,
+    axis_named,
+    axis_of,
+    heading_key,
+    is_mirna,
+    mostly_mirnas,
+)
 
 __all__ = [
     "Columns",
@@ -30,6 +38,7 @@ __all__ = [
     "NameFile",
     "NameList",
     "PairColumns",
+    "are_automatic",
     "axis_in",
     "axis_named",
     "axis_of",

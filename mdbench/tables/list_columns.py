@@ -15,6 +15,7 @@ from mdbench.tables.table import FileTable, filled, mostly_numbers, number, whol
 from mdbench.tables.words import are_sequences, axis_of, heading_key, is_rna, numbers_rows
 
 _QUOTED = re.compile(r'"[^"]*"')
+_LITERAL = re.compile(r"'([^']*)'|\"([^\"]*)\"")
 _BARE_COMMA = re.compile(r",(?! )")
 _NUMBERED_WITH_SPACES = (
     re.compile(r'"?(\d{1,9})"?[.):]? +(.+)'),
@@ -52,11 +53,21 @@ def _text_table(path: Path, text: str) -> FileTable:
         for place, line in enumerate(text.split("\n"), 1)
         if line.strip(',;\t" ') and not line.startswith("```")
     }
+    if listed := _in_one_line(text.strip()):
+        return FileTable(path, [listed], [1])
     separator = _separator(list(lines.values()))
     if separator is None:
         return FileTable(path, _cut_at_numbers(list(lines.values())), list(lines))
     table = split(path, text, separator)
     return _with_whole_names(table, lines) if separator == "," else table
+
+
+def _in_one_line(text: str) -> list[str]:
+    """The names of a list as Python or JSON prints it, or of RNAs with spaces between them."""
+    if text.startswith("[") and text.endswith("]"):
+        return [single or double for single, double in _LITERAL.findall(text)]
+    words = [] if "\n" in text else text.split(" ")
+    return words if all(is_rna(word) and "," not in word for word in words) else []
 
 
 def _separator(lines: Sequence[str]) -> str | None:

@@ -13,7 +13,7 @@ from mdbench.errors import InputError
 from mdbench.tables.columns import first_full_row
 from mdbench.tables.reading import read_table
 from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers, number, whole_number
-from mdbench.tables.words import axis_named, numbers_rows
+from mdbench.tables.words import are_automatic, axis_named, numbers_rows
 
 _MISSING = {"", "na", "nan", "n/a", "#n/a", "null"}
 _TRUTH = {"true": 1.0, "false": 0.0}
@@ -32,6 +32,11 @@ class Matrix:
     start: int = 0
     unread: tuple[str, ...] = ()
     """The columns that were left out, each with the reason."""
+
+    def own_names(self) -> tuple[str, ...] | None:
+        """The names of a square matrix's entities, from either edge, unless they only count."""
+        edges = (names for names in (self.rows, self.columns) if names)
+        return next((names for names in edges if not are_automatic(names)), None)
 
     def is_symmetric(self) -> bool:
         """Whether it is square, and its triangles agree nearly as a similarity's do."""

@@ -149,7 +149,7 @@ def _labels_of_similarity(table: FileTable) -> tuple[str, ...] | None:
         matrix = matrix_of(table)
     except InputError:
         return None
-    return (matrix.rows or matrix.columns) if matrix.is_symmetric() else None
+    return matrix.own_names() if matrix.is_symmetric() else None
 
 
 def _numbered(found: NameColumn, numbers: Sequence[int]) -> NameList:

@@ -102,6 +102,13 @@ def headed(row: Sequence[str], axis: Axis) -> list[int]:
     return []
 
 
+def are_automatic(names: Sequence[str]) -> bool:
+    """Whether `names` only count, as 0, 1, 2 and R's V1, V2, V3 do."""
+    found = [re.fullmatch(r"(?:V|X|mirna-|disease-)?([0-9]{1,9})", name) for name in names]
+    numbers = [int(each[1]) for each in found if each]
+    return bool(numbers) and numbers == list(range(numbers[0], numbers[0] + len(names)))
+
+
 def axis_named(heading: str) -> Axis | None:
     """The side that a heading names. Of a corner such as miRNA/disease, the first part counts."""
     first = re.split(r"[/\\]", heading)[0]

@@ -76,7 +76,7 @@ def every_pair_with_a_label_and_no_names():
 
 
 def diseases_first_with_plain_lists():
-    save("data/known.txt", PAIRS[:, ::-1] + 1, sep="\t")
+    save("data/known.txt", [(j + 1, i + 1, 1) for i, j in PAIRS], sep=" ")
     save("data/negative.txt", np.argwhere(~KNOWN)[::3, ::-1] + 1, sep="\t")
     save("data/miRNA number.txt", "\r\n".join(MIRNAS), "utf-16")
     save("data/disease number.txt", "\n".join(DISEASES))
@@ -137,7 +137,16 @@ def pairs_of_database_keys():
     save("data/e.npy", SEMANTIC)
 
 
+def saved_by_r():
+    matrix_with_numbered_lists()
+    save("data/m-d.csv", pd.DataFrame(ONES, range(1, 41), range(1, 26)).add_prefix("V"), **LABELS)
+    save("data/d-d.csv", pd.DataFrame(SEMANTIC, columns=range(1, 26)).add_prefix("V"), header=True)
+    mangled = [name.replace("-", ".") for name in MIRNAS]
+    save("data/m-m.csv", pd.DataFrame(KERNEL, MIRNAS, mangled), **LABELS)
+
+
 LAYOUTS = [
+    saved_by_r,
     pairs_of_database_keys,
     matrix_with_numbered_lists,
     transposed_with_headings_and_extras,

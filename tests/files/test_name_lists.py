@@ -48,6 +48,8 @@ MIRNA_LISTS = [
     lines("{name}\tGGCUA", MIRNAS),
     "Accession,ID\n" + lines("MI000006{n},{name}", MIRNAS),
     "mir-a,mir-b,mir-c\n",
+    "mir-a mir-b mir-c",
+    str(list(MIRNAS)),
 ]
 
 

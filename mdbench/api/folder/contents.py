@@ -36,9 +36,10 @@ from mdbench.tables.table import (
     TOP_ROWS,
     check_bytes,
     mostly_numbers,
+    number,
     whole_number,
 )
-from mdbench.tables.words import headed
+from mdbench.tables.words import are_automatic, headed, heading_key
 
 MAX_FILES = 500
 _MOST_LISTED = 20
@@ -201,13 +202,14 @@ def _matrix(table: FileTable) -> Matrix | None:
 
 def _is_similarity(matrix: Matrix) -> bool:
     values = np.nan_to_num(matrix.values)
-    if matrix.rows and matrix.columns:
-        return 2 * len(set(matrix.rows) & set(matrix.columns)) > len(matrix.rows)
+    if matrix.rows and matrix.columns and not are_automatic(matrix.columns):
+        shared = set(map(heading_key, matrix.rows)) & set(map(heading_key, matrix.columns))
+        return 2 * len(shared) > len(matrix.rows)
     return matrix.is_symmetric() or bool((values % 1 != 0).any() and (np.diag(values) > 0).all())
 
 
 def _as_square(item: Item, matrix: Matrix) -> Item:
-    names, size = matrix.rows or matrix.columns, len(matrix.values)
+    names, size = matrix.own_names(), len(matrix.values)
     return replace(
         item,
         kind="similarity",
@@ -223,6 +225,8 @@ def _as_square(item: Item, matrix: Matrix) -> Item:
 def _as_names(item: Item, table: FileTable, encoding: str | None) -> Item | None:
     if min(table.shape) > _WIDEST_LIST or max(table.shape) > MAX_SIDE + TOP_ROWS:
         return None
+    if min(table.shape) > 1 and _has_values(table):
+        return None
     try:
         if table.encoding:
             (table,) = list_tables(item.path, None, encoding)
@@ -230,24 +234,30 @@ def _as_names(item: Item, table: FileTable, encoding: str | None) -> Item | None
     except InputError:
         return None
     names = readings[0].names
-    columns = [table.column(index) for index in range(min(table.width, _WIDEST_LIST))]
-    has_both_sides = set(AXES) <= set(map(axis_of, columns)) or any(
-        all(headed(row, axis) for axis in AXES) for row in table.rows[:TOP_ROWS]
-    )
-    is_one_line = min(table.shape) == 1
-    numeric = sum(map(mostly_numbers, columns))
-    if (
-        10 * len(set(names)) < 9 * len(names) - 10
-        or has_both_sides
-        or (numeric > 1 and not is_one_line)
-    ):
+    repeats = len(names) - len(set(names))
+    has_fractions = mostly_numbers(names) and not all(map(str.isdecimal, names))
+    if repeats > len(names) / 10 + 1 or has_fractions or _has_both_sides(table):
         return None
-    if mostly_numbers(names) and not all(map(str.isdecimal, names)):
-        return None
-    if not is_one_line and _as_edges(item, table):
+    if min(table.shape) > 1 and _as_edges(item, table):
         return None
     about = f"a list of {len(names):,} names"
     return replace(item, kind="names", about=about, axis=readings[0].axis, lists=readings)
+
+
+def _first_columns(table: FileTable) -> list[list[str]]:
+    return [table.column(index) for index in range(min(table.width, _WIDEST_LIST))]
+
+
+def _has_values(table: FileTable) -> bool:
+    """Whether it is all numbers, or has the columns of a narrow matrix."""
+    columns = [cells for cells in _first_columns(table) if any(cells)]
+    binary = [cells for cells in columns if {*map(number, cells[1:])} <= {0, 1}]
+    return len(binary) > 1 or all(map(mostly_numbers, columns))
+
+
+def _has_both_sides(table: FileTable) -> bool:
+    is_headed = any(all(headed(row, axis) for axis in AXES) for row in table.rows[:TOP_ROWS])
+    return is_headed or set(AXES) <= set(map(axis_of, _first_columns(table)))
 
 
 def _as_edges(item: Item, table: FileTable) -> Item | None:
@@ -276,9 +286,11 @@ def _as_edges(item: Item, table: FileTable) -> Item | None:
 
 def _as_pairs(item: Item, table: FileTable) -> Item:
     ways: Sequence[dict[str, Any]] = ()
-    with suppress(InputError):  # Reading it as a dataset will say why.
-        found = pair_columns(table)
-        ends = found.mirna + 1, found.disease + 1
-        ways = [{"mirna_column": a, "disease_column": b} for a, b in (ends, ends[::-1])]
+    for header in (None, True):
+        with suppress(InputError):  # Reading it as a dataset will say why.
+            found = pair_columns(table, header=header)
+            ends = found.mirna + 1, found.disease + 1
+            ways = [{"mirna_column": a, "disease_column": b} for a, b in (ends, ends[::-1])]
+            break
     about = f"a list of pairs, in {len(table.rows):,} rows"
     return replace(item, kind="associations", about=about, orientations=ways)

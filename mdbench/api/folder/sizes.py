@@ -1,6 +1,5 @@
 """What the sizes of a folder's lists and similarities say of one reading of its associations."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,19 +10,15 @@ from mdbench.core.parts import AXES, Axis
 from mdbench.host.names import name_rules
 from mdbench.tables import axis_of
 from mdbench.tables.table import mostly_numbers
+from mdbench.tables.words import are_automatic
 
-_NUMBERED = re.compile(r"((mirna|disease)-)?\d+")
 _EXACT, _ROOMY = 2, 1
 """How well a size fits. It is roomy if the last indices would have no pair."""
 
 
 def is_numbered(data: Data, axis: Axis) -> bool:
     """Whether the file has no names for a side, but only positions."""
-    names = data.names(axis)
-    if not all(map(_NUMBERED.fullmatch, names)):
-        return False
-    first, last = (int(name.rpartition("-")[2]) for name in (names[0], names[-1]))
-    return last - first == len(names) - 1
+    return are_automatic(data.names(axis))
 
 
 def keys_of(names: Sequence[str], axis: Axis) -> tuple[str, ...]:

@@ -13,8 +13,10 @@ from mdbench.tables import (
     Matrix,
     NameFile,
     NameList,
+    are_automatic,
     case_key,
     edges_of,
+    heading_key,
     lists_among,
     matrix_of,
     name_readings,
@@ -90,8 +92,12 @@ class SuppliedMatrix(Similarity):
         return Part.of((np.fmin(values, values.T) + np.fmax(values, values.T)) / 2)
 
     def _labels(self, matrix: Matrix, orders: Sequence[Names], axis: Axis) -> tuple[Names, Names]:
-        if not self.names and (either := matrix.rows or matrix.columns):
-            return matrix.rows or either, matrix.columns or either
+        either = matrix.own_names() if self.in_order else matrix.rows or matrix.columns
+        if either and not self.names:
+            rows, columns = matrix.rows or either, matrix.columns or either
+            # R writes a full stop for each space, comma and hyphen in its columns' names.
+            is_mangled = list(map(heading_key, rows)) == list(map(heading_key, columns))
+            return rows, rows if is_mangled or are_automatic(columns) else columns
         size = len(matrix.values)
         order = next((names for names in orders if len(names) == size), None)
         lists = self._lists(axis)
