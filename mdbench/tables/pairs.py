@@ -105,7 +105,8 @@ def pair_columns(
         second = _remaining(columns, first, "disease")
     if first == second:
         raise table.error("`mirna_column` and `disease_column` are the same. Change one.")
-    if mirna is None or disease is None:
+    is_headed = all(headed(columns.headings, axis) for axis in AXES)
+    if (mirna is None or disease is None) and not is_headed:
         _refuse_one_side(columns, first, second)
     return PairColumns(columns, first, second)
 
