@@ -182,7 +182,7 @@ def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
     tables = results.files()
     drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
     code = [file_digest(HOST / part) for part in ("report", "drawing")]
-    key = digest(*drawn_from, code, library_version("matplotlib"))
+    key = digest(*drawn_from, results.manifest.get("focus"), code, library_version("matplotlib"))
     figures = store.drawings(key, lambda: draw_figures(results))
     return tables | figures | render_pages(results, figures)
 

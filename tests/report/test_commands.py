@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 import mdbench
 from mdbench.cli import compare, report
+from mdbench.report.selection import selected
 from tests.report.made_up import AWKWARD, METRICS, cell, results_of
 
 AUC = {"auc": METRICS["auc"]}
@@ -128,6 +129,12 @@ def test_methods_are_chosen_ordered_and_renamed_and_none_gains_by_it(four, tmp_p
 def test_a_bad_choice_is_refused(four, options, message):
     with pytest.raises(mdbench.InputError, match=message):
         mdbench.redraw(four, **options)
+
+
+def test_two_names_can_be_swapped(four):
+    results = mdbench.Results.open(four)
+    named, shown = selected(results, ["a"], {"a": "b", "b": "a"})
+    assert list(named.table["model"]) == ["top", "b", "a", "degree"] and shown == ["b"]
 
 
 def test_a_report_is_not_written_over_another_run_nor_given_folds_that_were_not_kept(

@@ -133,8 +133,7 @@ def _metrics(results: Results) -> Iterator[str]:
         if label not in apart
     ]
     if phrases:
-        *others, last = phrases
-        yield f"We measured {'; '.join(others)}; and {last}." if others else f"We measured {last}."
+        yield f"We measured {joined(phrases)}."
     earlier = ""
     for rule, figures in thresholded.items():
         names = joined(list(figures.values()))
