@@ -1,12 +1,11 @@
-"""Run the suites of benchmarks.yaml into reports/, then write its index and replication record."""
+"""Run the suites of benchmarks.yaml, keep their results in reports/, and write its pages."""
 
 import sys
 from pathlib import Path
 
 import click
-from record.index import index_page
-from record.replication import replication_page
-from record.stored import Stored
+from record.index import pages_of
+from record.stored import Stored, keep
 
 import mdbench
 
@@ -27,12 +26,13 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
             stored.suite(name)  # A misspelt name should stop the command before any long run.
         for name in () if pages_only else suites or stored.names:
             click.echo(f"Running {name}")
-            results = mdbench.run(SUITES, name, out=out / name, jobs=jobs, progress=True)
-            _drop_bulk(out / name)
+            whole = REPORTS.parent / "results" / name
+            results = mdbench.run(SUITES, name, out=whole, jobs=jobs, progress=True)
+            keep(whole, out / name)
             if results.failed:
                 failed.append(name)
         out.mkdir(parents=True, exist_ok=True)
-        pages = {"README.md": index_page(stored), "replication.md": replication_page(stored)}
+        pages = pages_of(stored)
     except mdbench.MdbenchError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2 if isinstance(error, mdbench.InputError) else 1)
@@ -41,13 +41,6 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
         click.echo(f"Wrote {out / name}")
     if failed:
         raise click.ClickException(f"Some results failed in: {', '.join(failed)}.")
-
-
-def _drop_bulk(folder: Path) -> None:
-    """These files would double the folder's size, and results.json.gz can give them again."""
-    for pattern in ("details/*.csv", "figures/**/*.pdf", "*.tex", "tables/*.tex"):
-        for file in folder.glob(pattern):
-            file.unlink()
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ def floor_and_leaks(stored: Stored, name: str, metric: str, model: str = "pmfmda
 
 
 def picture(section: Section, label: str, stem: str, caption: str) -> None:
-    section.say(f"[![{caption}]({study_path(label, f'{stem}.png')})]({study_path(label)})")
+    section.say(f"![{caption}]({study_path(label, f'{stem}.png')})")
 
 
 def counts_table(section: Section, counts: pd.DataFrame, model: str) -> None:

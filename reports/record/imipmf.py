@@ -63,7 +63,8 @@ def tables2_3(section: Section, stored: Stored) -> None:
 def new_candidates(section: Section, stored: Stored) -> None:
     section.say(
         "The paper says that it ranked brain and kidney cancer too, but its text gives no figure. "
-        f"These are the [top ten new candidates]({study_path('imipmf-new-candidates')})."
+        "These are the [top ten new candidates]"
+        f"({study_path('imipmf-new-candidates', 'candidates.csv')})."
     )
     section.marks[NOT_COMPARABLE] += 1
     counts_table(section, stored.study("imipmf-new-candidates", "counts"), "imipmf")

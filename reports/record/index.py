@@ -4,58 +4,57 @@ import contextlib
 
 from mdbench import markdown_text
 from record.claims import counts_table
+from record.leaderboard import leaderboard_page
+from record.replication import replication_page
 from record.section import Section, table
-from record.stored import CASE_STUDIES, NotRun, Stored, study_path
+from record.stored import NotRun, Stored, study_path
 
 _OPENING = """# Reports
 
-`python reports/regenerate.py` runs every suite of `benchmarks.yaml` into this folder and writes \
-this index. Give it suite names to run only those. Open the HTML pages in a browser; they need no \
-network. To stay small, the folder leaves out each run's `details/`, LaTeX and PDF figures. \
-`mdbench.Results.open(FOLDER)` has the same tables, and `mdbench report FOLDER` draws the rest.
+- The [leaderboard](leaderboard.md) has every method, and says which beat counting.
+- The [replication record](replication.md) sets every table and figure of the PMFMDA and IMIPMF \
+papers beside what was measured.
 
-The [replication record](replication.md) sets every table and figure of the PMFMDA and IMIPMF \
-papers beside what was measured."""
+Each suite of `benchmarks.yaml` has its stored results here. To draw its whole report, which needs \
+no data and no fit:
+
+```sh
+mdbench report reports/leaderboard --out results/leaderboard
+```
+
+The pages of `case-studies` come only from running it. `python reports/regenerate.py [SUITE ...]` \
+runs suites into `results/`, stores their results here, and writes these three pages."""
 
 
-def index_page(stored: Stored) -> str:
+def pages_of(stored: Stored) -> dict[str, str]:
+    return {
+        "README.md": _index_page(stored),
+        "leaderboard.md": leaderboard_page(stored),
+        "replication.md": replication_page(stored),
+    }
+
+
+def _index_page(stored: Stored) -> str:
     page = Section([_OPENING, "## Suites"])
     rows = [
         [
-            f"`{name}`",
+            f"`{name}`" if stored.has(name) else f"`{name}`, not run",
             markdown_text(stored.suite(name).description),
-            _links(name) if stored.has(name) else "not run",
         ]
         for name in stored.names
     ]
-    page.say(table(["suite", "what it holds", "report"], rows))
+    page.say(table(["suite", "what it holds"], rows))
     with contextlib.suppress(NotRun):
-        _case_studies(page, stored)
+        _case_study(page, stored)
     return "\n\n".join(page.blocks) + "\n"
 
 
-def _links(name: str) -> str:
-    files = {"Markdown": "report.md", "HTML": "report.html", "CSV": "results.csv"}
-    if name == CASE_STUDIES:
-        del files["CSV"]
-    return ", ".join(f"[{kind}]({name}/{file})" for kind, file in files.items())
-
-
-def _case_studies(page: Section, stored: Stored) -> None:
+def _case_study(page: Section, stored: Stored) -> None:
     counts = stored.study("mdstack", "counts")
-    rows = [
-        [
-            f"[{label}]({study_path(label)})",
-            study.name,
-            *(study.parameters()[key]["name"] for key in ("model", "dataset")),
-            markdown_text("; ".join(study.parameters()["diseases"])),
-        ]
-        for label, study in stored.suite(CASE_STUDIES).analyses.items()
-    ]
-    page.say("## Case studies")
-    page.say(table(["page", "analysis", "model", "dataset", "diseases"], rows))
+    page.say("## mdstack's candidates")
     page.say(
-        "How many of mdstack's new candidates from hmdd2 are confirmed by a database that it was "
-        "not trained on, beside the list of `degree` and a random list:"
+        "How many of mdstack's new candidates from hmdd2 are listed in a database that it was not "
+        "trained on, beside the list of `degree` and a random list. Most rest on screens or on "
+        f"expression alone, as [their weights]({study_path('mdstack', 'weights.csv')}) show."
     )
     counts_table(page, counts, "mdstack")

@@ -81,8 +81,8 @@ def _dataset(stored: Stored, folds: str, papers: str) -> list[str]:
     ]
     return [
         table(["on", "beat counting in AUC", "beat counting in AP"], answers),
-        f"In order of AP on unseen papers. Intervals and tests are in the stored results of "
-        f"[`{folds}`]({folds}) and [`{papers}`]({papers}).",
+        "In order of AP on unseen papers. For intervals, tests and curves, [draw the reports]"
+        f"(README.md) of `{folds}` and `{papers}`.",
         table(["method", *(each.title for each in questions), "s a fit"], rows),
     ]
 

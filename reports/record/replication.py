@@ -27,7 +27,7 @@ def replication_page(stored: Stored) -> str:
             section = Section()
             try:
                 fill(section, stored)
-                section.say(f"Suite [`{suite}`]({suite}/report.md).")
+                section.say(f"Suite `{suite}`.")
             except NotRun:
                 section = Section([f"Not run. Run `python reports/regenerate.py {suite}`."])
             heading = f"{paper['name']}, {title}"

@@ -1,5 +1,6 @@
 """The suites, and whatever results of theirs are in the reports folder."""
 
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,20 @@ from mdbench.results.results import STORED
 from mdbench.suite.read import Suite, read_suite, suite_names
 
 CASE_STUDIES = "case-studies"
+_KEPT_BESIDE_RESULTS = {
+    "papers": ["figures/hmdd2_by-paper_leak-free.png"],
+    CASE_STUDIES: [
+        "analyses/*/counts.csv",
+        "analyses/*-table5/candidates.csv",
+        "analyses/imipmf-new-candidates/candidates.csv",
+        "analyses/imipmf-hidden/withheld.csv",
+        "analyses/mdstack/weights.csv",
+        *(f"analyses/*/{stem}.csv" for stem in ("agreement", "neighbours")),
+        *(f"analyses/*/{stem}.png" for stem in ("enrichment", "network", "survival", "tsne")),
+        *(f"analyses/*/{stem}.csv" for stem in ("enrichment", "network", "survival")),
+    ],
+}
+"""What the README and the record show. `mdbench report` draws the rest from the results."""
 
 
 class NotRun(Exception):
@@ -45,5 +60,13 @@ class Stored:
         return pd.read_csv(path)
 
 
-def study_path(label: str, file: str = "index.html") -> str:
+def keep(whole: Path, folder: Path) -> None:
+    """Copy into `folder` what the repository keeps of a run's output."""
+    for pattern in (STORED, *_KEPT_BESIDE_RESULTS.get(folder.name, ())):
+        for file in whole.glob(pattern):
+            (copy := folder / file.relative_to(whole)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+
+
+def study_path(label: str, file: str) -> str:
     return f"{CASE_STUDIES}/analyses/{label}/{file}"

@@ -69,13 +69,24 @@ def test_marks_follow_the_measurements(tmp_path, record):
 
 @needs_torch
 def test_the_reports_folder_is_small_current_and_whole(record):
-    assert sum(file.stat().st_size for file in REPORTS.rglob("*") if file.is_file()) < 15_000_000
+    assert sum(file.stat().st_size for file in REPORTS.rglob("*") if file.is_file()) < 5_000_000
     stored = record("stored").Stored(SUITES, REPORTS)
-    pages = {
-        "README.md": record("index").index_page(stored),
-        "replication.md": record("replication").replication_page(stored),
-    }
-    for name, text in pages.items():
-        assert (REPORTS / name).read_text() == text, "run reports/regenerate.py --pages-only"
+    for name, text in record("index").pages_of(stored).items():
+        assert (REPORTS / name).read_text("utf-8") == text, "run reports/regenerate.py --pages-only"
         for link in re.findall(r"\]\(([^#)]+)\)", text):
             assert (REPORTS / link).is_file(), link
+
+
+def test_no_page_has_a_dead_link():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")]
+    for page in [*pages, *REPORTS.glob("*.md")]:
+        text = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+        for target, anchor in re.findall(r"\]\((?!https?:)([^#)\s]*)#?([^)\s]*)\)", text):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name} links to {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
+                anchors = {
+                    re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+                }
+                assert anchor in anchors, f"{page.name} links to {target}#{anchor}"
