@@ -19,6 +19,11 @@ OPTIMISTIC = "optimistic"
 """The one mark that belongs to a metric, and not to a model."""
 WAYS = {"refit": "LOO by refits", "exact": "LOO by exact shortcut", "warm": "LOO by warm starts"}
 
+ONE_FIT = (
+    "Note: with one split and one seed, intervals and tests cannot allow for a model's luck with "
+    "its seed. Set `seeds` if it has any."
+)
+
 MEANINGS = {
     LEAKS: "similarities were built from all pairs, held-out ones too, which can flatter a method",
     SUPPLIED: "a similarity was supplied, not built from pairs by mdbench; that it is independent "
@@ -94,6 +99,8 @@ class Marks:
             if not all(note in own for own in notes.values()):
                 numbered[note] = f"note {len(numbered) + 1}"
             self.notes.append(f"{numbered.get(note, 'note').capitalize()}: {note.rstrip('.')}.")
+        if not pooled and any(row.n == row.seeds == 1 and row.interval for row in rows):
+            self.notes.append(ONE_FIT)
         self._own = {
             model: [mark for mark in dict.fromkeys(flags[model]) if mark not in self.shared]
             + [name for note, name in numbered.items() if note in notes[model]]

@@ -21,7 +21,10 @@ def threshold_phrase(rule: str) -> str:
             f"{OPTIMISTIC}: no real use of a method can know that threshold"
         )
     if rule == "validation":
-        return "each fit had the threshold with the best F1 on validation pairs"
+        return (
+            "each fit called as large a share of the unknown pairs as gave the best F1 on "
+            "validation pairs"
+        )
     return f"a pair was called positive if its score was at least {rule}"
 
 

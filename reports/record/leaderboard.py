@@ -15,9 +15,10 @@ SUITES = {
 }
 _OPENING = """# Leaderboard
 
-Every method, classical and deep, at its defaults and with one seed. Each cell is AUC / AP: the mean of five folds, \
-or of three cuts for later papers. **Bold** beats counting: it is above `degree`, and above \
-`paper-count` where that runs, with p < 0.05 after Holm's correction for the methods in the column.
+Every method, classical and deep, at its defaults and with one seed. Each cell is AUC / AP: the \
+mean of five folds, or of three cuts for later papers. **Bold** beats counting: it is above \
+`degree`, and above `paper-count` where that runs, with p < 0.05 after Holm's correction for the \
+methods in the column.
 
 | column | question |
 | --- | --- |

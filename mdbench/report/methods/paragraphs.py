@@ -37,7 +37,9 @@ def methods(results: Results, found: list[Comparison]) -> list[list[Piece]]:
     """What was run, whichever methods are shown, as paragraphs of text and citations."""
     manifest = results.manifest
     version = " ".join(["mdbench", manifest.get("versions", {}).get("mdbench", "")]).strip()
-    closing = f"The suite {manifest['suite']} was run with {version} and seed {manifest['seed']}."
+    closing = (
+        f"The comparison ({manifest['suite']}) was run with {version} and seed {manifest['seed']}."
+    )
     if results.table.empty:
         return [[closing]]
     paragraphs: list[Iterable[str | list[Piece]]] = [
@@ -135,7 +137,10 @@ def _metrics(results: Results) -> Iterator[str]:
     if phrases:
         yield f"We measured {joined(phrases)}."
     earlier = ""
+    measured = set(results.table.loc[results.table["status"] == "ok", "metric"])
     for rule, figures in thresholded.items():
+        if measured.isdisjoint(figures):
+            continue
         names = joined(list(figures.values()))
         subject = "another set of the same figures" if names == earlier else names
         yield f"For {subject}, {threshold_phrase(rule)}."
