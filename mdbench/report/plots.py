@@ -19,7 +19,7 @@ _BEST_PICKED = 3
 _LEAST_RANGE = 0.1
 _FOCUS_WIDTH = 2.0
 _FOLD_WIDTH = 0.7
-_EPOCH = "epoch"
+_COUNTERS = ("epoch", "step", "sweep", "iteration")
 _MEAN = "mean"
 
 
@@ -166,22 +166,25 @@ def _history_charts(comparison: Comparison, model: str, rows: list[Row]) -> Iter
         steps.setdefault(row.split, {}).setdefault(row.step, {})[row.figure] = row.value
     logged = list(dict.fromkeys(row.figure for row in rows))
     figures = [name for name in logged if "loss" in name.lower() or name.lower().startswith("val")]
-    for figure in figures or [name for name in logged if name not in (_EPOCH, CHOSEN)][:2]:
-        lines = [line for split, own in steps.items() for line in _runs(split, own, figure)]
+    counter = next((name for name in _COUNTERS if name in logged), "step")
+    for figure in figures or [name for name in logged if name not in (*_COUNTERS, CHOSEN)][:2]:
+        lines = [line for name, own in steps.items() for line in _runs(name, own, counter, figure)]
         if lines:
-            x_label = "Epoch" if _EPOCH in logged else "Step"
+            x_label = counter.capitalize()
             if any(line.dots for line in lines):
                 x_label += " (dot: the one chosen)"
             y_label = figure.replace("_", " ")
             yield Chart(figure, comparison.marks.label(model), x_label, y_label, lines)
 
 
-def _runs(split: str, steps: Mapping[int, Mapping[str, float]], figure: str) -> Iterator[Line]:
-    """A line for each run of training. A new one begins where the epoch goes back."""
+def _runs(
+    split: str, steps: Mapping[int, Mapping[str, float]], counter: str, figure: str
+) -> Iterator[Line]:
+    """A line for each run of training. A new one begins where the counter goes back."""
     points: list[tuple[float, float]] = []
     dots: list[tuple[float, float]] = []
     for step, logged in steps.items():
-        point = logged.get(_EPOCH, step + 1), logged.get(figure, math.nan)
+        point = logged.get(counter, step + 1), logged.get(figure, math.nan)
         if any(map(math.isnan, point)):
             continue
         if points and point[0] <= points[-1][0]:

@@ -106,7 +106,7 @@ def test_program_gets_seed_settings_side_data_and_plain_arguments(build, tmp_pat
         (tmp_path / "seen.json").read_text()
     )
     assert arguments == ["$HOME; touch x", "*", "3"]
-    assert task == {"seed": 7, "settings": {"k": [1]}}
+    assert task == {"seed": 7, "device": "cpu", "settings": {"k": [1]}}
     assert environment["A"] == "b" and not {"MDBENCH_DATA", "MDBENCH_CACHE"} & set(environment)
     assert family == ["family-0", "family-1", "family-2", "family-3", '""']
     assert present == ["input", "method.py", "output"]

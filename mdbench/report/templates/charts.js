@@ -44,7 +44,8 @@ function roundScale(low, high, count, leastStep = 0) {
   const step = [1, 2, 5, 10].map((m) => m * 10 ** Math.floor(Math.log10(rough))).find((s) => s >= rough);
   const [first, last] = [Math.floor(low / step + 1e-9), Math.ceil(high / step - 1e-9)];
   const ticks = Array.from({ length: last - first + 1 }, (_, index) => +((first + index) * step).toPrecision(10));
-  const text = (tick) => (String(tick).length > 6 ? tick.toExponential() : String(tick));
+  const long = ticks.some((tick) => String(tick).length > 6 || Math.abs(tick) >= 1e5);
+  const text = (tick) => (long && tick ? tick.toExponential().replace("+", "") : String(tick));
   return { low: ticks[0], high: ticks.at(-1), ticks: ticks.map((tick) => [tick, text(tick)]) };
 }
 
