@@ -1,4 +1,4 @@
-"""Two things that Windows offers and Python does not reach. Nothing here exists elsewhere."""
+"""What Windows offers and Python does not reach. Nothing here exists elsewhere."""
 
 import ctypes
 import struct
@@ -9,6 +9,7 @@ if sys.platform == "win32":
 
     _EXTENDED_LIMITS, _KILL_ON_CLOSE = 9, 0x2000
     _BASIC_INFORMATION, _READ_ATTRIBUTES, _SHARE_ALL, _OPEN_EXISTING = 0, 0x80, 7, 3
+    _NO_CRASH_DIALOG = 0x2
     _TICKS_BEFORE_1970 = 116_444_736_000_000_000
 
     _kernel = ctypes.WinDLL("kernel32")
@@ -25,6 +26,10 @@ if sys.platform == "win32":
         limits = struct.pack("qqINNINII6Q4N", 0, 0, _KILL_ON_CLOSE, *[0] * 16)
         _kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, len(limits))
         _kernel.AssignProcessToJobObject(job, HANDLE(_kernel.GetCurrentProcess()))
+
+    def crash_quietly() -> None:
+        """A crashed process would otherwise stay, with a dialog, until its time limit."""
+        _kernel.SetErrorMode(_NO_CRASH_DIALOG)
 
     def change_time(path: str) -> int:
         """What `st_ctime_ns` is elsewhere, or 0. Python gives the time of creation in its place."""

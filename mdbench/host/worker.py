@@ -41,8 +41,9 @@ def _listen(requests: BinaryIO, inbox: "queue.Queue[bytes]") -> None:
 
 def serve() -> None:
     global _replies
-    if sys.platform == "win32":  # It has no process group to kill.
+    if sys.platform == "win32":
         windows.bind_descendants()
+        windows.crash_quietly()
     # Plugins may print or read, so the pipes move away from the standard streams.
     requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

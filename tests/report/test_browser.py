@@ -2,11 +2,11 @@ import re
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from mdbench.report.render import render_pages
 from tests.report.made_up import AWKWARD, of_an_author
 
+sync_api = pytest.importorskip("playwright.sync_api")
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 
 RARE = "Alzheimer Disease"
@@ -22,7 +22,7 @@ QUIET = [
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
+    with sync_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
 
 
@@ -81,7 +81,7 @@ def test_three_curves_are_picked_and_pointed_at(open_alone, authors_report):
 
 def test_alzheimer_disease_is_found_although_it_is_rare(open_alone, authors_report):
     section = open_alone(authors_report).locator(".diseases")
-    expect(section.locator(".found tbody tr")).to_have_count(25)
+    sync_api.expect(section.locator(".found tbody tr")).to_have_count(25)
     assert RARE not in section.inner_text()
     section.get_by_label("Comparison").select_option("data · by-paper · leak-free")
     section.get_by_role("searchbox").fill("ALZHEIMER'S")
@@ -90,7 +90,7 @@ def test_alzheimer_disease_is_found_although_it_is_rare(open_alone, authors_repo
     expected = [f"{row.model}\t{row.auc:.4f}\t{row.ap:.4f}" for row in measured.itertuples()]
     assert sorted(section.locator(".one tbody tr").all_inner_texts()) == sorted(expected)
     section.get_by_role("searchbox").fill("gout")
-    expect(section.get_by_role("status")).to_contain_text("No such disease")
+    sync_api.expect(section.get_by_role("status")).to_contain_text("No such disease")
 
 
 def test_a_scrolled_table_keeps_its_names_at_390_px_in_the_dark(open_alone, authors_report):
@@ -98,7 +98,7 @@ def test_a_scrolled_table_keeps_its_names_at_390_px_in_the_dark(open_alone, auth
     page.set_viewport_size({"width": 390, "height": 844})
     page.emulate_media(color_scheme="dark")
     box = page.locator(".scroll:has(table.leaderboard)").first
-    expect(box).not_to_have_class(re.compile("fits"))
+    sync_api.expect(box).not_to_have_class(re.compile("fits"))
     seen = box.evaluate(
         """box => {
             box.scrollIntoView();
@@ -112,10 +112,10 @@ def test_a_scrolled_table_keeps_its_names_at_390_px_in_the_dark(open_alone, auth
     )
     assert seen == [True, "cheat", "seconds per fit", "0.500"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 24, 31)")
+    sync_api.expect(page.locator("body")).to_have_css("background-color", "rgb(20, 24, 31)")
 
     page.emulate_media(media="print")
-    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    sync_api.expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
     assert box.evaluate("box => box.scrollHeight <= box.clientHeight")
 
 

@@ -13,10 +13,10 @@ SMALL = {"name": "simulated", "mirnas": 40, "diseases": 30, "associations": 240}
 THREE_FOLDS = {"name": "kfold", "folds": 3}
 
 WINDOWS = sys.platform == "win32"
-CRASH, CRASHED = "ctypes.string_at(0)", "signal 11"
-if WINDOWS:  # There, ctypes turns a bad address into an exception, except in a bare thread.
-    CRASH = "ctypes.windll.kernel32.CreateThread(None, 0, 8, None, 0, None); time.sleep(60)"
-    CRASHED = "code 0xC0000005"
+SHORT = 30 if WINDOWS else 4
+"""A time limit that a quick fit keeps to. Windows is slow to start processes."""
+CRASH = "ctypes.cast(8, ctypes.py_object).value"
+CRASHED = "code 0xC0000005" if WINDOWS else "signal 11"
 
 _PLUGIN = """
 import ctypes, os, sys, time

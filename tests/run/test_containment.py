@@ -11,6 +11,7 @@ from mdbench.runner import store
 from tests.run.support import (
     CRASH,
     CRASHED,
+    SHORT,
     SMALL,
     mdbench_cli,
     model,
@@ -23,9 +24,9 @@ from tests.run.support import (
 FAULTS = {
     "exits": ("os._exit(3)", "exited with status 3"),
     "crashes": (CRASH, CRASHED),
-    "sleeps": ("time.sleep(600)", "time limit of 4 s"),
+    "sleeps": ("time.sleep(600)", f"time limit of {SHORT} s"),
 }
-LIMIT = {"time-limit": 4}
+LIMIT = {"time-limit": SHORT}
 PLAIN = "return train.associations.cumsum(axis=0)"
 
 

@@ -15,6 +15,7 @@ import mdbench
 from tests.run.support import (
     CRASH,
     CRASHED,
+    SHORT,
     SMALL,
     THREE_FOLDS,
     WINDOWS,
@@ -63,10 +64,10 @@ def test_a_hang_is_ended_once_with_all_that_it_started(tmp_path):
     hangs = model(
         "hangs", f"print({start}, file=open({str(tmp_path / 'pids')!r}, 'a')); time.sleep(600)"
     )
-    suite = write_suite(tmp_path, hangs, models=["hangs"], **{"time-limit": 3})
+    suite = write_suite(tmp_path, hangs, models=["hangs"], **{"time-limit": SHORT})
     results = mdbench.run(suite, jobs=1, cache=tmp_path)
     assert statuses(results) == {"degree": "ok", "hangs": "failed"}
-    assert "time limit of 3 s" in reason(results, "hangs")
+    assert f"time limit of {SHORT} s" in reason(results, "hangs")
     (pid,) = map(int, (tmp_path / "pids").read_text().split())
     wait_until(lambda: not psutil.pid_exists(pid) or not alive(psutil.Process(pid)))
 

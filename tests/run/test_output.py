@@ -1,4 +1,5 @@
 import io
+from contextlib import suppress
 
 import pytest
 from rich.cells import cell_len
@@ -58,6 +59,9 @@ def test_redirected_output_holds_any_name_in_any_encoding(monkeypatch, tmp_path,
 
 
 def test_a_link_is_not_written_through(tmp_path):
-    (tmp_path / "a").symlink_to(tmp_path / "elsewhere")
+    with suppress(OSError):
+        (tmp_path / "a").symlink_to(tmp_path / "elsewhere")
+    if not (tmp_path / "a").is_symlink():
+        pytest.skip("no link can be made: Wine has none, and Windows asks for a privilege")
     with pytest.raises(mdbench.InputError):
         OutputFolder(tmp_path).write({"a": b""})
