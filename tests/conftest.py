@@ -1,4 +1,6 @@
+import ctypes
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -9,6 +11,10 @@ settings.load_profile("quick")
 # The tests run side by side, so each keeps to one thread.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"
+
+if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    # Wine 8 aborts in this call. Without it, shutil copies files by itself.
+    vars(__import__("_winapi")).pop("CopyFile2", None)
 
 
 @pytest.fixture(scope="session", autouse=True)
