@@ -6,6 +6,7 @@ are wrapped. This module imports no library, so that a worker can start watching
 
 import functools
 import os
+import platform
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
@@ -97,8 +98,7 @@ class Reads:
                 self._write(path)
         elif event in ("tempfile.mkdtemp", "tempfile.mkstemp"):
             self._scratch += (os.fsdecode(arguments[0]),)
-        # threadpoolctl only asks the numeric libraries for their threads.
-        elif event in _UNSEEN and not (event == "ctypes.dlsym" and _called_by("threadpoolctl.py")):
+        elif event in _UNSEEN and not _is_harmless(event):
             self.unseen = _UNSEEN[event]
 
     def meet(self, given: object) -> str | None:
@@ -256,6 +256,13 @@ def _callers() -> Iterator[str]:
 
 def _caller() -> str:
     return next(_callers(), "")
+
+
+def _is_harmless(event: str) -> bool:
+    """threadpoolctl asks libraries for their threads, and `platform` asks Windows its version."""
+    if event == "subprocess.Popen":
+        return any(name == platform.__file__ for name in _callers())
+    return event == "ctypes.dlsym" and _called_by("threadpoolctl.py")
 
 
 def _called_by(file: str) -> bool:
