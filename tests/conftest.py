@@ -1,9 +1,9 @@
-import ctypes
 import os
-import sys
 
 import pytest
 from hypothesis import settings
+
+from tests.systems import WINE
 
 settings.register_profile("quick", max_examples=30, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -12,7 +12,7 @@ settings.load_profile("quick")
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"
 
-if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+if WINE:
     # Wine 8 aborts in this call. Without it, shutil copies files by itself.
     vars(__import__("_winapi")).pop("CopyFile2", None)
 

@@ -9,10 +9,11 @@ import time
 import psutil
 import yaml
 
+from tests.systems import WINDOWS
+
 SMALL = {"name": "simulated", "mirnas": 40, "diseases": 30, "associations": 240}
 THREE_FOLDS = {"name": "kfold", "folds": 3}
 
-WINDOWS = sys.platform == "win32"
 SHORT = 30 if WINDOWS else 4
 """A time limit that a quick fit keeps to. Windows is slow to start processes."""
 CRASH = "ctypes.cast(8, ctypes.py_object).value"

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 import pytest
-from distributed import Client
 
 import mdbench
 from mdbench.runner import connection
@@ -26,6 +25,9 @@ from tests.run.support import (
     wait_until,
     write_suite,
 )
+from tests.systems import WINE
+
+pytestmark = pytest.mark.skipif(WINE, reason="Dask never finishes calibrating Wine's clock")
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -38,6 +40,8 @@ def free_port():
 @pytest.fixture
 def dask_cluster(tmp_path_factory, monkeypatch):
     mock_gpus(tmp_path_factory.mktemp("gpus"), monkeypatch)
+    from distributed import Client
+
     monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "5s")
     folder, port = tmp_path_factory.mktemp("cluster"), free_port()
     address = f"tcp://127.0.0.1:{port}"

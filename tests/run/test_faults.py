@@ -18,7 +18,6 @@ from tests.run.support import (
     SHORT,
     SMALL,
     THREE_FOLDS,
-    WINDOWS,
     alive,
     command,
     mdbench_cli,
@@ -30,6 +29,7 @@ from tests.run.support import (
     write_plugin,
     write_suite,
 )
+from tests.systems import WINDOWS
 
 FAULTS = {
     "raises": ("raise ValueError('no good')", "ValueError: no good (mine.py, line"),

@@ -10,7 +10,8 @@ from mdbench.runner.jobs import shipments
 from mdbench.runner.memory import affordable_workers, estimate
 from mdbench.runner.plan import make_plan
 from mdbench.suite.read import read_suite
-from tests.run.support import SMALL, WINDOWS, mdbench_cli, write_suite
+from tests.run.support import SMALL, mdbench_cli, write_suite
+from tests.systems import WINDOWS
 
 
 def suite(**keys):

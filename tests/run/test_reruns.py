@@ -10,7 +10,8 @@ import pytest
 
 import mdbench
 from mdbench.host import fingerprint
-from tests.run.support import SMALL, THREE_FOLDS, WINDOWS, mdbench_cli, model, reason, write_suite
+from tests.run.support import SMALL, THREE_FOLDS, mdbench_cli, model, reason, write_suite
+from tests.systems import WINDOWS
 
 POPULARITY = "train.associations.sum(1, keepdims=True) + train.associations.sum(0)"
 SCRIPT = """#!{python}
