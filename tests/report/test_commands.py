@@ -98,21 +98,21 @@ def test_methods_are_chosen_ordered_and_renamed_and_none_gains_by_it(four, tmp_p
     assert done.exit_code == 0, done.output
     assert [path.name for path in (tmp_path / "run").iterdir()] == ["results.json.gz"]
     assert list(pd.read_csv(paper / "tables/leaderboard.csv")["model"]) == ["b", name, "Count"]
-    assert r"\textbf" not in (paper / "tables/leaderboard.tex").read_text()
-    page = (paper / "report.html").read_text()
+    assert r"\textbf" not in (paper / "tables/leaderboard.tex").read_text("utf-8")
+    page = (paper / "report.html").read_text("utf-8")
     assert "Best by auc: top" in page and "<dfn>Count</dfn>: a floor" in page and name not in page
     for path in (
         "report.html",
         "tables/leaderboard.tex",
         "figures/panels/data_kfold_leak-free_roc.svg",
     ):
-        assert "Not shown: 1 other method, with top ahead of b" in (paper / path).read_text()
+        assert "Not shown: 1 other method, with top ahead of b" in (paper / path).read_text("utf-8")
     assert [
         link for link in re.findall('href="([^"#:]+)"', page) if not (paper / link).exists()
     ] == []
 
     assert len(list(paper.glob("figures/folds/*.svg"))) == 4
-    drawn = (paper / "figures/folds/data_kfold_leak-free_b_roc.svg").read_text()
+    drawn = (paper / "figures/folds/data_kfold_leak-free_b_roc.svg").read_text("utf-8")
     figures = mdbench.Results.open(four).splits.query("model == 'b'")["value"]
     assert len(figures) == 5 and all(f">{figure:.4f}<" in drawn for figure in figures)
 

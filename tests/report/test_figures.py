@@ -55,7 +55,7 @@ def test_each_panel_is_a_figure_as_wide_as_a_column(marked_report):
         box = re.search(rb"MediaBox \[ 0 0 ([\d.]+)", stem.with_suffix(".pdf").read_bytes())
         assert float(box[1]) / 72 * 25.4 == pytest.approx(89, abs=0.2)
         assert b"/FontFile2" in stem.with_suffix(".pdf").read_bytes()
-        assert "development data" in stem.with_suffix(".svg").read_text()
+        assert "development data" in stem.with_suffix(".svg").read_text("utf-8")
 
 
 def test_a_history_gives_loss_and_validation_with_the_chosen_epoch():

@@ -27,14 +27,14 @@ def test_the_latex_compiles(report, request, tmp_path):
     assert "Float too large" not in done.stdout
     if report == "marked_report":
         subprocess.run(["bibtex", "report"], cwd=folder, check=True, capture_output=True)
-        assert r"\bibitem{made2020}" in (folder / "report.bbl").read_text()
+        assert r"\bibitem{made2020}" in (folder / "report.bbl").read_text("utf-8")
 
 
 def test_each_table_stands_alone_with_a_label(marked_report):
-    texts = [path.read_text() for path in marked_report.glob("tables/*/*.tex")]
+    texts = [path.read_text("utf-8") for path in marked_report.glob("tables/*/*.tex")]
     labels = [label for text in texts for label in re.findall(r"\\label\{(.*?)\}", text)]
     assert len(set(labels)) == len(labels) == len(texts) > 40
-    board = (marked_report / "tables/leaderboard/data_kfold_published.tex").read_text()
+    board = (marked_report / "tables/leaderboard/data_kfold_published.tex").read_text("utf-8")
     for part in (
         "{tab:leaderboard:data:kfold:published}",
         "LEAKS: similarities",

@@ -13,7 +13,7 @@ from tests.report.made_up import CITATION, cell, results_of
 
 
 def test_the_methods_are_prose_with_references(marked_report):
-    text = (marked_report / "methods.tex").read_text()
+    text = (marked_report / "methods.tex").read_text("utf-8")
     for fact in (
         "seed 7",
         "120 miRNAs",
@@ -30,7 +30,7 @@ def test_the_methods_are_prose_with_references(marked_report):
     assert "kernel came from the training pairs of each split" in text
     assert "independent of the associations on the word of the suite's author" in text
     assert "The figures of strong on data are marked as development data" in text
-    assert (marked_report / "references.bib").read_text().strip() == CITATION
+    assert (marked_report / "references.bib").read_text("utf-8").strip() == CITATION
 
 
 def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():

@@ -57,7 +57,7 @@ def svg_text(path):
     "pattern", ["report.html", "report.md", "tables/*.tex", "tables/*.csv", "figures/*.svg"]
 )
 def test_every_format_carries_every_mark(marked_report, pattern):
-    text = "".join(path.read_text() for path in marked_report.glob(pattern)).lower()
+    text = "".join(path.read_text("utf-8") for path in marked_report.glob(pattern)).lower()
     assert [mark for mark in MARKS if mark not in text] == []
 
 
@@ -65,7 +65,7 @@ def test_each_table_and_figure_of_a_leaking_recipe_says_so(marked_report):
     captions = [
         caption
         for path in marked_report.glob("tables/*.tex")
-        for caption in re.findall(r"\\caption.*", path.read_text())
+        for caption in re.findall(r"\\caption.*", path.read_text("utf-8"))
     ]
     assert sum("published" in caption for caption in captions) >= 10
     assert all(("published" in caption) == ("LEAKS" in caption) for caption in captions)
@@ -84,8 +84,8 @@ def test_the_leaderboard_csv_holds_the_measured_figures(marked_report):
 
 
 def test_every_link_leads_to_a_file(marked_report):
-    links = re.findall(r'href="([^"#:]+)"', (marked_report / "report.html").read_text())
-    links += re.findall(r"\]\(([^)]+)\)", (marked_report / "report.md").read_text())
+    links = re.findall(r'href="([^"#:]+)"', (marked_report / "report.html").read_text("utf-8"))
+    links += re.findall(r"\]\(([^)]+)\)", (marked_report / "report.md").read_text("utf-8"))
     missing = {link for link in links if not (marked_report / link).exists()}
     assert len(links) > 50
     assert missing == {"analyses/survival-study-d97893/index.html"}  # The run writes that one.
@@ -166,20 +166,20 @@ def test_a_sweep_of_few_datasets_parts_no_methods():
 
 
 def test_names_stay_text(awkward_report):
-    page = (awkward_report / "report.html").read_text()
+    page = (awkward_report / "report.html").read_text("utf-8")
     assert page.count("<script") == 1
     drawn = "".join(map(svg_text, awkward_report.glob("figures/ranks/*.svg"))).replace("\n", "")
     for name in AWKWARD:
         assert name in html.unescape(page)
         assert name in drawn
 
-    markdown = (awkward_report / "report.md").read_text()
+    markdown = (awkward_report / "report.md").read_text("utf-8")
     assert not re.search(r"(?<!\\)[<$]", markdown)
     for table in re.findall(r"(?:^\|.*\n)+", markdown, re.MULTILINE):
         assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1
 
     for path in awkward_report.glob("tables/*.csv"):
-        cells = [text for row in csv.reader(io.StringIO(path.read_text())) for text in row]
+        cells = [text for row in csv.reader(io.StringIO(path.read_text("utf-8"))) for text in row]
         assert not any(text.startswith("=") for text in cells)
 
     for path in awkward_report.rglob("*"):

@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def wheel(folder):
+    pytest.importorskip("build")
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, ROOT]
     subprocess.run(build, check=True, capture_output=True)
     return next(folder.glob("*.whl"))
@@ -30,6 +31,7 @@ def git_url(_):
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_installed_copy_runs_a_suite_in_another_folder(tmp_path, source):
+    pytest.importorskip("pip")
     venv.create(tmp_path / "venv")
     paths = sysconfig.get_paths("venv", {"base": tmp_path / "venv"})
     python, packages = Path(paths["scripts"], "python"), Path(paths["purelib"])
