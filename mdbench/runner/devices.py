@@ -91,7 +91,11 @@ class Devices:
         machines = survey_cluster(self._scheduler, ask) if self._scheduler else [ask()]
         if self._setting not in ("auto", "cpu") and not any(each.gpus for each in machines):
             where = " on the cluster" if self._scheduler else ""
-            remedy = "Install a build of PyTorch that suits the GPU" if for_torch else "Mend that"
+            remedy = (
+                "Install a build of PyTorch that suits the GPU"
+                if for_torch
+                else "Make a GPU available"
+            )
             raise InputError(
                 f"--device {self._setting} cannot be used{where}: {machines[0].lack}. "
                 f"{remedy}, or use --device cpu."
