@@ -231,10 +231,8 @@ suites:
        nimcgcn, mmgcn, gaemda, agaemd, minimda, mkgat, lagcn,
        {name: nimcgcn, label: nimcgcn-early, early_stopping: true},
        {name: mmgcn, label: mmgcn-early, early_stopping: true},
-       {name: gaemda, label: gaemda-early, early_stopping: true},
        {name: minimda, label: minimda-early, early_stopping: true},
-       {name: mkgat, label: mkgat-early, early_stopping: true},
-       {name: lagcn, label: lagcn-early, early_stopping: true}]
+       {name: mkgat, label: mkgat-early, early_stopping: true}]
     protocols: [kfold]
 
   forecast-hmdd2:

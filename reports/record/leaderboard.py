@@ -29,8 +29,9 @@ field often does. These are not results, and none is bold. |
 | later papers | Can it find what is reported next? |
 
 † Its design or some defaults were chosen on this dataset. A label that ends in `-early` is a \
-[network](../docs/networks.md) that stops on validation pairs. `agaemd` builds its own \
-similarities, so the leak does not reach it. The time is that of a fit on a random fold."""
+[network](../docs/networks.md) that stops on validation pairs. The three slowest were not run that \
+way, and only the three quickest ran on HMDD v3.2. `agaemd` builds its own similarities, so the \
+leak does not reach it. The time is that of a fit on a random fold."""
 
 
 @dataclass(frozen=True)
