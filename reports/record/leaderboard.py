@@ -65,17 +65,21 @@ def _dataset(stored: Stored, folds: str, papers: str) -> list[str]:
     leaking = _question(stored, "with leaks", folds, "kfold", "published")
     unseen = _question(stored, "unseen papers", papers, "by-paper", "leak-free")
     later = _question(stored, "later papers", papers, "temporal", "leak-free")
-    answers = [
-        [each.title, *(_listed(each.winners[metric]) for metric in ("auc", "ap"))]
-        for each in (random, unseen, later)
-    ]
     results = stored.results(folds)
     developed = set(results.table.query("development")["model"])
+
+    def named(model: str) -> str:
+        return markdown_text(model) + (" †" if model in developed else "")
+
+    answers = [
+        [each.title, *(", ".join(map(named, best)) or "none" for best in each.winners.values())]
+        for each in (random, unseen, later)
+    ]
     times = results.times.query("similarity == 'leak-free'").set_index("model")["seconds_per_fit"]
     questions = random, leaking, unseen, later
     rows = [
         [
-            markdown_text(model) + (" †" if model in developed else ""),
+            named(model),
             *(each.cell(model) for each in questions),
             _seconds(times.get(model)),
         ]
@@ -106,10 +110,6 @@ def _question(stored: Stored, title: str, suite: str, protocol: str, recipe: str
         for metric in ("auc", "ap")
     }
     return Question(title, figures, winners)
-
-
-def _listed(models: list[str]) -> str:
-    return ", ".join(map(markdown_text, models)) or "none"
 
 
 def _seconds(seconds: float | None) -> str:
