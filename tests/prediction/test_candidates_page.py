@@ -50,8 +50,8 @@ def test_a_disease_is_found_and_read_on_a_phone(in_this_process, monkeypatch, tm
         evidence.get_by_text("2 more").click()
         assert evidence.locator("a:visible").all_inner_texts() == [HOSTILE[0], "8", "7"]
 
-        table.evaluate("it => { it.parentNode.scrollIntoView(); it.parentNode.scrollTo(1e5, 1e5) }")
-        assert table.evaluate("it => it.parentNode.scrollLeft > 0 && it.parentNode.scrollTop > 0")
+        table.locator("tr").last.evaluate("row => row.scrollIntoView({block: 'end'})")
+        assert table.evaluate("it => it.getBoundingClientRect().top < 0")
         on_top = """cell => {
             const box = cell.getBoundingClientRect();
             const at = document.elementFromPoint(box.left + 12, box.top + 12);
@@ -59,7 +59,7 @@ def test_a_disease_is_found_and_read_on_a_phone(in_this_process, monkeypatch, tm
         }"""
         last = table.locator("tr").last.locator("td")
         assert all(
-            each.evaluate(on_top) for each in (last.first, last.last, table.locator("th").last)
+            each.evaluate(on_top) for each in (last.first, last.last, table.locator("th").first)
         )
         assert "by popularity alone" in last.last.inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
