@@ -10,6 +10,7 @@ from .api.runs import redraw as redraw
 from .api.runs import run as run
 from .api.scaffold import new as new
 from .api.splits import export_splits as export_splits
+from .api.upkeep import store as store
 from .core.analysis import STRONG_WEIGHTS as STRONG_WEIGHTS
 from .core.analysis import Analysis as Analysis
 from .core.analysis import Evidence as Evidence

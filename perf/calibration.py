@@ -23,7 +23,8 @@ from mdbench import (
 from mdbench.core.ranking import rank_pairs
 from mdbench.core.training import Context
 from mdbench.results.comparisons import Contest, paired_tests
-from mdbench.results.uncertainty import LEVEL, Estimate, estimate_of, over_seeds
+from mdbench.results.readings import over_seeds, reading_of
+from mdbench.results.uncertainty import LEVEL, Estimate
 from mdbench.runner.thresholds import Caller
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
@@ -193,9 +194,8 @@ def _estimates(
     for lead in leads:
         fit = draw_model(data, shared, case.world.ease(data), error, rng, lead)
         seeds = [_by_split(fit, data, splits, case) for _ in range(case.seeds)]
-        estimates.append(
-            [over_seeds([estimate_of(metric, ranks) for ranks in seeds]) for metric in metrics]
-        )
+        readings = ([reading_of(metric, ranks) for ranks in seeds] for metric in metrics)
+        estimates.append([over_seeds([one.estimate() for one in each]) for each in readings])
     return estimates
 
 

@@ -16,6 +16,7 @@ from mdbench.core.training import Context
 from mdbench.host.registry import Registry
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.packed_record import pack_record
 from mdbench.runner.record import Record
 from mdbench.runner.splits import packed_splits
 from mdbench.runner.store import Store, Stored
@@ -170,17 +171,18 @@ def harness(datasets: Sequence[str]) -> Iterator[Row]:
         fold = Fold(dataset, model)
         scores = model.score(fold.train).astype(np.float64)
 
-        def ours(fold: Fold = fold, scores: mdbench.Floats = scores) -> None:
+        def ours(store: Store, fold: Fold = fold, scores: mdbench.Floats = scores) -> None:
             for split in packed_splits(protocol, fold.data, 0):
                 ranks = rank_pairs(scores, split.test(), split.candidates(), split.known(), 9999)
-                Store(folder).save(split.digest, Stored(Record(ranks, 0)))
+                store.save(split.digest, Stored(pack_record(Record(ranks, 0))))
                 for metric in metrics:
                     metric.measure(ranks)
 
         ranked = np.concatenate([scores[tuple(fold.split.test.T)], scores[fold.split.candidates]])
         labels = np.arange(len(ranked)) < len(fold.split.test)
         with scratch() as folder:
-            fast = best(ours)[0] / protocol.folds
+            store = Store(folder)
+            fast = best(partial(ours, store))[0] / protocol.folds
         slow = sum(
             best(partial(f, labels, ranked))[0] for f in (roc_auc_score, average_precision_score)
         )

@@ -21,6 +21,9 @@ plugin_option = click.option(
     type=click.Path(path_type=Path),
     help="A Python file of components. May be repeated.",
 )
+cache_option = click.option(
+    "--cache", type=_FOLDER, help="Where fits are kept.  [default: user cache]"
+)
 refit_option = click.option("--refit", is_flag=True, help="Ignore stored fits.")
 debug_option = click.option(
     "--debug", is_flag=True, help="Fit in this process, with tracebacks and breakpoints."
@@ -39,7 +42,7 @@ def run_options(command: _Command) -> _Command:
         click.argument("file", default="benchmarks.yaml", type=click.Path(path_type=Path)),
         click.option("--suite", metavar="NAME", help="The suite to run.  [default: the first]"),
         click.option("--out", type=_FOLDER, help="Where results go.  [default: results/SUITE]"),
-        click.option("--cache", type=_FOLDER, help="Where fits are kept.  [default: user cache]"),
+        cache_option,
         click.option("--jobs", type=click.IntRange(min=1), help="Workers.  [default: all cores]"),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
         device_option,

@@ -1,10 +1,13 @@
-"""Writing a file so that it is either whole or absent."""
+"""Files that several runs may share: each is either whole or absent."""
 
+import contextlib
+import os
 import sys
 import time
 import uuid
 from pathlib import Path
 
+DAY = 86_400
 # Windows cannot replace a file while another run, or a virus scanner, is reading it.
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
@@ -17,6 +20,13 @@ def write_atomically(path: Path, content: bytes) -> None:
         _replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def note_use(path: Path) -> None:
+    """Date a cached file to today, since pruning goes by when it was last used."""
+    with contextlib.suppress(OSError):  # A cache may be read-only.
+        if time.time() - path.stat().st_mtime > DAY:
+            os.utime(path)
 
 
 def _replace(partial: Path, path: Path) -> None:

@@ -1,11 +1,9 @@
-"""One pairing's ranks seen from several sides: by disease, by degree, near the top, as curves.
+"""One pairing's ranks seen from several sides: by disease, by degree, near the top, as curves."""
 
-Each function returns the columns of the table of its name, or raises `Skip`.
-"""
-
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +11,9 @@ import pandas as pd
 from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.ranks import Ranks, Standings
 from mdbench.errors import Skip
+from mdbench.results.influence import pair_numbers
 
 Columns = Mapping[str, Any]
-_Value = TypeVar("_Value")
 
 BANDS = {"0": 0, "1-4": 1, "5-19": 5, "20-99": 20, "100+": 100}
 CUT_OFFS = np.array([1, 5, 10, 20, 30, 40, 50, 60, 80, 100])
@@ -24,124 +22,170 @@ FALSE_POSITIVE_RATES = np.round(np.linspace(0, 1, 101) ** 2, 4)
 RECALL_PERCENTS = np.arange(1, 101)
 SPLITS_WITH_CURVES = 10
 POINTS_OF_A_SPLIT = 26
+_CURVE_X = {
+    "roc": np.append(0, FALSE_POSITIVE_RATES),
+    "pr": RECALL_PERCENTS / 100,
+    "pr-all": RECALL_PERCENTS / 100,
+}
 
 
-def diseases(splits: Sequence[Ranks], names: Sequence[str]) -> Columns:
-    def sums(ranks: Ranks) -> Floats:
-        lists = ranks.standings("disease")
-        degree = np.zeros(len(names))
+class _Means:
+    """Running means by name, each over the splits that have such figures."""
+
+    def __init__(self, figures: Mapping[str, Callable[[Ranks], Floats]]) -> None:
+        self._figures = figures
+        self._sums: dict[str, Floats] = {}
+        self._counts: Counter[str] = Counter()
+
+    def add(self, ranks: Ranks) -> None:
+        for name, figures in self._figures.items():
+            with suppress(Skip):
+                self._sums[name] = self._sums.get(name, 0) + figures(ranks)
+                self._counts[name] += 1
+
+    def means(self) -> dict[str, Floats]:
+        found = (name for name in self._figures if name in self._sums)
+        return {name: self._sums[name] / self._counts[name] for name in found}
+
+
+class Breakdowns:
+    """Takes a pairing's splits a few at a time, and keeps only sums."""
+
+    def __init__(self, disease_names: Sequence[str]) -> None:
+        self._names = disease_names
+        self._means = _Means({"diseases": self._by_disease, "hits": _hits, "warm": _warm} | _CURVES)
+        self._split_curves: dict[str, Columns] = {}
+        self._pairs = np.empty(0, dtype=np.int64)
+        self._pairs_by_disease = np.zeros(len(disease_names), dtype=np.int64)
+        self._band_sums = np.zeros((2, 6, len(BANDS)))
+
+    def add(self, splits: Mapping[str, Sequence[Ranks]]) -> None:
+        """`splits` has the ranks of each seed, by split."""
+        every = [ranks for seeds in splits.values() for ranks in seeds]
+        for ranks in every:
+            self._means.add(ranks)
+        for split in list(splits)[: SPLITS_WITH_CURVES - len(self._split_curves)]:
+            own = _Means(_CURVES)
+            for ranks in splits[split]:
+                own.add(ranks)
+            self._split_curves[split] = own.means()
+        joined = Ranks.concatenate(every)
+        first_times = self._first_times(joined)
+        self._pairs_by_disease += np.bincount(joined.disease[first_times], None, len(self._names))
+        self._band_sums += _band_sums(joined, first_times)
+
+    def tables(self) -> dict[str, Columns]:
+        """The columns of each table that has a meaning here, by its name."""
+        if not len(self._pairs):
+            return {}
+        means, tables = self._means.means(), {"bands": _bands_table(self._band_sums)}
+        if "diseases" in means:
+            tables["diseases"] = self._diseases_table(means["diseases"])
+        if "hits" in means:
+            found, recall = means["hits"]
+            figures = {"hits": found, "precision": found / CUT_OFFS, "recall": recall}
+            tables["hits"] = {"k": CUT_OFFS} | {name: y.round(6) for name, y in figures.items()}
+        if "warm" in means:
+            names = ("cold_share", "auc", "warm_auc", "ap", "warm_ap")
+            tables["warm"] = dict(zip(names, means["warm"].round(6)[:, None], strict=True))
+        if points := list(_points(means)):
+            tables["curves"] = _columns(("curve", "x", "y"), points)
+        by_split = [
+            (split, *point)
+            for split, curves in self._split_curves.items()
+            for point in _points(curves, POINTS_OF_A_SPLIT)
+        ]
+        if by_split and len(self._split_curves) > 1:
+            tables["split_curves"] = _columns(("split", "curve", "x", "y"), by_split)
+        return tables
+
+    def _first_times(self, ranks: Ranks) -> Mask:
+        """True where a pair first stands. Repeats hold a pair out again, and it must count once."""
+        earlier = len(self._pairs)
+        pairs = np.concatenate([self._pairs, pair_numbers(ranks.mirna, ranks.disease)])
+        is_first = np.asarray(~pd.Index(pairs).duplicated())
+        self._pairs = pairs[is_first]
+        return is_first[earlier:]
+
+    def _by_disease(self, ranks: Ranks) -> Floats:
+        lists, count = ranks.standings("disease"), len(self._names)
+        degree = np.zeros(count)
         degree[ranks.disease] = ranks.disease_degree
         figures = (1, degree[lists.disease], lists.candidates.share_below(), lists.precision())
-        weighted = [lists.weight * figure for figure in figures]
-        return np.array([np.bincount(lists.disease, each, len(names)) for each in weighted])
+        return np.array([np.bincount(lists.disease, lists.weight * y, count) for y in figures])
 
-    appearances, *totals = np.sum(_each(splits, sums), axis=0)
-    present = np.flatnonzero(appearances)
-    mirna = np.concatenate([ranks.mirna for ranks in splits])
-    disease = np.concatenate([ranks.disease for ranks in splits])
-    pairs = np.bincount(disease[_first_times(mirna, disease)], minlength=len(names))
-    degree, auc, ap = (total[present] / appearances[present] for total in totals)
-    return {
-        "disease": [names[index] for index in present.tolist()],
-        "pairs": pairs[present].astype(int),
-        "degree": degree.round(1),
-        "auc": auc.round(4),
-        "ap": ap.round(4),
-    }
+    def _diseases_table(self, means: Floats) -> Columns:
+        appearances, *totals = means
+        present = np.flatnonzero(appearances)
+        degree, auc, ap = (total[present] / appearances[present] for total in totals)
+        return {
+            "disease": [self._names[index] for index in present.tolist()],
+            "pairs": self._pairs_by_disease[present],
+            "degree": degree.round(1),
+            "auc": auc.round(4),
+            "ap": ap.round(4),
+        }
 
 
-def bands(splits: Sequence[Ranks]) -> Columns:
-    ranks = Ranks.concatenate(splits)
-    overall = (ranks.in_disease if ranks.local else ranks.overall).share_below()
-    first_times = _first_times(ranks.mirna, ranks.disease)
-    rows = []
-    for side, degree, counts in (
-        ("disease", ranks.disease_degree, ranks.in_disease),
-        ("mirna", ranks.mirna_degree, ranks.in_mirna),
-    ):
-        band = np.digitize(degree, list(BANDS.values())) - 1
-        pairs = np.bincount(band[first_times], minlength=len(BANDS))
-        auc, local_auc = _band_means(band, overall), _band_means(band, counts.share_below())
-        for index, name in enumerate(BANDS):
-            if (band == index).any():
-                rows.append((side, name, pairs[index], auc[index], local_auc[index]))
-    names = ("side", "band", "pairs", "auc", "local_auc")
+def _columns(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Columns:
     return dict(zip(names, zip(*rows, strict=True), strict=True))
 
 
-def _band_means(band: Ints, auc: Floats) -> Floats:
-    ranked = ~np.isnan(auc)
-    totals = np.bincount(band[ranked], auc[ranked], len(BANDS))
-    with np.errstate(invalid="ignore"):
-        return np.asarray(totals / np.bincount(band[ranked], minlength=len(BANDS))).round(6)
+def _band_sums(ranks: Ranks, first_times: Mask) -> Floats:
+    """By side and band: the pairs, the different ones, and the sum and count of either AUC."""
+    overall = (ranks.in_disease if ranks.local else ranks.overall).share_below()
+
+    def of_side(degree: Ints, local: Floats) -> list[Floats]:
+        band = np.digitize(degree, list(BANDS.values())) - 1
+        summed = [None, first_times]
+        for auc in (overall, local):
+            summed += [np.nan_to_num(auc), ~np.isnan(auc)]
+        return [np.asarray(np.bincount(band, each, len(BANDS)), float) for each in summed]
+
+    by_disease = of_side(ranks.disease_degree, ranks.in_disease.share_below())
+    return np.array([by_disease, of_side(ranks.mirna_degree, ranks.in_mirna.share_below())])
 
 
-def _first_times(mirna: Ints, disease: Ints) -> Mask:
-    """True where a pair first stands. Repeats hold a pair out again, and it must count once."""
-    return np.asarray(~pd.Index(mirna * (disease.max() + 1) + disease).duplicated())
+def _bands_table(sums: Floats) -> Columns:
+    rows = []
+    for side, of_side in zip(("disease", "mirna"), sums, strict=True):
+        held_out, pairs, total, ranked, local_total, locally_ranked = of_side
+        with np.errstate(invalid="ignore"):
+            auc, local_auc = (total / ranked).round(6), (local_total / locally_ranked).round(6)
+        for index, name in enumerate(BANDS):
+            if held_out[index]:
+                rows.append((side, name, int(pairs[index]), auc[index], local_auc[index]))
+    return _columns(("side", "band", "pairs", "auc", "local_auc"), rows)
 
 
-def hits(splits: Sequence[Ranks]) -> Columns:
-    if splits[0].negative_ratio:
+def _hits(ranks: Ranks) -> Floats:
+    if ranks.negative_ratio:
         raise Skip("the top k of a sample of negatives is not the top k")
-
-    def figures(ranks: Ranks) -> Floats:
-        lists = ranks.standings("disease")
-        chance = lists.chance_in_top(CUT_OFFS[:, None])
-        return np.array([chance.sum(axis=1), chance @ lists.weight] / lists.weight.sum())
-
-    found, recall = np.mean(_each(splits, figures), axis=0)
-    means = {"hits": found, "precision": found / CUT_OFFS, "recall": recall}
-    return {"k": CUT_OFFS} | {name: mean.round(6) for name, mean in means.items()}
+    lists = ranks.standings("disease")
+    chance = lists.chance_in_top(CUT_OFFS[:, None])
+    return np.asarray(np.array([chance.sum(axis=1), chance @ lists.weight]) / lists.weight.sum())
 
 
-def warm(splits: Sequence[Ranks]) -> Columns:
-    def figures(ranks: Ranks) -> list[float]:
-        kept = ranks.without_cold()
-        both = ranks.standings(), kept.standings()
-        return [
+def _warm(ranks: Ranks) -> Floats:
+    kept = ranks.without_cold()
+    both = ranks.standings(), kept.standings()
+    return np.array(
+        [
             1 - len(kept.score) / len(ranks.score),
             *(lists.mean(lists.candidates.share_below()) for lists in both),
             *(lists.mean(lists.precision()) for lists in both),
         ]
-
-    means = np.mean(_each(splits, figures), axis=0).round(6)
-    names = ("cold_share", "auc", "warm_auc", "ap", "warm_ap")
-    return {name: [mean] for name, mean in zip(names, means, strict=True)}
+    )
 
 
-def curves(splits: Sequence[Ranks]) -> Columns:
-    def mean(curve: Callable[[Ranks], Floats]) -> Floats:
-        return np.asarray(np.mean(_each(splits, curve), axis=0))
-
-    # The curve leaves from the origin, even if some pairs outrank every candidate.
-    true_positive_rates = np.append(0, mean(lambda ranks: _roc(ranks.standings())))
-    drawn = {"roc": (np.append(0, FALSE_POSITIVE_RATES), true_positive_rates)}
-    if not splits[0].local:
-        drawn["pr"] = RECALL_PERCENTS / 100, mean(lambda ranks: _precisions(ranks, 1))
-        if splits[0].pair_level and not splits[0].negative_ratio:
-            weighted = mean(lambda ranks: _precisions(ranks, ranks.known_pairs / len(ranks.score)))
-            drawn["pr-all"] = RECALL_PERCENTS / 100, weighted
-    return {
-        "curve": [name for name, (x, _) in drawn.items() for _ in x],
-        "x": np.concatenate([x for x, _ in drawn.values()]),
-        "y": np.concatenate([y for _, y in drawn.values()]).round(4),
-    }
-
-
-def split_curves(fits: Mapping[str, Sequence[Ranks]]) -> Columns:
-    """`fits` has the ranks of each seed, by split."""
-    rows = []
-    for split in list(fits)[:SPLITS_WITH_CURVES] if len(fits) > 1 else ():
-        with suppress(Skip):
-            whole = curves(fits[split])
-            for name in dict.fromkeys(whole["curve"]):
-                first, count = whole["curve"].index(name), whole["curve"].count(name)
-                kept = first + np.linspace(0, count - 1, POINTS_OF_A_SPLIT).round().astype(int)
-                rows += [(split, name, whole["x"][index], whole["y"][index]) for index in kept]
-    if not rows:
-        raise Skip("there are no curves of several splits")
-    return dict(zip(("split", "curve", "x", "y"), zip(*rows, strict=True), strict=True))
+def _points(
+    curves: Mapping[str, Floats], most: int | None = None
+) -> Iterator[tuple[str, float, float]]:
+    for name, x in _CURVE_X.items():
+        if name in curves:
+            kept = np.linspace(0, len(x) - 1, most or len(x)).round().astype(int)
+            for point in zip(x[kept].tolist(), curves[name][kept].round(4).tolist(), strict=True):
+                yield name, *point
 
 
 def _roc(lists: Standings) -> Floats:
@@ -161,16 +205,22 @@ def _roc(lists: Standings) -> Floats:
     return np.abs(from_there_on(ends, None) + ramps) / len(above)
 
 
-def _precisions(ranks: Ranks, weight: float) -> Floats:
+def _precisions(ranks: Ranks, weight: float = 1) -> Floats:
+    if ranks.local:
+        raise Skip("lists within diseases share no threshold")
     precision = ranks.standings().precision(weight)
     return precision[(RECALL_PERCENTS * len(precision) - 1) // 100]
 
 
-def _each(splits: Sequence[Ranks], figures: Callable[[Ranks], _Value]) -> list[_Value]:
-    found = []
-    for ranks in splits:
-        with suppress(Skip):
-            found.append(figures(ranks))
-    if not found:
-        raise Skip("no split has these figures")
-    return found
+def _precisions_for_all_pairs(ranks: Ranks) -> Floats:
+    if ranks.negative_ratio or not ranks.pair_level or not len(ranks.score):
+        raise Skip("the held-out pairs and candidates are no sample of the whole matrix")
+    return _precisions(ranks, ranks.known_pairs / len(ranks.score))
+
+
+_CURVES: dict[str, Callable[[Ranks], Floats]] = {
+    # The curve leaves from the origin, even if some pairs outrank every candidate.
+    "roc": lambda ranks: np.append(0, _roc(ranks.standings())),
+    "pr": _precisions,
+    "pr-all": _precisions_for_all_pairs,
+}

@@ -1,11 +1,9 @@
-"""Measuring the records of cells, once however many cells share them."""
+"""Measuring cells a few splits at a time, and once however many cells share the records."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from operator import attrgetter
 from statistics import fmean, mean
 from typing import NamedTuple
 
@@ -13,14 +11,17 @@ from mdbench.core.component import Guard
 from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
 from mdbench.errors import Skip, describe
-from mdbench.results import breakdowns
-from mdbench.results.uncertainty import Estimate, estimate_of, figures_of, over_seeds
+from mdbench.results.breakdowns import Breakdowns, Columns
+from mdbench.results.fits import Fits
+from mdbench.results.readings import Reading, figures_of, over_seeds, reading_of
+from mdbench.results.uncertainty import Estimate
 from mdbench.runner.record import Cell, Record, Status
 
 POOLED = "pooled"
-Seeds = Sequence[Mapping[str, Ranks]]
-"""For each seed, the ranks by split."""
-_parts_of = attrgetter(*(field.name for field in fields(Ranks)))
+PAIRS_AT_ONCE = 25_000
+Batch = Mapping[str, Sequence[Ranks]]
+"""For some splits, the ranks of each seed."""
+_Read = Callable[[Metric, Mapping[str, Ranks]], Reading]
 
 
 class Figures(NamedTuple):
@@ -36,10 +37,11 @@ class Figures(NamedTuple):
 class Measured:
     figures: Mapping[str, Figures]
     """By the label of the metric."""
-    pairs: Mapping[str, int]
+    pairs: Mapping[str, int] = field(default_factory=dict)
     """How many each split holds out."""
-    breakdowns: Mapping[str, breakdowns.Columns]
+    breakdowns: Mapping[str, Columns] = field(default_factory=dict)
     """By the name of the table."""
+    fits: Fits = field(default_factory=Fits)
 
 
 class Measurer:
@@ -47,83 +49,100 @@ class Measurer:
 
     def __init__(self, metrics: Mapping[str, Metric], guard: Guard) -> None:
         self._metrics, self._guard = metrics, guard
-        self._done: dict[Hashable, tuple[Measured, Cell]] = {}
+        self._done: dict[Hashable, Measured] = {}
 
     def measure(self, cell: Cell, disease_names: Sequence[str]) -> Measured:
         if cell.status != "ok":
-            return Measured(dict.fromkeys(self._metrics, Figures(cell.status, cell.reason)), {}, {})
+            return Measured(dict.fromkeys(self._metrics, Figures(cell.status, cell.reason)))
         in_detail = cell.listed and not cell.grid
-        records = [_identity(each.records) for each in cell.by_seed]
-        cleared = [_identity(each.without_twins) for each in cell.by_seed]
-        key = cell.dataset, cell.protocol, in_detail, *records, *cleared
-        if key not in self._done:
-            seeds = [_splits(each.records) for each in cell.by_seed]
-            without_twins = [_splits(each.without_twins) for each in cell.by_seed]
-            measured = Measured(
-                {
-                    label: self._figures(metric, seeds, without_twins)
-                    for label, metric in self._metrics.items()
-                },
-                {name: len(ranks.score) for name, ranks in seeds[0].items()},
-                _breakdowns(seeds, disease_names) if in_detail else {},
-            )
-            self._done[key] = measured, cell  # Held, so that its ids stay its own.
-        return self._done[key][0]
+        key = cell.dataset, cell.protocol, in_detail, cell.records_key
+        if not cell.records_key or key not in self._done:
+            self._done[key] = self._measure(cell, disease_names, in_detail)
+        return self._done[key]
 
-    def _figures(self, metric: Metric, seeds: Seeds, without_twins: Seeds) -> Figures:
+    def _measure(self, cell: Cell, disease_names: Sequence[str], in_detail: bool) -> Measured:
+        rules = (metric.threshold_rule for metric in self._metrics.values())
+        fits = Fits(rule for rule in rules if rule is not None)
+        breakdowns, pairs = Breakdowns(disease_names), dict[str, int]()
+        whole, cleared = (
+            {label: _Meter(metric, read, self._guard) for label, metric in self._metrics.items()}
+            for read in (reading_of, figures_of)
+        )
+        for batch in _batches([each.records for each in cell.by_seed], fits):
+            pairs |= {split: len(seeds[0].score) for split, seeds in batch.items()}
+            for meter in whole.values():
+                meter.add(batch)
+            if in_detail:
+                breakdowns.add(batch)
+        for batch in _batches([each.without_twins for each in cell.by_seed], Fits()):
+            for meter in cleared.values():
+                meter.add(batch)
+        figures = {label: _figures(whole[label], cleared[label]) for label in self._metrics}
+        return Measured(figures, pairs, breakdowns.tables(), fits)
+
+
+class _Meter:
+    """One metric's readings of a cell, for each seed, or the first error that it raised."""
+
+    def __init__(self, metric: Metric, read: _Read, guard: Guard) -> None:
+        self._metric, self._read, self._guard = metric, read, guard
+        self._readings: list[Reading] = []
+        self._error: Exception | None = None
+
+    def add(self, batch: Batch) -> None:
+        if self._error:
+            return
         try:
-            figures: Figures = self._guard(metric, partial(_figures, metric, seeds, without_twins))
-        except Skip as skip:
-            return Figures("skipped", str(skip))
+            found = self._guard(self._metric, partial(_by_seed, self._read, self._metric, batch))
         except Exception as error:  # A faulty metric must not cost the run its other figures.
-            return Figures("failed", f"The metric failed: {describe(error)}")
-        return figures
+            self._error = error
+            return
+        earlier = self._readings or [Reading()] * len(found)
+        self._readings = [one + other for one, other in zip(earlier, found, strict=True)]
+
+    def estimates(self) -> list[Estimate]:
+        if self._error:
+            raise self._error
+        return [each.estimate() for each in self._readings or [Reading()]]
 
 
-def _identity(records: Mapping[str, Record]) -> Hashable:
-    """Equal only where the ranks have the very same arrays, and equal numbers and flags."""
-    return tuple(
-        (name, part if isinstance(part, int | float) else id(part))
-        for name, record in records.items()
-        for part in _parts_of(record.ranks)
-    )
+def _by_seed(read: _Read, metric: Metric, batch: Batch) -> list[Reading]:
+    seeds = zip(*batch.values(), strict=True)
+    return [read(metric, dict(zip(batch, ranks, strict=True))) for ranks in seeds]
 
 
-def _splits(records: Mapping[str, Record]) -> dict[str, Ranks]:
-    # Copies, so that what Ranks caches is freed with them.
-    splits = {name: replace(record.ranks) for name, record in records.items()}
-    if any(ranks.pooled for ranks in splits.values()):
-        return {POOLED: Ranks.concatenate(list(splits.values()))}
-    return splits
+def _batches(seeds: Sequence[Mapping[str, Record]], fits: Fits) -> Iterator[Batch]:
+    """The ranks of `seeds`. Each record is read once, and shown to `fits`."""
+    batch: dict[str, list[Ranks]] = {}
+    pairs, pooled = 0, False
+    for split in seeds[0]:
+        records = [each[split] for each in seeds]
+        fits.add(split, records)
+        # Copies, so that what Ranks caches is freed with them.
+        batch[split] = [replace(record.ranks) for record in records]
+        pairs += sum(len(ranks.score) for ranks in batch[split])
+        pooled |= batch[split][0].pooled
+        if pairs >= PAIRS_AT_ONCE and not pooled:
+            yield batch
+            batch, pairs = {}, 0
+    if pooled:
+        yield {POOLED: [Ranks.concatenate(each) for each in zip(*batch.values(), strict=True)]}
+    elif batch:
+        yield batch
 
 
-def _figures(metric: Metric, seeds: Seeds, without_twins: Seeds) -> Figures:
-    figures = Figures("ok", estimate=over_seeds([estimate_of(metric, each) for each in seeds]))
+def _figures(whole: _Meter, cleared: _Meter) -> Figures:
     try:
-        cleared = [fmean(figures_of(metric, each).values()) for each in without_twins]
+        estimate = over_seeds(whole.estimates())
+        return Figures("ok", estimate=estimate, without_twins=_mean_figure(cleared))
+    except Skip as skip:
+        return Figures("skipped", str(skip))
+    except Exception as error:
+        return Figures("failed", f"The metric failed: {describe(error)}")
+
+
+def _mean_figure(meter: _Meter) -> float:
+    try:
+        return mean(fmean(each.values.values()) for each in meter.estimates())
     except Skip:
-        return figures
-    return figures._replace(without_twins=mean(cleared))
-
-
-def _breakdowns(seeds: Seeds, names: Sequence[str]) -> dict[str, breakdowns.Columns]:
-    splits = [ranks for each in seeds for ranks in each.values()]
-    if not any(len(ranks.score) for ranks in splits):
-        return {}
-    last = max(ranks.disease.max(initial=0) for ranks in splits)
-    names = names or [str(index) for index in range(last + 1)]
-    tables: dict[str, Callable[[Sequence[Ranks]], breakdowns.Columns]] = {
-        "diseases": partial(breakdowns.diseases, names=names),
-        "bands": breakdowns.bands,
-        "hits": breakdowns.hits,
-        "warm": breakdowns.warm,
-        "curves": breakdowns.curves,
-    }
-    found = {}
-    for name, breakdown in tables.items():
-        with suppress(Skip):
-            found[name] = breakdown(splits)
-    with suppress(Skip):
-        by_split = {split: [each[split] for each in seeds] for split in seeds[0]}
-        found["split_curves"] = breakdowns.split_curves(by_split)
-    return found
+        return math.nan

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.metric import Metric
-from mdbench.results import fits
 from mdbench.results.ablations import Outcomes, ablations
 from mdbench.results.columns import COLUMNS, PAIRING, from_columns
 from mdbench.results.comparisons import Contest, paired_tests, ranks_across_datasets, tests_against
-from mdbench.results.measuring import Figures, Measurer
+from mdbench.results.fits import Fits
+from mdbench.results.measuring import Figures, Measured, Measurer
 from mdbench.results.results import Results
 from mdbench.results.settings import floors_of, supplied_recipes, whole_points
 from mdbench.results.uncertainty import Estimate, Inference
@@ -22,6 +22,9 @@ from mdbench.suite.read import FLOOR
 MATCHED = "matched-auc"
 """The metric that every run measures, whether or not its suite lists it."""
 _COPIED = ("leaks", "simulated", "development", "external", "grid", "dropped", "twins", "note")
+_RANDOM_VALIDATION = (
+    "Validation held out random pairs, since the training data could not be cut as the test was."
+)
 
 
 class _Tables:
@@ -54,11 +57,11 @@ def summarize(
     cells: Sequence[Cell],
     metrics: Mapping[str, Metric],
     manifest: Mapping[str, Any],
-    disease_names: Mapping[tuple[str, str], Sequence[str]] | None = None,
+    disease_names: Mapping[tuple[str, str], Sequence[str]],
     guard: Guard = unguarded,
     matched: Metric | None = None,
 ) -> Results:
-    """Measure and compare `cells`. `disease_names` is by dataset and protocol, or else numbers.
+    """Measure and compare `cells`. `disease_names` is by dataset and protocol.
 
     `matched` is the metric `MATCHED`, for the table of its own.
     """
@@ -68,8 +71,10 @@ def summarize(
     entries: list[_Entry] = []
     matched_entries: list[_Entry] = []
     for cell in _with_whole_points(cells, manifest):
-        names = (disease_names or {}).get((cell.dataset, cell.protocol), ())
+        names = disease_names.get((cell.dataset, cell.protocol), ())
         measured = measurer.measure(cell, names)
+        if measured.fits.validated_at_random:
+            cell = replace(cell, note=f"{cell.note} {_RANDOM_VALIDATION}".strip())
         own = [_Entry(cell, label, measured.figures[label]) for label in metrics]
         entries += own
         if not cell.listed:
@@ -77,11 +82,11 @@ def summarize(
         for entry in own:
             marks = {"supplied": cell.similarity in supplied}
             marks["optimistic"] = metrics[entry.metric].threshold_rule == "test"
-            _add_figures(tables, entry, measured.pairs, marks)
+            _add_figures(tables, entry, measured, marks)
         if measured.pairs:
-            tables.add_row("times", _pairing(cell) | fits.times(cell))
+            tables.add_row("times", _pairing(cell) | measured.fits.times())
             matched_entries += [_Entry(cell, label, measured.figures[label]) for label in beside]
-        _add_details(tables, cell, metrics)
+        _add_details(tables, cell, measured.fits)
         for name, columns in measured.breakdowns.items():
             tables.add_rows(name, _pairing(cell), columns)
 
@@ -138,20 +143,20 @@ def _summary(entry: _Entry) -> dict[str, Any]:
 
 
 def _add_figures(
-    tables: _Tables, entry: _Entry, pairs: Mapping[str, int], marks: Mapping[str, bool]
+    tables: _Tables, entry: _Entry, measured: Measured, marks: Mapping[str, bool]
 ) -> None:
     cell, estimate = entry.cell, entry.figures.estimate
     row = _summary(entry) | {column: getattr(cell, column) for column in _COPIED}
     row |= marks
     row["seeds"] = estimate.seeds if estimate else 0
     row["seed_std"] = estimate.seed_std if estimate else math.nan
-    row["way"] = "+".join(sorted({record.way for record in cell.records.values()}))
+    row["way"] = "+".join(sorted(measured.fits.ways))
     if estimate:
         per_split = {
             "split": list(estimate.values),
             "value": list(estimate.values.values()),
-            "pairs": [pairs[split] for split in estimate.values],
-            "tuned": [_tuned(cell, split) for split in estimate.values],
+            "pairs": [measured.pairs[split] for split in estimate.values],
+            "tuned": [measured.fits.tuned(split) for split in estimate.values],
         }
         tables.add_rows("splits", row, per_split)
         for seed, values in enumerate(estimate.seed_rows() if estimate.seeds > 1 else (), 1):
@@ -161,12 +166,11 @@ def _add_figures(
     tables.add_row("table", row)
 
 
-def _add_details(tables: _Tables, cell: Cell, metrics: Mapping[str, Metric]) -> None:
-    for row in () if cell.grid else fits.histories(cell):
+def _add_details(tables: _Tables, cell: Cell, fits: Fits) -> None:
+    for row in () if cell.grid else fits.histories:
         tables.add_row("histories", _pairing(cell) | row)
-    for rule in dict.fromkeys(metric.threshold_rule for metric in metrics.values()):
-        for row in () if rule is None else fits.thresholds(cell, rule):
-            tables.add_row("thresholds", _pairing(cell) | row)
+    for row in fits.thresholds():
+        tables.add_row("thresholds", _pairing(cell) | row)
 
 
 def _contests(entries: Sequence[_Entry]) -> dict[Contest, dict[str, Estimate]]:
@@ -221,12 +225,3 @@ def _leaks(entries: Sequence[_Entry]) -> Iterator[dict[str, Any]]:
         else:
             row |= {"honest": math.nan, "difference": math.nan}
             yield row | Inference()._asdict() | {"reason": f"{honest.status}: {honest.reason}"}
-
-
-def _tuned(cell: Cell, split: str) -> str:
-    """As JSON. Seeds, or pooled blocks, that chose differently give a list of their choices."""
-    names = [split] if split in cell.records else list(cell.records)
-    records = [each.records[name] for each in cell.by_seed for name in names]
-    choices = dict.fromkeys(json.dumps(dict(record.tuned)) for record in records if record.tuned)
-    listed = ", ".join(choices)
-    return f"[{listed}]" if len(choices) > 1 else listed

@@ -7,23 +7,18 @@ data's. `python -m perf calibration` measures how well that works.
 """
 
 import math
-import statistics
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from mdbench.core.arrays import Floats
-from mdbench.core.metric import Metric
-from mdbench.core.ranks import Ranks
-from mdbench.errors import MdbenchError, Skip
-from mdbench.results.influence import Pulls, mean_pulls, pulls_of
+from mdbench.results.influence import Pulls
 from mdbench.results.variances import Variance, critical_value, p_value, summed
 
 METHOD = "clustered-t"
 LEVEL = 0.05
-MIN_ENTITIES = 5
 # Few distinct thresholds come out of resampling, so their variance is known only roughly.
 _NOISE_FREEDOM = 10
 _NO_SPREAD = 1e-9
@@ -180,62 +175,3 @@ def _within(
     reach = quantile * math.sqrt(variance / span**2 + doubt**2) / (share * (1 - share))
     low, high = lowest + span * expit(logit(share) + np.array([-reach, reach]))
     return min(float(low), mean), max(float(high), mean)
-
-
-def figures_of(metric: Metric, splits: Mapping[str, Ranks]) -> dict[str, float]:
-    """The figures of the splits for which `metric` has a meaning."""
-    values, skipped = {}, Skip("the protocol made no split")
-    for name, ranks in splits.items():
-        if metric.threshold_rule is not None:
-            # A mean over just the splits whose scores pass for probabilities would be a choice.
-            ranks.calls_at(metric.threshold_rule)
-        try:
-            values[name] = float(metric.measure(ranks))
-        except Skip as skip:
-            skipped = skip
-    if not values:
-        raise skipped
-    if not all(map(math.isfinite, values.values())):
-        raise MdbenchError("it returned NaN or infinity. Raise Skip where it has no meaning.")
-    return values
-
-
-def estimate_of(metric: Metric, splits: Mapping[str, Ranks]) -> Estimate:
-    values = figures_of(metric, splits)
-    if metric.threshold_rule == "test":
-        return Estimate(values, untested="its threshold was chosen on the test labels")
-    parts = []
-    for name, value in values.items():
-        ranks = splits[name]
-        part = metric.influence(ranks)
-        # A subclass may have changed `measure`, and left the `influence` that it inherits.
-        if part is None or not math.isclose(part.lists.mean(part.credit), value, abs_tol=1e-9):
-            return Estimate(values, untested="the metric has no `influence` that gives its figure")
-        if ranks.rivals is None:
-            return Estimate(values, untested="the ranks do not say whose candidates stood ahead")
-        parts.append((ranks, part))
-    pulls = pulls_of(parts)
-    if not np.isfinite(pulls.sides).all():
-        raise MdbenchError("its `influence` holds NaN or infinity.")
-    for count, noun in zip(pulls.entities, ("miRNAs", "diseases"), strict=True):
-        if count < MIN_ENTITIES:
-            reason = f"fewer than {MIN_ENTITIES} {noun} have a held-out pair"
-            return Estimate(values, untested=reason)
-    ranks, part = parts[0]
-    return Estimate(values, pulls, bounds=part.bounds, rolling=ranks.forecast)
-
-
-def over_seeds(estimates: Sequence[Estimate]) -> Estimate:
-    """One estimate of those of each seed. They met the same pairs, so their pulls are averaged."""
-    first = estimates[0]
-    if len(estimates) == 1:
-        return first
-    if any(each.values.keys() != first.values.keys() for each in estimates):
-        raise Skip("on some split it has a figure for some seeds only")
-    by_seed = np.vstack([each.seed_rows() for each in estimates])
-    # Unlike NumPy's, this mean of equal numbers is that very number.
-    values = dict(zip(first.values, map(statistics.mean, by_seed.T.tolist()), strict=True))
-    if untested := next((each.untested for each in estimates if each.untested), ""):
-        return Estimate(values, untested=untested, by_seed=by_seed)
-    pulls = mean_pulls([each.pulls for each in estimates if each.pulls])
-    return replace(first, values=values, pulls=pulls, by_seed=by_seed)

@@ -19,10 +19,11 @@ from mdbench.core.settings import Settings
 from mdbench.errors import InputError, MdbenchError
 from mdbench.host.sandbox import worker_environment
 from mdbench.runner.jobs import Done, Job, Outcome, Task, jobs_for
+from mdbench.runner.packed_record import pack_record, ranks_digest, unpack_record
 from mdbench.runner.provenance import Inputs, Observer, edited_meanwhile
-from mdbench.runner.record import Reuse
+from mdbench.runner.record import Record, Reuse
+from mdbench.runner.shelf import Shelf
 from mdbench.runner.store import Origin, Store, Stored
-from mdbench.runner.stored_ranks import ranks_to_arrays
 
 _MOST_AUC_NOISE = 0.001
 
@@ -37,10 +38,12 @@ class Ledger:
 
     def __init__(self, cells: Sequence[Sequence[Task]], settings: Settings) -> None:
         self.store = Store(settings.cache)
-        self.done: dict[str, Stored] = {}
+        self.done: dict[str, Origin | None] = {}
+        """By the key of each task that is done. A built-in fit has no origin."""
         self.advance: Callable[[], None] = lambda: None
         """Called for each job when it is done or given up."""
         self._cells, self._settings = cells, settings
+        self._shelf = Shelf[Stored](self.store.folder)
         self._cells_of: dict[str, set[int]] = defaultdict(set)
         self._errors: dict[int, MdbenchError] = {}
         self._observer = Observer(worker_environment())
@@ -63,7 +66,7 @@ class Ledger:
         oldest: dict[tuple[int, str], tuple[float, Task]] = {}
         for index, cell in enumerate(self._cells):
             for task in cell:
-                if task.key in self._doubts and (origin := self.done[task.key].origin):
+                if task.key in self._doubts and (origin := self.done[task.key]):
                     place = index, origin.batch
                     if place not in oldest or origin.time < oldest[place][0]:
                         oldest[place] = origin.time, task
@@ -90,7 +93,7 @@ class Ledger:
             for task in job:
                 self._errors |= dict.fromkeys(self._cells_of[task.key], outcome)
         else:
-            for task, record in zip_longest(job, outcome.records):
+            for task, record in zip_longest(job, map(pack_record, outcome.records)):
                 self._keep(task, Stored(record, outcome.fitted), outcome)
         self.advance()
 
@@ -98,17 +101,21 @@ class Ledger:
         """Why a cell has no result, if it has none."""
         if index in self._errors:
             return self._errors[index]
-        origins = (self.done[task.key].origin for task in self._cells[index])
+        origins = (self.done[task.key] for task in self._cells[index])
         digests = dict.fromkeys(origin.inputs for origin in origins if origin)
         edited = edited_meanwhile(filter(None, map(self.store.inputs, digests)))
         return edited_in_mid_run(edited) if edited else None
 
     def fitted(self, task: Task) -> Fitted | None:
         """None if the task failed, or is leave-one-out, which has a fit for each pair."""
-        stored = self.done.get(task.key)
-        if not (stored and task.setup.keep) or getattr(task.split, "one_at_a_time", False):
-            return None
-        return stored.fitted or self.store.fitted(task.key)
+        kept = task.setup.keep and task.key in self.done
+        return self._shelf.get(task.key).fitted if kept else None
+
+    def record(self, task: Task) -> Record:
+        """That of a task that is done, and that has a test."""
+        packed = self._shelf.get(task.key).record
+        assert packed
+        return unpack_record(packed)
 
     def reuse(self, titles: Sequence[str]) -> Reuse:
         """`titles` has a name for each cell."""
@@ -146,10 +153,10 @@ class Ledger:
 
     def _keep(self, task: Task, stored: Stored, done: Done) -> None:
         result = _result(stored) if done.inputs else ""
-        earlier = self.done[task.key].origin if task.key in self.done else None
+        earlier = self.done.get(task.key)
         confirmed = earlier and earlier.result == result
         if earlier and not confirmed and task.setup.device.gpu_models:
-            difference = _gap(self.store.load(task.key), stored)
+            difference = _gap(self._shelf.get(task.key), stored)
             if task.key in self._nearly:
                 confirmed = is_noise(difference, _gap(self._nearly[task.key][1], stored))
             elif difference <= MOST_NOISE:
@@ -184,16 +191,17 @@ class Ledger:
             if all(task.setup.key != checked.setup.key for task in cell):
                 continue
             for task in cell:
-                stored = self.done.get(task.key)
-                if stored and stored.origin and stored.origin.batch == batch:
+                if (origin := self.done.get(task.key)) and origin.batch == batch:
                     self._reasons.setdefault(index, why)
                     self._batch_of.pop(index, None)
                     del self.done[task.key]
 
     def _hold(self, task: Task, stored: Stored) -> None:
-        # The score matrices of a whole run may not fit in memory, so they stay in the store.
-        in_store = stored.record and not self._settings.debug
-        self.done[task.key] = replace(stored, fitted=None) if in_store else stored
+        try:
+            self._shelf.put(task.key, stored)
+        except OSError as error:
+            raise self.store.failure(error) from error
+        self.done[task.key] = stored.origin
 
 
 def edited_in_mid_run(file: object) -> MdbenchError:
@@ -203,21 +211,20 @@ def edited_in_mid_run(file: object) -> MdbenchError:
     )
 
 
-def _gap(one: Stored | None, other: Stored) -> float:
-    if one is None:
-        return math.inf
+def _gap(one: Stored, other: Stored) -> float:
     if one.record and other.record:
-        before, after = (each.ranks.overall.share_below() for each in (one.record, other.record))
+        records = map(unpack_record, (one.record, other.record))
+        before, after = (each.ranks.overall.share_below() for each in records)
         if np.nanmean(np.abs(before - after)) > _MOST_AUC_NOISE:
             return math.inf
     return gap(_scores(one), _scores(other))
 
 
 def _scores(stored: Stored) -> list[Array]:
-    held_out = [stored.record.ranks.score] if stored.record else []
+    held_out = [unpack_record(stored.record).ranks.score] if stored.record else []
     return [*held_out, stored.fitted.matrix] if stored.fitted else held_out
 
 
 def _result(stored: Stored) -> str:
-    ranks = ranks_to_arrays(stored.record.ranks).values() if stored.record else ()
-    return digest(*ranks, stored.fitted.matrix if stored.fitted else None)
+    ranks = stored.record and ranks_digest(unpack_record(stored.record).ranks)
+    return digest(ranks, stored.fitted.matrix if stored.fitted else None)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mdbench.core.archive import json_array, json_of, pack, under, unpack
 from mdbench.core.arrays import Array, digest, read_only
-from mdbench.core.atomic import write_atomically
+from mdbench.core.atomic import note_use, write_atomically
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Data, Dataset, HeldOut, NameNote, OwnSplit, Side
 from mdbench.core.literature import Mentions
@@ -98,6 +98,7 @@ class LoadedDataset:
             arrays = dict(self._guard(self.dataset, read))
             with contextlib.suppress(OSError, ValueError):  # The cache only saves time.
                 write_atomically(path, pack(arrays))
+        note_use(path)
         return arrays
 
 

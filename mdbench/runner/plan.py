@@ -1,10 +1,9 @@
 """Every pairing of a suite, and the tasks that it comes to."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
 
 from mdbench.core.arrays import derive_seed, digest
 from mdbench.core.component import Guard, unguarded
@@ -25,9 +24,6 @@ from mdbench.runner.thresholds import FREE
 from mdbench.suite.read import Suite
 
 MAX_FITS = 500_000
-_RANDOM_VALIDATION = (
-    "Validation held out random pairs, since the training data could not be cut as the test was."
-)
 
 
 @dataclass(frozen=True)
@@ -82,28 +78,39 @@ class Plan:
         if error := ledger.error(index):
             return cell.ended_by(error)
         protocol = self.suite.protocols[cell.protocol]
-
-        def records(tasks: dict[str, Task]) -> dict[str, Record]:
-            if not tasks:
-                return {}
-            kind: dict[str, Any] = {"local": protocol.local, "pair_level": protocol.pair_level}
-            kind["forecast"] = protocol.forecasts
-            found = {name: ledger.done[task.key].record for name, task in tasks.items()}
-            return {
-                name: replace(record, ranks=replace(record.ranks, **kind))
-                for name, record in found.items()
-                if record
-            }
-
         first, *others = (
-            replace(cell, records=records(each.tasks), without_twins=records(each.without_twins))
+            replace(
+                cell,
+                records=_Records(each.tasks, ledger, protocol),
+                without_twins=_Records(each.without_twins, ledger, protocol),
+            )
             for each in pairing.by_seed
         )
-        cell = replace(first, other_seeds=others)
-        at_random = any("pairs" in record.validated_on for record in cell.records.values())
-        if at_random and not protocol.pair_level:
-            cell = replace(cell, note=f"{cell.note} {_RANDOM_VALIDATION}".strip())
-        return cell
+        records_key = digest([task.key for task in pairing.all_tasks])
+        return replace(first, other_seeds=others, records_key=records_key)
+
+
+class _Records(Mapping[str, Record]):
+    """Each is read when it is asked for, so that memory does not grow with the splits."""
+
+    def __init__(self, tasks: Mapping[str, Task], ledger: Ledger, protocol: Protocol) -> None:
+        self._tasks, self._ledger, self._protocol = tasks, ledger, protocol
+
+    def __getitem__(self, split: str) -> Record:
+        record, protocol = self._ledger.record(self._tasks[split]), self._protocol
+        ranks = replace(
+            record.ranks,
+            local=protocol.local,
+            pair_level=protocol.pair_level,
+            forecast=protocol.forecasts,
+        )
+        return replace(record, ranks=ranks)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tasks)
+
+    def __len__(self) -> int:
+        return len(self._tasks)
 
 
 def make_plan(suite: Suite, guard: Guard = unguarded, devices: Devices | None = None) -> Plan:

@@ -4,20 +4,16 @@ import contextlib
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from mdbench.core.archive import bytes_array, json_array, json_of, pack, under, unpack
-from mdbench.core.arrays import Array
-from mdbench.core.atomic import write_atomically
+from mdbench.core.atomic import note_use, write_atomically
 from mdbench.core.fitted import Fitted
 from mdbench.core.sources import user_cache
 from mdbench.errors import MdbenchError
+from mdbench.host.fingerprint import Fingerprints
 from mdbench.runner.provenance import Inputs
-from mdbench.runner.record import Record
-from mdbench.runner.stored_ranks import ranks_from_arrays, ranks_to_arrays
-
-FORMAT = 2
-_TOLD = ("seconds", "way", "tuned", "validated_on", "history")
 
 
 @dataclass(frozen=True)
@@ -37,8 +33,8 @@ class Origin:
 
 @dataclass(frozen=True)
 class Stored:
-    record: Record | None
-    """None for a fit that was not tested, such as that of `predict`."""
+    record: bytes | None = field(repr=False)
+    """As `pack_record` made it. None for a fit that was not tested, such as that of `predict`."""
     fitted: Fitted | None = field(default=None, repr=False)
     origin: Origin | None = None
 
@@ -50,46 +46,43 @@ class Store:
         self.folder = (folder or user_cache()).absolute()
         self._inputs: dict[str, Inputs | None] = {}
 
+    @cached_property
+    def version(self) -> str:
+        """Names the folders of this mdbench and its libraries, which can use no other's fits."""
+        return Fingerprints().built_in[:8]
+
     def path(self, key: str) -> Path:
-        return self.folder / f"records-{FORMAT}" / key[:2] / f"{key}.npz"
+        return self.folder.joinpath(f"records-{self.version}", key[:2], f"{key}.npz")
 
     def load(self, key: str) -> Stored | None:
         """None if it is absent or damaged."""
-        arrays = unpack(self.path(key))
+        arrays = unpack(path := self.path(key))
         if not arrays or "about" not in arrays:
             return None
         about = json_of(arrays["about"])
         # A damaged directory can hide a member, which no checksum would miss.
         if about["members"] != len(arrays) - 1:
             return None
-        ranks, fitted = under("ranks/", arrays), under("fitted/", arrays)
+        note_use(path)
+        fitted = under("fitted/", arrays)
         return Stored(
-            Record(ranks_from_arrays(ranks), **about["record"]) if ranks else None,
+            arrays["record"].tobytes() if "record" in arrays else None,
             Fitted.from_arrays(fitted) if fitted else None,
             about["origin"] and Origin(**about["origin"]),
         )
 
     def save(self, key: str, stored: Stored) -> None:
-        record, fitted = stored.record, stored.fitted
-        arrays = _within("ranks/", ranks_to_arrays(record.ranks) if record else {})
-        arrays |= _within("fitted/", fitted.arrays() if fitted else {})
-        about = {
-            "members": len(arrays),
-            "record": record and {name: getattr(record, name) for name in _TOLD},
-            "origin": stored.origin and asdict(stored.origin),
-        }
+        arrays = {"record": bytes_array(stored.record)} if stored.record else {}
+        if stored.fitted:
+            arrays |= {f"fitted/{name}": each for name, each in stored.fitted.arrays().items()}
+        about = {"members": len(arrays), "origin": stored.origin and asdict(stored.origin)}
         self._write(self.path(key), pack({"about": json_array(about), **arrays}))
-
-    def fitted(self, key: str) -> Fitted:
-        stored = self.load(key)
-        if not (stored and stored.fitted):
-            raise MdbenchError(f"{self.path(key)} was removed or damaged just now. Run again.")
-        return stored.fitted
 
     def inputs(self, digest: str) -> Inputs | None:
         if digest not in self._inputs:
             try:
                 found = Inputs(**json.loads(self._inputs_path(digest).read_bytes()))
+                note_use(self._inputs_path(digest))
                 self._inputs[digest] = found if found.digest == digest else None
             except (OSError, ValueError, TypeError):
                 self._inputs[digest] = None
@@ -107,20 +100,20 @@ class Store:
             arrays = {name: bytes_array(content) for name, content in draw().items()}
             with contextlib.suppress(OSError):  # This only saves time.
                 write_atomically(path, pack(arrays))
+        note_use(path)
         return {name: content.tobytes() for name, content in arrays.items()}
 
     def _inputs_path(self, digest: str) -> Path:
-        return self.folder / f"inputs-{FORMAT}" / f"{digest}.json"
+        return self.folder / f"inputs-{self.version}" / f"{digest}.json"
 
     def _write(self, path: Path, content: bytes) -> None:
         try:
             write_atomically(path, content)
         except OSError as error:
-            raise MdbenchError(
-                f"{self.folder}: could not store a result ({error.strerror}). Finished work is "
-                "kept. Make room, or choose another --cache, and run again."
-            ) from error
+            raise self.failure(error) from error
 
-
-def _within(prefix: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
-    return {prefix + name: array for name, array in arrays.items()}
+    def failure(self, error: OSError) -> MdbenchError:
+        return MdbenchError(
+            f"{self.folder}: could not store a result ({error.strerror}). Finished work is "
+            "kept. Make room, or choose another --cache, and run again."
+        )

@@ -9,10 +9,10 @@ from sklearn import metrics as sk
 import mdbench
 from mdbench.core.calls import calls_at
 from mdbench.core.training import Context, Training
-from mdbench.results.influence import pulls_of
-from mdbench.results.uncertainty import estimate_of
+from mdbench.results.influence import pull_sums
+from mdbench.runner.packed_record import pack_record
 from mdbench.runner.plan import make_plan
-from mdbench.runner.stored_ranks import ranks_to_arrays
+from mdbench.runner.record import Record
 from mdbench.runner.thresholds import Caller, Rehearsal
 from mdbench.suite.read import read_suite
 from mdbench_plugins.metrics.classification import Classification, OptimisticClassification
@@ -20,6 +20,7 @@ from mdbench_plugins.models.degree import Degree
 from tests.metrics.cases import random_case, tied_cases
 from tests.run.support import SMALL
 from tests.run.test_leaks import LastPairs, World
+from tests.summary.cells import estimate_of
 
 VALIDATED = {"name": "classification", "threshold": "validation"}
 
@@ -81,7 +82,7 @@ def test_the_pull_of_a_disease_is_what_more_weight_on_it_would_change(metric):
     tn, fp, fn, tp = sk.confusion_matrix(labels, called, sample_weight=weights).ravel()
     moved = replace(ranks, calls={"0.5": mdbench.Calls(0.5, tp, fp, fn, tn)})
     change = (metric.measure(moved) - metric.measure(ranks)) / 1e-6
-    pulls = pulls_of([(ranks, metric.influence(ranks))])
+    pulls = pull_sums([(ranks, metric.influence(ranks))]).pulls()
     assert pulls.sides[1, 1] == pytest.approx(change, rel=1e-3) and change
 
 
@@ -180,8 +181,8 @@ def test_the_usual_threshold_refits_nothing_and_adds_little_to_a_record():
     calls = Caller([], Degree(), view(CASE.train)).calls(
         CASE.scores / 30, np.argwhere(CASE.test), CASE.candidates
     )
-    plain, larger = (ranks_to_arrays(CASE.ranks(calls=each)) for each in ({}, calls))
-    assert 0 < larger["scalars"].nbytes - plain["scalars"].nbytes < 1000
+    plain, larger = (pack_record(Record(CASE.ranks(calls=each), 0)) for each in ({}, calls))
+    assert 0 < len(larger) - len(plain) < 1000
 
 
 @pytest.mark.parametrize(

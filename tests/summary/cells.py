@@ -1,5 +1,6 @@
 """Pairings with made-up scores."""
 
+from mdbench.results.readings import reading_of
 from mdbench.results.summarize import summarize
 from mdbench.runner.record import Cell, Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
@@ -22,5 +23,14 @@ def cell(model, signal, splits=5, dataset="toy", ranks=None, seconds=1.0, **fiel
     return Cell(dataset, "leak-free", model, "kfold", records=records, **fields)
 
 
+def estimate_of(metric, splits):
+    return reading_of(metric, splits).estimate()
+
+
 def summary(*cells, metrics=METRICS):
-    return summarize(cells, metrics, {"suite": "test", "seed": 0}, matched=MatchedAuc())
+    manifest = {"suite": "test", "seed": 0}
+    return summarize(cells, metrics, manifest, numbered(cells), matched=MatchedAuc())
+
+
+def numbered(cells):
+    return {(each.dataset, each.protocol): list(map(str, range(12))) for each in cells}

@@ -9,12 +9,12 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from mdbench import Metric
 from mdbench.results.comparisons import Contest, holm, holm_after_selection, ranks_across_datasets
 from mdbench.results.friedman import rank_test
-from mdbench.results.uncertainty import Estimate, estimate_of
+from mdbench.results.uncertainty import Estimate
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
 from perf import calibration
 from tests.metrics.cases import random_case
-from tests.summary.cells import cell, summary
+from tests.summary.cells import cell, estimate_of, summary
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from mdbench_plugins.metrics.average_precision import AveragePrecision, DiseaseA
 from mdbench_plugins.metrics.mrr import Mrr
 from mdbench_plugins.metrics.ndcg import Ndcg
 from mdbench_plugins.metrics.top_k import Hits, Precision, Recall
-from tests.summary.cells import METRICS, cases, cell, summary
+from tests.summary.cells import METRICS, cases, cell, numbered, summary
 
 
 def test_mean_and_std_are_over_splits():
@@ -98,7 +98,8 @@ def test_a_grid_point_is_never_the_best():
 
 def test_the_floor_is_found_under_another_label():
     manifest = {"resolved": {"models": {"counts": {"name": "degree"}, "a": {"name": "a"}}}}
-    tests = summarize([cell("counts", 0), cell("a", 2)], METRICS, manifest).tests
+    cells = [cell("counts", 0), cell("a", 2)]
+    tests = summarize(cells, METRICS, manifest, numbered(cells)).tests
     assert set(tests.query("against == 'degree'")["reference"]) == {"counts"}
 
 
@@ -189,8 +190,9 @@ def test_records_that_cells_share_are_measured_once():
         calls.append(metric.name)
         return work()
 
-    first = cell("degree", 1)
+    first = cell("degree", 1, records_key="one")
     local = {n: replace(r, ranks=replace(r.ranks, local=True)) for n, r in first.records.items()}
-    cells = [first, replace(first, similarity="other"), replace(first, model="a", records=local)]
-    means = summarize(cells, {"auc": Auc()}, {}, guard=counting).table["mean"]
+    another = replace(first, model="a", records=local, records_key="two")
+    cells = [first, replace(first, similarity="other"), another]
+    means = summarize(cells, {"auc": Auc()}, {}, numbered(cells), guard=counting).table["mean"]
     assert len(calls) == 2 and means[0] == means[1] != means[2]

@@ -1,0 +1,76 @@
+"""What the store and the cache hold, and removing what is of no more use."""
+
+import contextlib
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mdbench.core.atomic import DAY
+from mdbench.core.sources import user_cache
+from mdbench.runner.store import Store
+
+FITS = "fits"
+OTHER_FITS = "fits of other versions"
+FIGURES = "drawn figures"
+PARSED = "parsed datasets"
+DOWNLOADS = "downloads"
+LEFTOVERS = "temporary files"
+KINDS = (FITS, OTHER_FITS, FIGURES, PARSED, DOWNLOADS, LEFTOVERS)
+
+# --cache may be any folder, so only files that are named as mdbench names them are its own.
+_NAMED_BY_DIGEST = re.compile(r"[0-9a-f]{16,}\.(npz|json)")
+_PARTIAL = re.compile(r"\.[0-9a-f]{32}\.partial")
+
+
+class Kept(NamedTuple):
+    kind: str
+    path: Path
+    size: int
+    idle_days: float
+
+    def is_spare(self, days: float) -> bool:
+        """Whether pruning removes it, if what was used within `days` is to stay."""
+        if self.kind == LEFTOVERS:
+            return self.idle_days > 1  # A run may still be writing or reading a younger one.
+        if self.kind == DOWNLOADS:
+            return False  # Their addresses may have gone.
+        return self.kind == OTHER_FITS or self.idle_days >= days
+
+
+def contents(store: Store) -> Iterator[Kept]:
+    now = time.time()
+    for kind, path in _files(store):
+        with contextlib.suppress(OSError):  # Another command may have removed it just now.
+            status = path.stat()
+            yield Kept(kind, path, status.st_size, max(now - status.st_mtime, 0) / DAY)
+
+
+def remove(kept: Kept) -> bool:
+    """Whether it is gone. Its folder stays, since a run may be about to write there."""
+    try:
+        kept.path.unlink(missing_ok=True)
+    except OSError:  # It is read-only or, on Windows, being read.
+        return False
+    return True
+
+
+def _files(store: Store) -> Iterator[tuple[str, Path]]:
+    for pattern in ("records-*/??", "inputs-*"):
+        for folder in store.folder.glob(pattern):
+            top = folder.relative_to(store.folder).parts[0]
+            yield from _own(FITS if top.endswith(f"-{store.version}") else OTHER_FITS, folder)
+    yield from _own(FIGURES, store.folder / "drawings")
+    cache = user_cache()
+    yield from _own(PARSED, cache / "parsed")
+    yield from ((DOWNLOADS, path) for path in cache.glob("data/**/*") if path.is_file())
+    yield from ((LEFTOVERS, path) for path in cache.glob("frames/*/DataFrame.csv"))
+
+
+def _own(kind: str, folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in folder.glob("*"):
+        if _NAMED_BY_DIGEST.fullmatch(path.name):
+            yield kind, path
+        elif _PARTIAL.fullmatch(path.name):
+            yield LEFTOVERS, path
