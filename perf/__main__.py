@@ -13,7 +13,7 @@ SECTIONS = {
     for section in (
         *(components.pmfmda, components.models, components.similarities, components.protocols),
         *(components.loaders, components.harness, networks.networks),
-        *(runs.loocv, runs.workers, runs.suites, runs.scale),
+        *(runs.loocv, runs.seven, runs.workers, runs.suites, runs.scale),
         *(calibration.calibration, calibration.thresholds),
     )
 }

@@ -1,8 +1,9 @@
 """Each component by itself on one core, beside its literal version."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -54,6 +55,21 @@ class Fold:
     def auc(self, scores: mdbench.Floats) -> float:
         ranks = rank_pairs(scores, self.split.test, self.split.candidates, self.train.known, 1)
         return build("metric", "auc").measure(ranks)
+
+
+@cache
+def unit() -> float:
+    """The seconds of a fit of the PMFMDA baseline on hmdd2: the quickest of three, once a run."""
+    with Sandbox() as worker:  # Which keeps freed memory, as those of a run do.
+        seconds = worker.call(_baseline_seconds)
+    print(f"A unit is {seconds:.3g} s.", file=sys.stderr)
+    return seconds
+
+
+def _baseline_seconds() -> float:
+    model = build("model", "pmfmda")
+    fit = partial(literal_pmfmda.factorise, model, Fold("hmdd2", model).train)
+    return min(once(fit)[0] for _ in range(3))
 
 
 def pmfmda(datasets: Sequence[str]) -> Iterator[Row]:

@@ -5,8 +5,7 @@ from functools import partial
 
 import mdbench
 from mdbench.host.sandbox import Sandbox
-from oracles import pmfmda as literal_pmfmda
-from perf.components import build
+from perf.components import build, unit
 from perf.timing import Row, once, ratio
 
 AUTHORS = {
@@ -27,8 +26,7 @@ def networks(_: Sequence[str]) -> Iterator[Row]:
     """Each graph network on hmdd2 against its authors' program (~ marks an extrapolation)"""
     # In a worker, as in a run: it has one thread, and keeps freed memory.
     with Sandbox() as sandbox:
-        unit = min(sandbox.call(_baseline) for _ in range(3))
-        yield "model", "epochs", "fit, s", f"units of {unit:.2f} s", "authors', units", "ratio"
+        yield "model", "epochs", "fit, s", "units", "authors', units", "ratio"
         totals = [0.0, 0.0]
         for name, cost in AUTHORS.items():
             epochs = build("model", name).epochs
@@ -36,12 +34,12 @@ def networks(_: Sequence[str]) -> Iterator[Row]:
             seconds = sandbox.call(_fit, name, timed) * epochs / timed
             totals = [totals[0] + seconds, totals[1] + cost * epochs]
             shown = f"~{name}" if timed < epochs else name
-            yield shown, epochs, *_compared(seconds, cost * epochs, unit)
-        yield "all seven", "", *_compared(*totals, unit)
+            yield shown, epochs, *_compared(seconds, cost * epochs)
+        yield "all seven", "", *_compared(*totals)
 
 
-def _compared(seconds: float, authors: float, unit: float) -> Row:
-    return seconds, seconds / unit, authors, ratio(authors, seconds / unit)
+def _compared(seconds: float, authors: float) -> Row:
+    return seconds, seconds / unit(), authors, ratio(authors, seconds / unit())
 
 
 def _view(model: mdbench.Model) -> mdbench.Training:
@@ -51,11 +49,6 @@ def _view(model: mdbench.Model) -> mdbench.Training:
     if "similarities" in model.inputs()[0]:
         _ = train.mirna_similarity, train.disease_similarity
     return train
-
-
-def _baseline() -> float:
-    model = build("model", "pmfmda")
-    return once(partial(literal_pmfmda.factorise, model, _view(model)))[0]
 
 
 def _fit(name: str, epochs: int) -> float:

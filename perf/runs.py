@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import mdbench
-from oracles import pmfmda as literal_pmfmda
-from perf.components import REGISTRY, Fold, build, offered, protocol_entries
+from perf.components import REGISTRY, offered, protocol_entries, unit
 from perf.timing import DATASETS, SEVEN, Row, command, once, ratio, run_command, scratch, suite_file
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks.yaml"
@@ -15,10 +14,7 @@ BENCHMARKS = Path(__file__).parents[1] / "benchmarks.yaml"
 def loocv(_: Sequence[str]) -> Iterator[Row]:
     """Full leave-one-out of PMFMDA on hmdd2, as one command with one worker"""
     yield "recipe", "s", "5,430 baseline fits, s", "ratio", "auc"
-    model = build("model", "pmfmda")
-    fold = Fold("hmdd2", model)
-    baseline = min(once(partial(literal_pmfmda.factorise, model, fold.train))[0] for _ in range(3))
-    slow = baseline * len(fold.data.pairs)
+    slow = unit() * len(mdbench.load("hmdd2").pairs)
     for recipe in ("leak-free", "published"):
         with scratch() as folder:
             keys = {"similarities": [recipe], "protocols": ["loocv"], "metrics": ["auc"]}
@@ -26,6 +22,19 @@ def loocv(_: Sequence[str]) -> Iterator[Row]:
             fast, _peak = run_command(suite, folder, "--jobs", 1)
             auc = mdbench.Results.open(folder / "out").table["mean"].iloc[0]
         yield recipe, fast, round(slow), ratio(slow, fast), f"{auc:.4f}"
+
+
+def seven(_: Sequence[str]) -> Iterator[Row]:
+    """Full leak-free leave-one-out of the seven methods on hmdd2, with two workers"""
+    yield "model", "ms a pair", "auc", "s", "units"
+    with scratch() as folder:
+        keys = {"protocols": ["loocv"], "metrics": ["auc"]}
+        suite = suite_file(folder, datasets=["hmdd2"], models=SEVEN, **keys)
+        seconds, _peak = run_command(suite, folder, "--jobs", 2)
+        results = mdbench.Results.open(folder / "out")
+    for row in results.times.merge(results.table).itertuples():
+        yield row.model, 1000 * row.seconds_per_fit, f"{row.mean:.4f}", "", ""
+    yield "the whole command", "", "", seconds, seconds / unit()
 
 
 def workers(_: Sequence[str]) -> Iterator[Row]:

@@ -17,7 +17,8 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
     """Lock `array`, and return a view of it that `setflags` cannot unlock."""
-    if not array.flags.owndata:
+    is_locked = isinstance(array.base, np.ndarray) and not array.base.flags.writeable
+    if not (array.flags.owndata or (is_locked and array.flags.c_contiguous)):
         array = array.copy()
     array.flags.writeable = False
     return array.view()

@@ -20,7 +20,7 @@ def rank_pairs(
     per_mirna, per_disease = _sums(candidates, axis=1), _sums(candidates, axis=0)
     # With all other pairs at the bottom, no later step needs the mask.
     field = scores.copy()
-    field[~candidates] = -np.inf
+    field.put(np.flatnonzero(~candidates), -np.inf)
     in_disease = _count_in_rows(field.T, disease, held, per_disease[disease])
     in_mirna = _count_in_rows(field, mirna, held, per_mirna[mirna])
     overall = _count_in_list(field.ravel(), held, per_mirna.sum())

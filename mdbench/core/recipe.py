@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -121,16 +120,25 @@ class _OnDemand(Similarities):
     def __init__(self, train: Training, axis: Axis, fusion: Fusion, fixed: FixedParts) -> None:
         self._train, self._axis, self._fusion = train, axis, fusion
         self._parts = {label: part for (side, label), part in fixed.items() if side == axis}
+        self._fused = {}
 
-    @cached_property
+    @property
     def integrated(self) -> Floats:
-        return read_only(self._fusion.fuse(self._part).values)
+        if "integrated" not in self._fused:
+            self._fused["integrated"] = read_only(self._fusion.fuse(self._part).values)
+            first = self._fusion.parts[0]
+            if self._fusion.fusion == "fill" and isinstance(first, Ingredient):
+                self._fused["primary"] = self._part(first).values  # It came with the fusion.
+        return self._fused["integrated"]
 
-    @cached_property
+    @property
     def primary(self) -> Floats:
-        fusion = self._fusion
-        unfilled = Fusion(fusion.parts[:1]) if fusion.fusion == "fill" else fusion
-        return read_only(unfilled.fuse(self._part).values)
+        if self._fusion.fusion != "fill":
+            return self.integrated
+        if "primary" not in self._fused:
+            unfilled = Fusion(self._fusion.parts[:1])
+            self._fused["primary"] = read_only(unfilled.fuse(self._part).values)
+        return self._fused["primary"]
 
     @property
     def parts(self) -> dict[str, Part]:

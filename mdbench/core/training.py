@@ -30,6 +30,9 @@ _Value = TypeVar("_Value")
 class Similarities(ABC):
     """One side's similarities under the recipe, each computed when first asked for."""
 
+    _fused: dict[str, Floats]
+    """Those of `integrated` and `primary` that are at hand, by name."""
+
     @property
     @abstractmethod
     def integrated(self) -> Floats:

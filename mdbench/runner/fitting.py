@@ -17,6 +17,7 @@ from mdbench.core.training import FixedParts, Similarities, Training
 from mdbench.core.validation import Given
 from mdbench.host.calling import fit_model, require_finite, start_model
 from mdbench.host.worker import restart_clock
+from mdbench.runner.block_memory import BlockMemory
 from mdbench.runner.history import thinned
 from mdbench.runner.jobs import Done, Job, Setup, Untested
 from mdbench.runner.provenance import witnessed
@@ -35,6 +36,7 @@ class Bench:
         self._fixed: dict[str, FixedParts] = {}
         self._latest: tuple[object, ...] = ()
         self._similarities: dict[Axis, Similarities] = {}
+        self._block = BlockMemory()
 
     def do(self, job: Job, cores: int = 1) -> Done:
         setup, first = job[0].setup, job[0].split
@@ -76,7 +78,7 @@ class Bench:
             return Training(context, split.known, setup.seed, _literature=literature)
         if self._latest != (split.view_digest, setup.recipe_key, setup.seed):
             self._latest = (split.view_digest, setup.recipe_key, setup.seed)
-            self._similarities = {}
+            self._similarities, self._block = {}, BlockMemory()
         known, inner = split.known(), split.validation
         return Training(
             context,
@@ -99,8 +101,10 @@ class Bench:
             known = base.known | mask_of(others, base.shape)
             queries = read_only(base.queries & ~known)
             train = Training(base._context, known, _seed(setup, known), queries, base._literature)
+            self._block.recall(index, train)
             # A copy, since it must not remember the other pairs' views.
             scores = fit_model(model.model_copy(deep=True), train, state).matrix
+            self._block.remember(index, train)
             yield [self._rank(scores, pair, split, train) for split in splits]
 
     def _rank_and_call(

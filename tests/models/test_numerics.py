@@ -12,7 +12,8 @@ from mdbench_plugins.models.lplns import _least_on_simplex
 from mdbench_plugins.numerics.lbfgs import minimise
 from mdbench_plugins.numerics.matrices import single, sparse
 from mdbench_plugins.numerics.momentum import advance
-from mdbench_plugins.numerics.neighbours import Wknkn, nearest
+from mdbench_plugins.numerics.neighbours import nearest, wknkn
+from mdbench_plugins.numerics.twins import product_with
 from oracles import models as literal_models
 from oracles.models import LITERAL
 from tests.models.support import build, by_hand, distance
@@ -31,13 +32,24 @@ def test_sparse_keeps_every_entry(matrix):
     assert_array_equal(sparse(matrix.T).toarray(), matrix.T)
 
 
+@given(
+    arrays(float, (4, 4), elements=SMALL_NUMBERS),
+    arrays(int, (2, 9), elements=st.integers(0, 3)),
+    st.booleans(),
+)
+def test_twins_are_merged_only_where_rows_and_columns_agree(kinds, kind_of, alike):
+    rows, columns = kind_of[0], kind_of[0 if alike else 1]
+    similarity, factors = kinds[rows][:, columns], np.arange(18.0).reshape(9, 2) ** 2
+    assert_array_equal(product_with(similarity)(factors), similarity @ factors)
+
+
 def test_single_drops_what_could_become_denormal():
     assert_array_equal(single(np.array([1e-20, -1e-20, -0.5])), [0, 0, -0.5])
 
 
 def test_wknkn_on_paper():
     mirnas = [[1, 0.6, 0.2], [0.6, 1, 0], [0.2, 0, 1]]
-    smoothed = Wknkn(by_hand([[0, 1], [1, 0], [1, 0]], mirnas, np.ones((2, 2))), 2, 0.5).matrix
+    smoothed = wknkn(by_hand([[0, 1], [1, 0], [1, 0]], mirnas, np.ones((2, 2))), 2, 0.5)
     assert_allclose(smoothed[0], [((0.6 + 0.5 * 0.2) / 0.8 + 1) / 2, 1])
 
 

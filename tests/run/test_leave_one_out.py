@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 import mdbench
+from mdbench.runner import block_memory
 from mdbench_plugins.models.ncpmda import Ncpmda
+from mdbench_plugins.similarities.functional import Functional
 from tests.run.support import write_suite
 
 TINY = {"name": "simulated", "mirnas": 14, "diseases": 10, "associations": 40}
@@ -34,6 +36,25 @@ def test_each_pair_gets_a_fit_on_all_the_others_with_similarities_rebuilt(tmp_pa
         wins.append(np.mean(1 + np.sign(scores[tuple(pair)] - scores[~data.known])) / 2)
     row = mdbench.run(suite).table.iloc[0]
     assert (row["mean"], row.way) == (pytest.approx(np.mean(wins)), "refit")
+
+
+@pytest.mark.parametrize("most_bytes", [10**8, 5000], ids=["room for all", "room for some"])
+def test_models_share_a_blocks_similarities_and_get_exactly_their_own(monkeypatch, most_bytes):
+    computed, compute = [], Functional.compute
+    monkeypatch.setattr(Functional, "compute", lambda *given: computed.append(1) or compute(*given))
+    protocol = {"name": "loocv", "sample": 12}
+
+    def run(*models):
+        suite = {"datasets": [TINY], "models": models, "protocols": [protocol]}
+        computed.clear()
+        return mdbench.run(suite, debug=True, refit=True).files()["results.csv"], len(computed)
+
+    monkeypatch.setattr(block_memory, "_MOST_BYTES", 0)
+    apart, times_apart = run("ncpmda", "rlsmda", "rwrmda")
+    monkeypatch.setattr(block_memory, "_MOST_BYTES", most_bytes)
+    shared, times_shared = run("ncpmda", "rlsmda", "rwrmda")
+    assert shared == apart and times_shared < times_apart
+    assert (3 * times_shared == times_apart) == (most_bytes == 10**8)
 
 
 def test_a_warm_start_has_never_seen_the_pair(tmp_path):

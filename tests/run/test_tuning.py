@@ -34,6 +34,7 @@ def test_tuning_picks_the_best_point_on_inner_folds(tmp_path, protocol):
 
 
 def test_optuna_searches_a_range_repeatably(tmp_path):
+    pytest.importorskip("optuna")
     search = {"method": "optuna", "trials": 8, "over": {"share": {"low": -1.0, "high": 1.0}}}
     suite = write_suite(tmp_path, BLEND, models=[{"name": "blend", "tune": search}])
     first, second = (mdbench.run(suite, cache=tmp_path / name) for name in "ab")

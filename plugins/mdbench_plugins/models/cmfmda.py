@@ -4,11 +4,14 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.matrices import ridge, single
-from mdbench_plugins.numerics.neighbours import Wknkn
+from mdbench_plugins.numerics.matrices import for_products, ridge, single
+from mdbench_plugins.numerics.neighbours import wknkn
 from mdbench_plugins.numerics.staged import FactorModel
+from mdbench_plugins.numerics.twins import product_with
 
+# Both are shares of the largest singular value. Below the second, float32 is too coarse.
 _LEAST_SINGULAR_VALUE = 1e-6
+_LEAST_IN_SINGLE = 0.02
 
 
 class Cmfmda(FactorModel):
@@ -46,31 +49,40 @@ class Cmfmda(FactorModel):
     """WKNKN's discount on each further neighbour."""
 
     def factorise(self, train: Training, earlier: State | None) -> State:
-        smoothed = Wknkn(train, self.neighbours, self.decay)
-        mirnas, diseases = map(single, _balanced_svd(smoothed.matrix, self.rank))
-        mirna_similarity = single(train.mirna_similarity)
-        disease_similarity = single(train.disease_similarity)
-        for _ in range(self.sweeps):
-            votes = smoothed.mirna_votes(diseases)
-            mirnas = self._update(mirnas, diseases, votes, mirna_similarity, self.lambda_m)
-            votes = smoothed.disease_votes(mirnas)
-            diseases = self._update(diseases, mirnas, votes, disease_similarity, self.lambda_d)
-        return {"mirna_factors": mirnas, "disease_factors": diseases}
+        """Each sweep is
 
-    def _update(
-        self, own: Floats, other: Floats, votes: Floats, similarity: Floats, weight: float
-    ) -> Floats:
-        """U <- (T V + lm Sm U) (V'V + lm U'U + l I)^-1, where `votes` is T V."""
-        pull = votes + weight * (similarity @ own)
-        return single(ridge(pull, other.T @ other + weight * (own.T @ own), self.penalty))
+        U <- (T V + lm Sm U) (V'V + lm U'U + l I)^-1
+        V <- (T'U + ld Sd V) (U'U + ld V'V + l I)^-1
+        """
+        smoothed = wknkn(train, self.neighbours, self.decay)
+        mirnas, diseases = _balanced_svd(single(smoothed), self.rank)
+        votes = for_products(smoothed)
+        votes_by_disease = votes.T
+        like_mirnas = product_with(single(train.mirna_similarity))
+        like_diseases = product_with(single(train.disease_similarity))
+        mirna_gram = mirnas.T @ mirnas
+        for _ in range(self.sweeps):
+            disease_gram = diseases.T @ diseases
+            pull = votes @ diseases + self.lambda_m * like_mirnas(mirnas)
+            mirnas = single(ridge(pull, disease_gram + self.lambda_m * mirna_gram, self.penalty))
+            mirna_gram = mirnas.T @ mirnas
+            pull = votes_by_disease @ mirnas + self.lambda_d * like_diseases(diseases)
+            diseases = single(ridge(pull, mirna_gram + self.lambda_d * disease_gram, self.penalty))
+        return {"mirna_factors": mirnas, "disease_factors": diseases}
 
 
 def _balanced_svd(matrix: Floats, rank: int) -> tuple[Floats, Floats]:
     """P sqrt(S) and Q sqrt(S) of the truncated SVD P S Q', from the smaller Gram matrix."""
+    from scipy.linalg import eigh
+
     if matrix.shape[0] < matrix.shape[1]:
         right, left = _balanced_svd(matrix.T, rank)
         return left, right
-    squares, vectors = np.linalg.eigh(matrix.T @ matrix)
-    kept = np.flatnonzero(squares > _LEAST_SINGULAR_VALUE**2 * squares[-1])[-rank:]
+    size = matrix.shape[1]
+    largest = max(size - rank, 0), size - 1
+    squares, vectors = eigh(matrix.T @ matrix, subset_by_index=largest, check_finite=False)
+    if matrix.dtype == np.float32 and squares[0] < _LEAST_IN_SINGLE**2 * squares[-1]:
+        return _balanced_svd(matrix.astype(np.float64), rank)
+    kept = squares > _LEAST_SINGULAR_VALUE**2 * squares[-1]
     roots, right = squares[kept] ** 0.25, vectors[:, kept]
-    return matrix @ right / roots, right * roots
+    return single(matrix @ right / roots), single(right * roots)

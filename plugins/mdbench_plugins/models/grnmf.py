@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, Model, Training
-from mdbench_plugins.numerics.matrices import non_negative, single
-from mdbench_plugins.numerics.neighbours import Wknkn, symmetric_graph
+from mdbench_plugins.numerics.matrices import for_products, non_negative, single
+from mdbench_plugins.numerics.neighbours import symmetric_graph, wknkn
 
 _FLOOR = 1e-18  # The least entry whose square is not a denormal float32.
 
@@ -49,12 +49,9 @@ class Grnmf(Model):
     """Updates of U and V, as in the authors' log."""
 
     def score(self, train: Training) -> Floats:
-        smoothed = Wknkn(train, self.neighbours, self.decay)
-        update_mirnas = self._update(smoothed.mirna_votes, train.mirna_similarity, self.lambda_m)
-        update_diseases = self._update(
-            smoothed.disease_votes, train.disease_similarity, self.lambda_d
-        )
-        del smoothed  # Only its sparse products are needed from here on.
+        votes = for_products(wknkn(train, self.neighbours, self.decay))
+        update_mirnas = self._update(votes.__matmul__, train.mirna_similarity, self.lambda_m)
+        update_diseases = self._update(votes.T.__matmul__, train.disease_similarity, self.lambda_d)
         rng = train.rng()
         mirnas, diseases = (single(rng.random((size, self.rank))) for size in train.shape)
         for _ in range(self.sweeps):

@@ -49,7 +49,7 @@ class Imipmf(ExpressionWeightedModel):
     """The most iterations of L-BFGS."""
     tolerance: float = Field(1e-5, ge=0)
     """It stops when five iterations lower the objective by less than this share."""
-    warm_iterations: int = Field(15, ge=1)
+    warm_iterations: int = Field(6, ge=1)
     """The most iterations for each pair in leave-one-out."""
 
     def factorise(self, train: Training, earlier: State | None) -> State:

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, Mask, Model, Training
-from mdbench_plugins.numerics.neighbours import Wknkn, nearest
+from mdbench_plugins.numerics.neighbours import nearest, wknkn
 from mdbench_plugins.numerics.resolvent import factorise, solve
 
 _CHANCES = 3  # Swaps of a whole block that may fail to make progress.
@@ -41,7 +41,7 @@ class Lplns(Model):
     """WKNKN's discount on each further neighbour."""
 
     def score(self, train: Training) -> Floats:
-        smoothed = Wknkn(train, self.neighbours, self.decay).matrix
+        smoothed = wknkn(train, self.neighbours, self.decay)
         by_mirna = self._propagate(train.known, smoothed, self.mirna_neighbours)
         by_disease = self._propagate(train.known.T, smoothed.T, self.disease_neighbours).T
         return (1 - self.absorption) / 2 * (by_mirna + by_disease)

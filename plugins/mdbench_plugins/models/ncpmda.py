@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from mdbench import Floats, State, Training
+from mdbench import Floats, Mask, State, Training
 from mdbench_plugins.numerics.matrices import ratio, sparse
 from mdbench_plugins.numerics.staged import TwoStageModel
 
@@ -37,13 +37,14 @@ class Ncpmda(TwoStageModel):
         return {"norms": mirna_norms[:, None] + disease_norms}
 
     def resume(self, train: Training, state: State) -> Floats:
-        in_mirna_space = self._project(train.mirna_similarity, train.associations)
-        in_disease_space = self._project(train.disease_similarity.T, train.associations.T).T
+        in_mirna_space = self._project(train.mirna_similarity, train.known)
+        in_disease_space = self._project(train.disease_similarity.T, train.known.T).T
         return ratio(in_mirna_space + in_disease_space, state["norms"])
 
-    def _project(self, similarity: Floats, profiles: Floats) -> Floats:
+    def _project(self, similarity: Floats, profiles: Mask) -> Floats:
         """Each row of `similarity` along each column of `profiles`."""
         if self.variant == "epsilon":
-            profiles = np.maximum(profiles, _EPSILON)
-            return ratio(similarity @ profiles, np.linalg.norm(profiles, axis=0))
-        return ratio(similarity @ sparse(profiles), np.sqrt(profiles.sum(axis=0)))
+            raised = np.where(profiles, 1.0, _EPSILON)
+            return ratio(similarity @ raised, np.linalg.norm(raised, axis=0))
+        links = sparse(profiles)
+        return ratio(similarity @ links, np.sqrt(links.sum(axis=0)))

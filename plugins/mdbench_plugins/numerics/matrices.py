@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 NEGLIGIBLE = 1e-12
 """A product of three larger numbers is never a denormal float32, which would be very slow."""
+_MOST_DENSITY = 0.2
 _ENTRIES_IN_CACHE = 1 << 17
 
 
@@ -40,9 +41,16 @@ def sparse(matrix: Floats | Mask, dtype: type[np.floating[Any]] = np.float64) ->
     """The non-zero entries of `matrix`. Several times quicker than SciPy's own conversion."""
     from scipy.sparse import csr_array
 
-    rows, columns = np.divmod(np.flatnonzero(matrix != 0), matrix.shape[1])
+    cells = np.flatnonzero(matrix if matrix.dtype == bool else matrix != 0)
+    rows, columns = np.divmod(cells, matrix.shape[1])
     starts = np.searchsorted(rows, np.arange(len(matrix) + 1))
     return csr_array((matrix[rows, columns].astype(dtype), columns, starts), shape=matrix.shape)
+
+
+def for_products(matrix: Floats) -> Floats | csr_array[Any]:
+    """`matrix` in float32, and sparse if that multiplies faster."""
+    is_sparse = np.count_nonzero(matrix) < _MOST_DENSITY * matrix.size
+    return sparse(matrix, np.float32) if is_sparse else single(matrix)
 
 
 def row_blocks(matrix: Array) -> Iterator[slice]:
@@ -53,8 +61,9 @@ def row_blocks(matrix: Array) -> Iterator[slice]:
 
 def ridge(right_side: Floats, gram: Floats, penalty: float) -> Floats:
     """right_side (gram + penalty I)^-1, for a small `gram`."""
-    inverse = np.linalg.inv(gram + penalty * np.eye(len(gram)))
-    return right_side @ inverse.astype(right_side.dtype)
+    system = gram.astype(np.float64)
+    system.flat[:: len(gram) + 1] += penalty
+    return right_side @ np.linalg.inv(system).astype(right_side.dtype)
 
 
 def inner(left: Floats, right: Floats) -> float:

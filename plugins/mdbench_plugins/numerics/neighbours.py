@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +10,7 @@ from mdbench import Floats, Ints, Training
 from mdbench_plugins.numerics.matrices import ratio, row_blocks, sparse
 
 if TYPE_CHECKING:
-    from scipy.sparse import csc_array, csr_array
+    from scipy.sparse import csr_array
 
 
 def nearest(similarity: Floats, count: int, *, skip_self: bool = True) -> tuple[Ints, Floats]:
@@ -58,43 +56,16 @@ def symmetric_graph(similarity: Floats, count: int) -> tuple[csr_array[Any], Flo
     return edges, edges.sum(axis=1)[:, None]
 
 
-class Wknkn:
-    """T: the associations, with each 0 raised to its neighbours' vote (weighted K nearest known).
-
-    T is dense, but equals Wm A + A Wd' + C, whose matrices are all sparse.
-    """
-
-    def __init__(self, train: Training, count: int, decay: float) -> None:
-        self._links = sparse(train.known)
-        self._mirna_voters = _voters(train.mirna_similarity, count, decay)
-        self._disease_voters = _voters(train.disease_similarity, count, decay)
-        votes = self._mirna_voters @ self._links + self._links @ self._disease_voters.T
-        self._votes = votes.toarray()
-        self.matrix: Floats = np.maximum(train.known, self._votes)
-
-    @cached_property
-    def mirna_votes(self) -> Callable[[Floats], Floats]:
-        """V -> T V, in float32."""
-        return _product(self._mirna_voters, self._links, self._disease_voters.T, self._rest)
-
-    @cached_property
-    def disease_votes(self) -> Callable[[Floats], Floats]:
-        """U -> T'U, in float32."""
-        return _product(self._disease_voters, self._links.T, self._mirna_voters.T, self._rest.T)
-
-    @cached_property
-    def _rest(self) -> csr_array[Any]:
-        """C, which raises each known pair from its vote to 1."""
-        return sparse(self.matrix - self._votes)
+def wknkn(train: Training, count: int, decay: float) -> Floats:
+    """The associations, with each 0 raised to its neighbours' vote (weighted K nearest known)."""
+    links = sparse(train.known)
+    by_mirnas = _voters(train.mirna_similarity, count, decay) @ links
+    by_diseases = links @ _voters(train.disease_similarity, count, decay).T
+    return np.asarray(np.maximum(train.known, (by_mirnas + by_diseases).toarray()))
 
 
 def _voters(similarity: Floats, count: int, decay: float) -> csr_array[Any]:
-    """Wm or Wd. It is halved, since the two sides' votes are averaged."""
+    """Each neighbour's weight. It is halved, since the two sides' votes are averaged."""
     neighbours, weights = nearest(similarity, count)
     shares = ratio(weights, weights.sum(axis=1, keepdims=True))
     return graph(neighbours, shares * decay ** np.arange(shares.shape[1]) / 2)
-
-
-def _product(*matrices: csr_array[Any] | csc_array[Any]) -> Callable[[Floats], Floats]:
-    own, links, other, rest = (each.astype(np.float32).tocsr() for each in matrices)
-    return lambda x: np.asarray(own @ (links @ x) + links @ (other @ x) + rest @ x)

@@ -39,7 +39,7 @@ class Imcmda(FactorModel):
     solver: Literal["fast", "exact"] = "fast"
     """`exact` runs every sweep. `fast` extrapolates and merges near-parallel columns, if there
     are more than 200 sweeps."""
-    warm_sweeps: int = Field(30, ge=1)
+    warm_sweeps: int = Field(10, ge=1)
     """Sweeps for each pair in leave-one-out."""
 
     def factorise(self, train: Training, earlier: State | None) -> State:

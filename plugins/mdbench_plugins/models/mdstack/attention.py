@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from mdbench import Array, Floats, Ints
-from mdbench_plugins.models.mdstack.graphs import Graph, cosine, nearest
+from mdbench_plugins.models.mdstack.graphs import Graph, cosine, nearest, votes_of_the_alike
 from mdbench_plugins.models.mdstack.sides import Features
 
 _SCREEN = 6
@@ -125,7 +125,7 @@ class Attention:
         surprise = (self.found - self.expected) / np.sqrt(self.expected + 0.1)
         alike = np.maximum(cosine(surprise), 0)
         np.fill_diagonal(alike, 0)
-        yield "like rows", np.arcsinh(10 * (alike * alike * alike) @ surprise)
+        yield "like rows", votes_of_the_alike(alike, surprise)
 
     def tastes(self, traits: Mapping[str, Floats]) -> Features:
         """How far a column's papers favour rows with this row's traits and fame."""

@@ -50,6 +50,14 @@ def cosine(vectors: Floats) -> Floats:
     return np.asarray(unit @ unit.T)
 
 
+def votes_of_the_alike(likeness: Floats, surprise: Floats) -> Floats:
+    """The other rows' surprises, in which the cube lets the most alike count."""
+    weights = likeness * likeness
+    weights *= likeness
+    weights *= 10
+    return np.asarray(np.arcsinh(weights @ surprise))
+
+
 def standardised(columns: Floats) -> Floats:
     """Each column with mean 0 and spread 1, or all 0 if it is constant."""
     centred = columns - columns.mean(axis=0, dtype=np.float64)

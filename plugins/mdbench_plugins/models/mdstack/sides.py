@@ -9,7 +9,7 @@ from scipy import sparse
 
 from mdbench import Floats
 from mdbench_plugins.models.mdstack.descriptions import Description
-from mdbench_plugins.models.mdstack.graphs import Graph, cosine, standardised
+from mdbench_plugins.models.mdstack.graphs import Graph, cosine, standardised, votes_of_the_alike
 from mdbench_plugins.models.mdstack.logistic import kernel_regression, sigmoid
 
 Features = Iterator[tuple[str, Floats]]
@@ -99,7 +99,7 @@ class Side:
         proven = sparse.csr_array(kin.multiply(alike))
         closest = sparse.csr_array(proven.multiply(alike))
         excess = proven @ (self.links - self.expected)
-        yield "like rows", np.arcsinh(10 * (alike * alike * alike) @ self.surprise)
+        yield "like rows", votes_of_the_alike(alike, self.surprise)
         yield "like relatives", np.arcsinh(10 * proven @ self.surprise)
         yield "like relatives' excess", np.arcsinh(10 * np.asarray(excess))
         yield "most like relatives", np.arcsinh(10 * closest @ self.surprise)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from mdbench_plugins.models.pmfmda.quasi_newton import QuasiNewton
 from mdbench_plugins.numerics.lbfgs import Descent
 from mdbench_plugins.numerics.matrices import NEGLIGIBLE
 from mdbench_plugins.numerics.staged import FactorModel
+from mdbench_plugins.numerics.twins import product_with
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array, csr_array
@@ -54,7 +56,7 @@ class Pmfmda(FactorModel):
     themselves would not: lu or lv below 0.5, or l1 or l2 above a fiftieth of them."""
     sweeps: int = Field(999, ge=1)
     """Multiplicative updates, as in the authors' program. With fewer, `exact` is used."""
-    warm_steps: int = Field(4, ge=1)
+    warm_steps: int = Field(2, ge=1)
     """Quasi-Newton steps for each pair in leave-one-out."""
 
     def _multiplicative_updates(self, problem: Problem, factors: Floats) -> Floats:
@@ -66,12 +68,13 @@ class Pmfmda(FactorModel):
         mirnas, diseases = problem.split(factors)
         associations, fitted = problem.associations, problem.associations.copy()
         # A sparse transpose shares its entries, so it follows `fitted`.
-        associations_by_disease, fitted_by_disease = associations.T, fitted.T
+        update_diseases = _update(problem.diseases, associations.T, fitted.T)
+        update_mirnas = _update(problem.mirnas, associations, fitted)
         for _ in range(self.sweeps):
             fitted.data[:] = problem.known_scores(mirnas, diseases)
-            _update(diseases, mirnas, associations_by_disease, fitted_by_disease, problem.diseases)
+            update_diseases(diseases, mirnas)
             fitted.data[:] = problem.known_scores(mirnas, diseases)
-            _update(mirnas, diseases, associations, fitted, problem.mirnas)
+            update_mirnas(mirnas, diseases)
         return factors
 
     def factorise(self, train: Training, earlier: State | None) -> State:
@@ -101,16 +104,26 @@ class Pmfmda(FactorModel):
 
 
 def _update(
-    own: Floats,
-    other: Floats,
+    side: Side,
     associations: csr_array[Any] | csc_array[Any],
     fitted: csr_array[Any] | csc_array[Any],
-    side: Side,
-) -> None:
-    pull = associations @ other + 2 * side.weight * (side.similarity @ own)
-    push = fitted @ other + side.ridge * own + own @ (2 * side.weight * (own.T @ own))
-    own *= pull / (push + NEGLIGIBLE**3)
-    np.maximum(own, NEGLIGIBLE, out=own)
+) -> Callable[[Floats, Floats], None]:
+    """One side's update, which changes its own factors in place."""
+    like_entities = product_with(2 * side.weight * side.similarity)
+
+    def update(own: Floats, other: Floats) -> None:
+        pull = like_entities(own)
+        pull += associations @ other
+        # lu U + 2 l1 U U'U is U (lu I + 2 l1 U'U).
+        gram = 2 * side.weight * (own.T @ own)
+        gram.flat[:: len(gram) + 1] += side.ridge
+        push = own @ gram
+        push += fitted @ other
+        push += NEGLIGIBLE**3
+        own *= np.divide(pull, push, out=pull)
+        np.maximum(own, NEGLIGIBLE, out=own)
+
+    return update
 
 
 def _state(problem: Problem, descent: Descent) -> State:
