@@ -5,15 +5,16 @@ import platform
 import click
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from perf import calibration, components, networks, runs
+from perf import calibration, components, features, networks, runs
 from perf.timing import DATASETS, print_table
 
 SECTIONS = {
     section.__name__: section
     for section in (
-        *(components.pmfmda, components.models, components.similarities, components.protocols),
-        *(components.loaders, components.harness, networks.networks),
-        *(runs.loocv, runs.seven, runs.workers, runs.suites, runs.scale),
+        *(components.pmfmda, components.sweeps, components.models, components.similarities),
+        *(components.protocols, components.loaders, components.harness, networks.networks),
+        *(runs.loocv, runs.seven, runs.mdstack, runs.memory, runs.workers, runs.suites, runs.scale),
+        *(features.features, features.report),
         *(calibration.calibration, calibration.thresholds),
     )
 }

@@ -87,6 +87,18 @@ def pmfmda(datasets: Sequence[str]) -> Iterator[Row]:
         yield dataset, fast, slow, ratio(slow, fast), f"{ours / theirs - 1:+.3%}", *aucs, peak
 
 
+def sweeps(_: Sequence[str]) -> Iterator[Row]:
+    """PMFMDA on hmdd2 where it runs the paper's updates, at the diagonal of Table 4"""
+    yield "all four weights", "fit, s", "baseline, s", "ratio", "auc", "baseline auc"
+    for weight in (1, 0.1, 0.01):
+        weights = {f"lambda_{name}": weight for name in "12uv"}
+        fold = Fold("hmdd2", model := build("model", {"name": "pmfmda", **weights}))
+        fast, scores = best(partial(model.score, fold.train))
+        slow, (u, v) = once(partial(literal_pmfmda.factorise, model, fold.train))
+        aucs = (f"{fold.auc(each):.4f}" for each in (scores, u @ v.T))
+        yield weight, fast, slow, ratio(slow, fast), *aucs
+
+
 def models(datasets: Sequence[str], only: Sequence[str] = ()) -> Iterator[Row]:
     """Every other model against its literal version"""
     yield "data", "model", "fit, s", "literal, s", "ratio", "auc less literal", "peak MB"

@@ -9,6 +9,7 @@ from perf.components import REGISTRY, offered, protocol_entries, unit
 from perf.timing import DATASETS, SEVEN, Row, command, once, ratio, run_command, scratch, suite_file
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks.yaml"
+QUICK = ["rlsmda", "rwrmda", "ncpmda", "hdmp", "mclpmda", "degree"]
 
 
 def loocv(_: Sequence[str]) -> Iterator[Row]:
@@ -50,6 +51,36 @@ def workers(_: Sequence[str]) -> Iterator[Row]:
         yield "`mdbench report`", command("report", two / "out")[0], ""
         yield "`mdbench.redraw`", once(partial(mdbench.redraw, two / "out"))[0], ""
     yield "`mdbench --help`", command("--help")[0], ""
+
+
+def mdstack(_: Sequence[str]) -> Iterator[Row]:
+    """A split of mdstack on one core, with its similarities"""
+    yield "data", "protocol", "s a split", "units", "largest process, MB", "auc", "ap"
+    for dataset, protocol in (
+        ("hmdd3.2", "kfold"),
+        ("hmdd3.2", "by-paper"),
+        ("timely", "official"),
+    ):
+        with scratch() as folder:
+            keys = {"protocols": [protocol], "metrics": ["auc", "ap"]}
+            suite = suite_file(folder, datasets=[dataset], models=["mdstack"], **keys)
+            _seconds, peak = run_command(suite, folder, "--jobs", 1)
+            results = mdbench.Results.open(folder / "out")
+        split = float(results.times.seconds_per_fit.iloc[0])
+        figures = (f"{mean:.4f}" for mean in results.table["mean"][:2])
+        yield dataset, protocol, split, split / unit(), peak, *figures
+
+
+def memory(_: Sequence[str]) -> Iterator[Row]:
+    """Six quick models under repeated 5-fold on hmdd2"""
+    yield "repeats", "s", "largest process, MB", "kB a record"
+    for repeats in (10, 100):
+        with scratch() as folder:
+            protocol = {"name": "kfold", "repeats": repeats}
+            suite = suite_file(folder, datasets=["hmdd2"], models=QUICK, protocols=[protocol])
+            seconds, peak = run_command(suite, folder)
+            fits = mdbench.store(folder / "cache").iloc[0]
+        yield repeats, seconds, peak, float(fits["bytes"] / fits["files"] / 1000)
 
 
 def suites(datasets: Sequence[str]) -> Iterator[Row]:

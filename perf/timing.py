@@ -52,8 +52,9 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-def suite_file(folder: Path, **suite: object) -> Path:
-    (folder / "suite.yaml").write_text(yaml.safe_dump({"suites": {"perf": suite}}))
+def suite_file(folder: Path, plugins: Sequence[str] = (), **suite: object) -> Path:
+    content = {"plugins": list(plugins), "suites": {"perf": suite}}
+    (folder / "suite.yaml").write_text(yaml.safe_dump(content))
     return folder / "suite.yaml"
 
 

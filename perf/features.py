@@ -1,0 +1,113 @@
+"""What users wait for beside fits, through the command line and the API."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import mdbench
+from perf.components import build
+from perf.timing import Row, command, once, run_command, scratch, suite_file
+
+PROTOCOLS = {
+    "hmdd2": ["by-paper", "temporal", "kfold-holdout"],
+    "timely": ["official", "kfold-holdout"],
+}
+FIVE_DATASETS = ["hmdd2", "mndr-subset", "merged", "lncrna-disease", "yamanishi-gpcr"]
+PLUGIN = """
+import mdbench
+from sklearn.preprocessing import normalize
+
+
+class Votes(mdbench.Model):
+    name = "votes"
+
+    def score(self, train):
+        return normalize(train.mirna_similarity) @ train.associations
+
+
+@mdbench.hookimpl
+def mdbench_models():
+    return [Votes]
+"""
+
+
+def features(_: Sequence[str]) -> Iterator[Row]:
+    """Features other than fits, with quick models and two workers"""
+    yield "data", "task", "command, s", "API, s", "largest process, MB"
+    for dataset in PROTOCOLS:
+        mdbench.fetch(dataset)
+        for rows in (_protocols, _reruns, _inspection, _explanations):
+            with scratch() as folder:
+                yield from ((dataset, *row) for row in rows(dataset, folder))
+
+
+def report(_: Sequence[str]) -> Iterator[Row]:
+    """The report of 26 methods on 5 datasets"""
+    yield "task", "command, s", "API, s", "largest process, MB"
+    models = [{"name": "rwrmda", "label": f"walk-{n}", "restart": n / 26} for n in range(1, 26)]
+    with scratch() as folder:
+        suite = suite_file(folder, datasets=FIVE_DATASETS, models=models, focus="walk-1")
+        yield _run("first run", suite, folder, fresh=True)
+        yield _run("again, from the store", suite, folder)
+        yield _both("redraw", ["report", folder / "out"], partial(mdbench.redraw, folder / "out"))
+        arguments = ["store", "--cache", folder / "cache"]
+        yield _both("show the store", arguments, partial(mdbench.store, folder / "cache"))
+
+
+def _protocols(dataset: str, folder: Path) -> Iterator[Row]:
+    for protocol in PROTOCOLS[dataset]:
+        suite = suite_file(folder, datasets=[dataset], models=[], protocols=[protocol])
+        yield _run(f"`{protocol}`, floors only", suite, folder, fresh=True)
+    metrics = ["auc", {"name": "classification", "threshold": "validation"}]
+    body = {"protocols": ["holdout"], "metrics": metrics, "seeds": 3}
+    suite = suite_file(folder, datasets=[dataset], models=[], **body)
+    yield _run("3 seeds and a validated threshold, floor only", suite, folder, fresh=True)
+
+
+def _reruns(dataset: str, folder: Path) -> Iterator[Row]:
+    (folder / "votes.py").write_text(PLUGIN)
+    suite = suite_file(folder, plugins=["votes.py"], datasets=[dataset], models=["votes"])
+    yield _run("5-fold of a plugin", suite, folder, fresh=True)
+    yield _run("again, checking what it read", suite, folder)
+
+
+def _inspection(dataset: str, folder: Path) -> Iterator[Row]:
+    view = mdbench.training_view(dataset, build("model", "ncpmda"))
+    np.savetxt(folder / "associations.csv", view.known, "%d", ",")
+    for axis in ("mirna", "disease"):
+        pd.Series(view.names(axis)).to_csv(folder / f"{axis}_names.csv", header=False)
+        np.savetxt(folder / f"{axis}_sim.csv", view.similarities(axis).primary, "%.4g", ",")
+    yield _both("inspect a folder", ["inspect", folder], partial(mdbench.inspect, folder))
+
+
+def _explanations(dataset: str, folder: Path) -> Iterator[Row]:
+    data = mdbench.load(dataset)
+    most_studied = np.argsort(-data.known.sum(axis=0))
+    for count in (1, 50):
+        diseases = [data.diseases[index] for index in most_studied[:count]]
+        arguments = ["predict", "--dataset", dataset, "--model", "degree", "--refit"]
+        arguments += [f"--disease={each}" for each in diseases]
+        predict = partial(mdbench.predict, dataset, "degree", diseases, refit=True)
+        yield _both(f"explain {20 * count:,} candidates", arguments, predict)
+
+
+def _run(task: str, suite: Path, folder: Path, fresh: bool = False) -> Row:
+    def forget() -> None:
+        if fresh:
+            shutil.rmtree(folder / "cache", ignore_errors=True)
+
+    forget()
+    seconds, peak = run_command(suite, folder)
+    forget()
+    api, _ = once(partial(mdbench.run, suite, out=folder / "out", cache=folder / "cache"))
+    return task, seconds, api, peak
+
+
+def _both(task: str, arguments: Sequence[object], call: Callable[[], Any]) -> Row:
+    seconds, peak = command(*arguments)
+    return task, seconds, once(call)[0], peak
