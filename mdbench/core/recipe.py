@@ -103,6 +103,9 @@ class Recipe:
     def side(self, axis: Axis) -> Fusion:
         return self.mirna if axis == "mirna" else self.disease
 
+    def ingredients(self) -> list[Ingredient]:
+        return [*self.mirna.ingredients(), *self.disease.ingredients()]
+
     def similarities(self, train: Training, axis: Axis, fixed: FixedParts) -> Similarities:
         return _OnDemand(train, axis, self.side(axis), fixed)
 

@@ -23,7 +23,7 @@ from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.provenance import Inputs
 from mdbench.runner.record import Record
 from mdbench.runner.splits import PackedSplit
-from mdbench.runner.view import Access, Shipment, grant, ingredients_of
+from mdbench.runner.view import Access, Shipment, grant
 from mdbench.suite.tuning import Tuned
 
 
@@ -195,7 +195,7 @@ def shipments(jobs: Iterable[Job], datasets: Mapping[str, LoadedDataset]) -> dic
 
 
 def _components(model: Model, recipe: Recipe | None) -> list[Component]:
-    return [model, *(each.similarity for each in (ingredients_of(recipe) if recipe else ()))]
+    return [model, *(each.similarity for each in (recipe.ingredients() if recipe else ()))]
 
 
 def _recipe_key(fingerprints: Fingerprints, recipe: Recipe) -> str:

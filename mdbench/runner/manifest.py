@@ -12,7 +12,6 @@ from mdbench.host.fingerprint import file_digest
 from mdbench.host.registry import summary_of
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.plan import Plan
-from mdbench.runner.view import ingredients_of
 from mdbench.suite.read import Suite
 from mdbench.suite.recipes import describe_fusion
 from mdbench.suite.tuning import Tuned
@@ -67,7 +66,7 @@ def _components(suite: Suite) -> list[Component]:
     models = [contender.model for contender in suite.models.values()]
     return [
         *suite.datasets.values(),
-        *(each.similarity for recipe in suite.recipes.values() for each in ingredients_of(recipe)),
+        *(each.similarity for recipe in suite.recipes.values() for each in recipe.ingredients()),
         *(each.model if isinstance(each, Tuned) else each for each in models),
         *suite.protocols.values(),
         *suite.metrics.values(),

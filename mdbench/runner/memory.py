@@ -6,7 +6,7 @@ from mdbench.core.settings import number_from_environment
 from mdbench.errors import InputError
 from mdbench.runner.free_memory import free_memory
 from mdbench.runner.jobs import Setup
-from mdbench.runner.view import Shipment, ingredients_of
+from mdbench.runner.view import Shipment
 
 _GB = 1e9
 _INTERPRETER = 200_000_000
@@ -19,7 +19,7 @@ def estimate(setup: Setup, shipment: Shipment) -> int:
     total = _INTERPRETER + 30 * mirnas * diseases
     total += sum(values.nbytes for values in shipment.side.values())
     if recipe := setup.access.recipe:
-        matrices_a_side = len(ingredients_of(recipe)) / 2 + 1
+        matrices_a_side = len(recipe.ingredients()) / 2 + 1
         total += int(9 * matrices_a_side * (mirnas**2 + diseases**2))
     return total + setup.model.memory(mirnas, diseases)
 

@@ -15,8 +15,7 @@ def derived_side(recipe: Recipe, available: Mapping[str, Side]) -> tuple[str, ..
 
     A matrix made from an older, smaller database cannot be told by the pairs, but can by this.
     """
-    ingredients = (each for axis in AXES for each in recipe.side(axis).ingredients())
-    if recipe.leaks or not any(each.similarity.is_supplied() for each in ingredients):
+    if recipe.leaks or not any(each.similarity.is_supplied() for each in recipe.ingredients()):
         return ()
     return tuple(name for name, side in sorted(available.items()) if not side.independent)
 

@@ -34,10 +34,6 @@ class Access:
     """Those of `side` that have papers. They differ from view to view."""
 
 
-def ingredients_of(recipe: Recipe) -> list[Ingredient]:
-    return [each for axis in AXES for each in recipe.side(axis).ingredients()]
-
-
 def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) -> Access:
     """What `consumers` get under `recipe`. Raises `Skip` if the dataset lacks what they need."""
     for consumer in consumers:
@@ -59,14 +55,14 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
     left_out = "; ".join(
         dict.fromkeys(
             f"'{each.label}' needs {_lacking(loaded, each.similarity, recipe.leaks)}"
-            for each in ingredients_of(recipe)
+            for each in recipe.ingredients()
             if not usable(each)
         )
     )
     if not (kept.mirna.parts and kept.disease.parts):
         raise Skip(f"similarity {left_out}")
-    remaining = ", ".join(dict.fromkeys(each.label for each in ingredients_of(kept)))
-    for_recipe = side_names(each.similarity for each in ingredients_of(kept))
+    remaining = ", ".join(dict.fromkeys(each.label for each in kept.ingredients()))
+    for_recipe = side_names(each.similarity for each in kept.ingredients())
     derived = derived_side(kept, loaded.available)
     visible = tuple(loaded.visible(side | for_recipe))
     return Access(

@@ -261,11 +261,8 @@ def _has_both_sides(table: FileTable) -> bool:
 
 
 def _as_edges(item: Item, table: FileTable) -> Item | None:
-    if all(
-        whole_number(cell) is not None
-        for row in table.rows[1 :: len(table.rows) // 2000 + 1]
-        for cell in row
-    ):
+    cells = set[str]().union(*table.rows[1 :: len(table.rows) // 2000 + 1])
+    if all(whole_number(cell) is not None for cell in cells):
         return None
     try:
         edges = edges_of(table)
