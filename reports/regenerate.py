@@ -1,10 +1,11 @@
-"""Run the suites of benchmarks.yaml, keep their results in reports/, and write its pages."""
+"""Run the suites of benchmarks.yaml, keep their results in reports/, and write what quotes them."""
 
 import sys
 from pathlib import Path
 
 import click
 from record.index import pages_of
+from record.quotes import quoting_pages
 from record.stored import Stored, keep
 
 import mdbench
@@ -32,13 +33,15 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
             if results.failed:
                 failed.append(name)
         out.mkdir(parents=True, exist_ok=True)
-        pages = pages_of(stored)
+        pages = {out / name: text for name, text in pages_of(stored).items()}
+        if out.resolve() == REPORTS.resolve():
+            pages |= quoting_pages(stored, REPORTS.parent)
     except mdbench.MdbenchError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2 if isinstance(error, mdbench.InputError) else 1)
-    for name, text in pages.items():
-        (out / name).write_text(text, encoding="utf-8")
-        click.echo(f"Wrote {out / name}")
+    for path, text in pages.items():
+        path.write_text(text, encoding="utf-8")
+        click.echo(f"Wrote {path}")
     if failed:
         raise click.ClickException(f"Some results failed in: {', '.join(failed)}.")
 

@@ -23,7 +23,10 @@ mdbench report reports/leaderboard --out results/leaderboard
 ```
 
 The pages of `case-studies` come only from running it. `python reports/regenerate.py [SUITE ...]` \
-runs suites into `results/`, stores their results here, and writes these three pages."""
+runs suites into `results/`, stores their results here, and writes these three pages and \
+the figures that the README and the manual quote. `--pages-only` runs nothing. Published figures, \
+and the causes of misses, are in the `expect` entries of `benchmarks.yaml` or, where those cannot \
+hold them, in `record/published.yaml`."""
 
 
 def pages_of(stored: Stored) -> dict[str, str]:

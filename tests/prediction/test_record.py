@@ -77,6 +77,44 @@ def test_the_reports_folder_is_small_current_and_whole(record):
             assert (REPORTS / link).is_file(), link
 
 
+@needs_torch
+def test_the_readme_and_the_manual_quote_the_stored_results(record):
+    pages = record("quotes").quoting_pages(record("stored").Stored(SUITES, REPORTS), ROOT)
+    assert ROOT / "README.md" in pages
+    for path, text in pages.items():
+        assert path.read_text("utf-8") == text, "run reports/regenerate.py --pages-only"
+
+
+def test_the_stored_results_bear_out_what_is_said_of_them(record):
+    quotes, stored = record("quotes"), record("stored").Stored(SUITES, REPORTS)
+
+    def ahead(suite, protocol, floor="degree", metrics=("auc", "ap")):
+        tests = quotes.against(stored, suite, protocol, floor).reset_index()
+        return set(tests.query("metric in @metrics and difference > 0 and p_holm < 0.05").model)
+
+    assert ahead("papers", "by-paper") <= {"mdstack", "paper-count"}
+    assert "mdstack" not in ahead("papers", "by-paper", "paper-count", ["ap"])
+    for suite, protocol in quotes.FORECASTS.values():
+        assert quotes.means(stored, suite, protocol).ap.idxmax() == "mdstack"
+        assert ahead(suite, protocol, metrics=["ap"]) <= {"mdstack", "paper-count"}
+    assert "mdstack" in ahead("forecast-hmdd4-recent", "by-paper", metrics=["ap"])
+    assert "mdstack" not in ahead("forecast-hmdd4-recent", "temporal", metrics=["ap"])
+    assert "mdstack" not in ahead("timely", "official")
+    ap = quotes.means(stored, "timely", "official").ap
+    assert ap["degree"] > ap["mdstack"]
+    winners = ahead("leaderboard", "kfold") | ahead("forecast-hmdd2", "by-paper")
+    winners |= ahead("forecast-hmdd2", "temporal")
+    networks = {"nimcgcn", "mmgcn", "gaemda", "agaemd", "minimda", "mkgat", "lagcn"}
+    assert "mdstack" in winners
+    assert not networks & {label.removesuffix("-early") for label in winners}
+
+
+def test_the_readme_has_the_ratios_of_the_speed_page():
+    readme, speed = ((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/speed.md"))
+    quoted = re.findall(r"([\d.]+) times", readme.split("**Speed.**")[1].split("##")[0])
+    assert quoted and all(f"| {ratio}x |" in speed for ratio in quoted)
+
+
 def test_no_page_has_a_dead_link():
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")]
     for page in [*pages, *REPORTS.glob("*.md")]:
