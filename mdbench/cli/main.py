@@ -1,5 +1,6 @@
 """The `mdbench` command. Each other module here that has a `command` is a subcommand."""
 
+import gc
 import importlib
 import io
 import pkgutil
@@ -31,6 +32,8 @@ class _Commands(click.Group):
         # Redirected on Windows, or under an old locale, output has an encoding that lacks "β".
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
+        # At Python's default, a tenth of a rerun goes on searching imported modules for garbage.
+        gc.set_threshold(50_000)
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

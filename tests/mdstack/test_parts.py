@@ -97,7 +97,7 @@ def test_kernel_regression_converges_to_the_posterior_mode():
     change, kernel = basis @ minimize(loss, np.zeros(4)).x, basis @ basis.T
     from_others = change - np.diag(kernel) * (links - expit(prior + change))
     for steps, tolerance in ((100, 1e-4), (6, 0.1)):
-        found = kernel_regression(links[:, None], prior[:, None], kernel, steps)
+        found = kernel_regression(links[:, None], prior - 1, np.ones(1), kernel, steps)
         assert found[:, 0] == pytest.approx(from_others, abs=tolerance)
 
 

@@ -44,17 +44,23 @@ def popularity(known: Mask) -> tuple[Floats, Floats]:
     )
 
 
-def kernel_regression(links: Floats, prior: Floats, kernel: Floats, steps: int = 6) -> Floats:
-    """For each column, what the other rows add to a row's `prior` log odds.
+def kernel_regression(
+    links: Floats, row_odds: Floats, column_odds: Floats, kernel: Floats, steps: int = 6
+) -> Floats:
+    """For each column, what the other rows add to a row's prior: the sum of the two log odds.
 
     It is a logistic regression with a Gaussian-process prior, whose mode has
     weights = links - sigmoid(prior + kernel @ weights). A few damped steps with momentum come close
     enough, need no inverse, and stay bounded for any kernel.
     """
-    chances = sigmoid(prior)
+    prior = row_odds[:, None] + column_odds
+    # Columns of equal odds are damped alike, so each is worked out once.
+    odds, odds_of = np.unique(column_odds, return_inverse=True)
+    chances = sigmoid(row_odds[:, None] + odds)
     spread = np.sqrt(chances * (1 - chances))
-    damping = 0.5 / (1 + spread * (np.abs(kernel) @ spread))  # Gershgorin's bound on the curvature.
-    move = damping * (links - chances)
+    curvature = spread * (np.abs(kernel) @ spread)  # Gershgorin's bound on it.
+    damping = (0.5 / (1 + curvature)).take(odds_of, axis=1)
+    move = damping * (links - chances.take(odds_of, axis=1))
     weights = move.copy()
     for _ in range(steps - 1):
         move *= 0.5

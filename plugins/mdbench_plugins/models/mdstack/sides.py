@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from mdbench import Floats
+from mdbench import Floats, Ints
 from mdbench_plugins.models.mdstack.descriptions import Description
 from mdbench_plugins.models.mdstack.graphs import Graph, cosine, standardised, votes_of_the_alike
 from mdbench_plugins.models.mdstack.logistic import kernel_regression, sigmoid
@@ -57,6 +57,13 @@ class Side:
     def sparse_links(self) -> Graph:
         return sparse.csr_array(self.links)
 
+    @cached_property
+    def distinct_columns(self) -> tuple[Ints, Ints]:
+        """One column for each set of links, and which of those each column equals."""
+        bits = np.packbits(self.links > 0, axis=0)
+        _, first, place = np.unique(bits, axis=1, return_index=True, return_inverse=True)
+        return first, place
+
     def degrees(self) -> Features:
         """How many pairs a row has, and whether its partners are common or rare."""
         degrees, partners = self.links.sum(axis=1), self.links.sum(axis=0)
@@ -99,7 +106,9 @@ class Side:
         proven = sparse.csr_array(kin.multiply(alike))
         closest = sparse.csr_array(proven.multiply(alike))
         excess = proven @ (self.links - self.expected)
-        yield "like rows", votes_of_the_alike(alike, self.surprise)
+        distinct, place = self.distinct_columns
+        votes = votes_of_the_alike(alike, self.surprise.take(distinct, axis=1))
+        yield "like rows", votes.take(place, axis=1)
         yield "like relatives", np.arcsinh(10 * proven @ self.surprise)
         yield "like relatives' excess", np.arcsinh(10 * np.asarray(excess))
         yield "most like relatives", np.arcsinh(10 * closest @ self.surprise)
@@ -120,7 +129,10 @@ class Side:
         kernel += 0.7 * kinship
         if studied and profiles:
             kernel += 0.7 * (self.correlation + np.maximum(self.correlation, 0) * kinship)
-        change = kernel_regression(self.links, self.prior, kernel)
+        distinct, place = self.distinct_columns
+        links = self.links.take(distinct, axis=1)
+        change = kernel_regression(links, self.row_odds, self.column_odds[distinct], kernel)
+        change = change.take(place, axis=1)
         yield "regression", change
         if studied:
             yield "regression's chance", np.log(sigmoid(self.prior + change) + 1e-3)
