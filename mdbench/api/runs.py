@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mdbench.api.analysis_files import analysis_files
 from mdbench.api.catalogue import warn_of_broken
@@ -14,7 +14,7 @@ from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
 from mdbench.core.settings import DeviceChoice, Settings, device_setting
 from mdbench.errors import InputError, MdbenchError, contained
-from mdbench.host.fingerprint import HOST, file_digest, library_version
+from mdbench.host.fingerprint import HOST, file_digest, library_version, outside_code
 from mdbench.results.output import OutputFolder
 from mdbench.runner.devices import Devices
 from mdbench.runner.fit import fit_all
@@ -22,7 +22,8 @@ from mdbench.runner.isolation import guarding
 from mdbench.runner.kept import kept_files
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.manifest import make_manifest
-from mdbench.runner.plan import make_plan
+from mdbench.runner.plan import Plan, make_plan
+from mdbench.runner.record import Cell
 from mdbench.runner.store import Store
 from mdbench.suite.read import Suite, SuiteSource, read_suite
 
@@ -55,8 +56,6 @@ def run(
     "auto", "cpu", "cuda" or a list of GPUs by number. A failed cell raises nothing: see
     `Results.failed`. A failed analysis is raised once all else is written.
     """
-    from mdbench.results.summarize import MATCHED, summarize
-
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
     if debug and scheduler:
@@ -73,8 +72,7 @@ def run(
         cells = plan.cells(ledger)
         pages, failures = _analyses(declared, guard) if folder else ({}, {})
         manifest["analyses"] = [label for label in declared.analyses if label not in failures]
-        matched = declared.builder.build("metric", MATCHED)
-        results = summarize(cells, declared.metrics, manifest, plan.disease_names(), guard, matched)
+        results = _measured(plan, cells, manifest, guard, None if refit or debug else ledger.store)
     results = replace(results, fits=ledger.reuse([cell.title for cell in cells]))
     if folder:
         traces = {cell.title: cell.trace for cell in cells if cell.listed}
@@ -176,6 +174,22 @@ def _prepared(
     return declared, Settings(store, declared.time_limit, refit, device=device_setting(device))
 
 
+def _measured(
+    plan: Plan, cells: Sequence[Cell], manifest: dict[str, Any], guard: Guard, store: Store | None
+) -> Results:
+    from mdbench.results.remembering import remembered
+    from mdbench.results.summarize import MATCHED, summarize
+
+    metrics, names = plan.suite.metrics, plan.disease_names()
+    matched = plan.suite.builder.build("metric", MATCHED)
+    measure = partial(summarize, cells, metrics, manifest, names, guard, matched)
+    # What a plugin's metric reads is unknown, so it measures anew.
+    if store is None or outside_code(*metrics.values(), matched):
+        return measure()
+    keys = [(label, plan.fingerprints.component(metric)) for label, metric in metrics.items()]
+    return remembered(store, cells, manifest, [keys, *names.items()], measure)
+
+
 def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
     from mdbench.report.render import draw_figures, render_pages
 
@@ -183,7 +197,7 @@ def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
     drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
     code = [file_digest(HOST / part) for part in ("report", "drawing")]
     key = digest(*drawn_from, results.manifest.get("focus"), code, library_version("matplotlib"))
-    figures = store.drawings(key, lambda: draw_figures(results))
+    figures = store.derived(key, lambda: draw_figures(results))
     return tables | figures | render_pages(results, figures)
 
 

@@ -125,20 +125,31 @@ class Results:
     def files(self) -> dict[str, bytes]:
         """The content of each file, by its path within the output folder."""
         tables: dict[str, pd.DataFrame] = {name: getattr(self, name) for name in COLUMNS}
-        stored = {
-            "format": FORMAT,
-            "measured_in": self.measured_in,
-            "manifest": self.manifest,
-            "tables": {name: _json_columns(table) for name, table in tables.items()},
-        }
-        packed = json.dumps(stored, separators=(",", ":")).encode()
         return {
             "results.csv": csv_bytes(tables.pop("table")),
             "splits.csv": csv_bytes(tables.pop("splits")),
             **{f"details/{name}.csv": csv_bytes(table) for name, table in tables.items()},
             "manifest.json": f"{json.dumps(self.manifest, indent=2)}\n".encode(),
-            STORED: gzip.compress(packed, compresslevel=6, mtime=0),
+            STORED: gzip.compress(self.to_json(), compresslevel=6, mtime=0),
         }
+
+    def to_json(self) -> bytes:
+        """What `results.json.gz` unpacks to."""
+        stored = {
+            "format": FORMAT,
+            "measured_in": self.measured_in,
+            "manifest": self.manifest,
+            "tables": {name: _json_columns(getattr(self, name)) for name in COLUMNS},
+        }
+        return json.dumps(stored, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        """The results in a parsed `results.json.gz`, of this format or an older one."""
+        stored = migrated(stored)
+        tables = {name: from_columns(name, stored["tables"][name]) for name in COLUMNS}
+        manifest, measured_in = dict(stored["manifest"]), int(stored["measured_in"])
+        return cls(**tables, manifest=manifest, measured_in=measured_in, fits=None)
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:
@@ -157,10 +168,7 @@ class Results:
                     f"{path} has format {stored['format']}, and this mdbench reads {FORMAT}. "
                     "Upgrade mdbench."
                 )
-            stored = migrated(stored)
-            tables = {name: from_columns(name, stored["tables"][name]) for name in COLUMNS}
-            manifest, measured_in = dict(stored["manifest"]), int(stored["measured_in"])
-            return cls(**tables, manifest=manifest, measured_in=measured_in, fits=None)
+            return cls.from_stored(stored)
         except _DAMAGE as error:
             raise InputError(
                 f"{path} is damaged ({error}). Run the suite again to rewrite it."

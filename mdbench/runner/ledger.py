@@ -42,6 +42,8 @@ class Ledger:
         """By the key of each task that is done. A built-in fit has no origin."""
         self.advance: Callable[[], None] = lambda: None
         """Called for each job when it is done or given up."""
+        self.record_digests: dict[str, str] = {}
+        """By the key of each task that is done, a digest of its record."""
         self._cells, self._settings = cells, settings
         self._shelf = Shelf[Stored](self.store.folder)
         self._cells_of: dict[str, set[int]] = defaultdict(set)
@@ -202,6 +204,7 @@ class Ledger:
         except OSError as error:
             raise self.store.failure(error) from error
         self.done[task.key] = stored.origin
+        self.record_digests[task.key] = digest(stored.record)
 
 
 def edited_in_mid_run(file: object) -> MdbenchError:

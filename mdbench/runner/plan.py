@@ -86,7 +86,11 @@ class Plan:
             )
             for each in pairing.by_seed
         )
-        records_key = digest([task.key for task in pairing.all_tasks])
+        records_key = digest(
+            [ledger.record_digests[task.key] for task in pairing.all_tasks],
+            [list(pairing.tasks), list(pairing.without_twins)],
+            [protocol.local, protocol.pair_level, protocol.forecasts],
+        )
         return replace(first, other_seeds=others, records_key=records_key)
 
 

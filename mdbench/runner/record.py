@@ -38,7 +38,7 @@ class Cell:
     records: Mapping[str, Record] = field(default_factory=dict)
     """By split name, in the protocol's order. Leave-one-out has a record per block."""
     records_key: str = ""
-    """Equal for cells of one protocol whose records are the same, under all seeds."""
+    """A digest of its records under all seeds, with the names of their splits."""
     dropped: int = 0
     """Held-out pairs that the protocol left unscored, over all splits."""
     twins: int = 0

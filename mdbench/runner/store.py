@@ -93,11 +93,11 @@ class Store:
             self._write(self._inputs_path(inputs.digest), inputs.text)
             self._inputs[inputs.digest] = inputs
 
-    def drawings(self, key: str, draw: Callable[[], Mapping[str, bytes]]) -> dict[str, bytes]:
-        """The files that `draw` returns, drawn only once for a key."""
-        path = self.folder / "drawings" / f"{key}.npz"
+    def derived(self, key: str, make: Callable[[], Mapping[str, bytes]]) -> dict[str, bytes]:
+        """The files that `make` returns, such as tables or figures, made only once for a key."""
+        path = self.folder / "derived" / f"{key}.npz"
         if (arrays := unpack(path)) is None:
-            arrays = {name: bytes_array(content) for name, content in draw().items()}
+            arrays = {name: bytes_array(content) for name, content in make().items()}
             with contextlib.suppress(OSError):  # This only saves time.
                 write_atomically(path, pack(arrays))
         note_use(path)

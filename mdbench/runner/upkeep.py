@@ -13,11 +13,11 @@ from mdbench.runner.store import Store
 
 FITS = "fits"
 OTHER_FITS = "fits of other versions"
-FIGURES = "drawn figures"
+DERIVED = "tables and figures"
 PARSED = "parsed datasets"
 DOWNLOADS = "downloads"
 LEFTOVERS = "temporary files"
-KINDS = (FITS, OTHER_FITS, FIGURES, PARSED, DOWNLOADS, LEFTOVERS)
+KINDS = (FITS, OTHER_FITS, DERIVED, PARSED, DOWNLOADS, LEFTOVERS)
 
 # --cache may be any folder, so only files that are named as mdbench names them are its own.
 _NAMED_BY_DIGEST = re.compile(r"[0-9a-f]{16,}\.(npz|json)")
@@ -61,7 +61,8 @@ def _files(store: Store) -> Iterator[tuple[str, Path]]:
         for folder in store.folder.glob(pattern):
             top = folder.relative_to(store.folder).parts[0]
             yield from _own(FITS if top.endswith(f"-{store.version}") else OTHER_FITS, folder)
-    yield from _own(FIGURES, store.folder / "drawings")
+    for name in ("derived", "drawings"):  # The second is what 0.1.0 called it.
+        yield from _own(DERIVED, store.folder / name)
     cache = user_cache()
     yield from _own(PARSED, cache / "parsed")
     yield from ((DOWNLOADS, path) for path in cache.glob("data/**/*") if path.is_file())

@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 import tracemalloc
 
@@ -7,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import mdbench
+from mdbench.api import runs
 from mdbench.cli.main import main
 from mdbench.results import measuring, summarize
 from mdbench.runner import shelf
@@ -52,7 +54,7 @@ def test_pruning_removes_what_is_spare_and_nothing_else(cache):
     ]
     before = mdbench.store().set_index("kind")
     assert before.spare_bytes.sum() == sum(path.stat().st_size for path in spare)
-    assert list(before.files) == [6, 1, 1, 1, 1, 2]
+    assert list(before.files) == [6, 1, 2, 1, 1, 2]
     assert "--prune would remove" in CliRunner().invoke(main, ["store"]).output
     assert all(path.exists() for path in spare)
 
@@ -73,17 +75,31 @@ def test_a_fit_that_a_run_reuses_is_no_longer_spare(cache):
 def test_a_run_outlives_the_pruning_of_all_its_fits(cache, tmp_path, monkeypatch):
     suite = SUITE | {"keep-scores": True}
     whole = mdbench.run(suite, out=tmp_path / "whole")
-    summarized = summarize.summarize
+    measured = runs._measured
 
     def after_pruning(*arguments):
         assert mdbench.store(prune=True, days=0).removed_files[0] == 6 and not records(cache)
-        return summarized(*arguments)
+        return measured(*arguments)
 
-    monkeypatch.setattr(summarize, "summarize", after_pruning)
+    monkeypatch.setattr(runs, "_measured", after_pruning)
     monkeypatch.setattr(shelf, "_BYTES_IN_MEMORY", 1)
     assert mdbench.run(suite, out=tmp_path / "pruned").table.equals(whole.table)
     one, other = (sorted(tmp_path.glob(f"{out}/scores/**/*.npy")) for out in ("whole", "pruned"))
     assert len(one) == 6 and [p.read_bytes() for p in one] == [p.read_bytes() for p in other]
+
+
+def test_a_rerun_measures_again_only_if_something_has_changed(cache, monkeypatch):
+    calls, summarized = [], summarize.summarize
+    monkeypatch.setattr(summarize, "summarize", lambda *a: calls.append(1) or summarized(*a))
+    first, again = mdbench.run(SUITE), mdbench.run(SUITE)
+    assert len(calls) == 1 and first.files() == again.files()
+    records(cache)[0].unlink()  # Its time will differ.
+    changes = [{}, {"focus": "ncpmda"}, {"models": [{"name": "ncpmda", "label": "other"}]}]
+    changes += [{"metrics": [{"name": "hits", "label": "top", "k": k}]} for k in (1, 2)]
+    for number, change in enumerate(changes, 2):
+        kept = mdbench.run(SUITE | change)
+        assert len(calls) == number
+    assert kept.table.equals(mdbench.run(SUITE | change, refit=True).table)
 
 
 def test_a_mistyped_store_is_refused(tmp_path):
@@ -97,6 +113,7 @@ def test_no_table_depends_on_how_many_splits_are_measured_at_once(cache, monkeyp
     suite = SUITE | {"protocols": protocols, "metrics": metrics, "seeds": 2}
     together = mdbench.run(suite)
     monkeypatch.setattr(measuring, "PAIRS_AT_ONCE", 1)
+    shutil.rmtree(cache / "derived")
     one_by_one = mdbench.run(suite)
     for name, table in vars(together).items():
         if isinstance(table, pd.DataFrame):
@@ -112,6 +129,7 @@ def test_a_record_is_small_and_memory_hardly_grows_with_the_splits(cache, monkey
         protocol = {"name": "kfold", "repeats": repeats}
         suite = {"datasets": ["hmdd2"], "models": ["ncpmda"], "protocols": [protocol]}
         mdbench.run(suite)
+        shutil.rmtree(cache / "derived")
         tracemalloc.start()
         mdbench.run(suite)
         most = tracemalloc.get_traced_memory()[1]
