@@ -140,6 +140,13 @@ def test_list_names_every_kind():
     assert all(name in listed for name in ("pmfmda", "gip", "hmdd2", "kfold", "ap-all"))
 
 
+def test_list_shows_one_kind_on_request():
+    listed = mdbench_cli("list", "protocols").stdout
+    assert "kfold" in listed and "pmfmda" not in listed and "recipes" not in listed
+    refused = mdbench_cli("list", "methods")
+    assert refused.returncode == 2 and "Choose from models" in refused.stderr
+
+
 @pytest.mark.real_data
 def test_fetch_checks_and_credits_the_files():
     files = mdbench.fetch("hmdd2")
