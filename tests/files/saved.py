@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import sparse
 
 import mdbench
@@ -45,6 +45,7 @@ def load(path, **options):
 
 def save_v73(path, variables):
     """The layout that MATLAB writes with -v7.3: transposed, with text as UTF-16 code units."""
+    h5py = pytest.importorskip("h5py")
 
     def put(group, name, value):
         if isinstance(value, dict):
