@@ -78,6 +78,8 @@ def edges_of(table: FileTable) -> Edges | None:
     if not is_named and (len(numeric) < 2 or (texts and texts[0] < numeric[0])):
         return None
     columns = _below_titles(table, texts if is_named else [], numeric)
+    if len(columns[0]) == 1 and not numeric and len(texts) > 2:
+        return None  # One row of many names is the header of a matrix that has lost its rows.
     if len(numeric) > (1 if is_named else 3) and _numbers_the_rows(columns, numeric[0]):
         del numeric[0]
     whole = [index for index in numeric if _are_whole(columns, index)]

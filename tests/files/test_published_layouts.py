@@ -213,6 +213,8 @@ def test_edge_lists_and_triangles_give_the_matrix(content, options):
         ("Flu,Gout,0.4\nFlu,Acne,0.2\nFlu,Gout,0.1\n", "line 3: .*another value"),
         (NAMED_PAIRS, "none of its edges links"),
         ("1,2,0.4\n", "does not show how they fit"),
+        (",Flu,Gout,Acne\n", "no matrix of numbers"),
+        ("Similarities\nFlu,Gout,Acne\n", "no matrix of numbers"),
     ],
 )
 def test_a_doubtful_edge_list_is_refused(content, message):
