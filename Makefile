@@ -5,9 +5,11 @@ BIN := .venv/bin
 
 install: .venv/installed
 
+# pip compiles no editable source, and where Python may not cache it, every worker would.
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m compileall -q mdbench plugins
 	touch $@
 
 # Apart, so that the demo and the tests stay light. Its CPU build is enough.
