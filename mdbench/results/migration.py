@@ -31,6 +31,8 @@ def migrated(stored: Stored) -> Stored:
         stored = _from_format_1(stored)
     if stored["format"] == 2:
         stored = _from_format_2(stored)
+    if stored["format"] == 3:
+        stored = _from_format_3(stored)
     return stored
 
 
@@ -66,6 +68,13 @@ def _from_format_2(stored: Stored) -> Stored:
     each = [round(row["seconds"] / count, 6) for row, count in zip(times, fits, strict=True)]
     tables["times"] |= {"fits": fits, "seconds_per_fit": each}
     return stored | {"format": 3, "tables": tables}
+
+
+def _from_format_3(stored: Stored) -> Stored:
+    """Format 3 showed every model the dataset's own order, so that marks none of them out."""
+    table = stored["tables"]["table"]
+    table["file_order"] = [False] * len(table["model"])
+    return stored | {"format": 4}
 
 
 def _empty(tables: dict[str, str]) -> Stored:

@@ -16,9 +16,9 @@ from mdbench.results.migration import migrated
 from mdbench.runner.record import Reuse
 
 STORED = "results.json.gz"
-FORMAT = 3
+FORMAT = 4
 _SHOWN = [*PAIRING, "metric", "mean", "std", "n", "status"]
-_FLAGS = ["leaks", "supplied", "simulated", "development", "external", "optimistic"]
+_FLAGS = ["leaks", "supplied", "file_order", "simulated", "development", "external", "optimistic"]
 MAX_STORED_BYTES = 500_000_000
 _DAMAGE = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError)
 
@@ -38,7 +38,8 @@ class Results:
     or ""), the flags `leaks`, `simulated`, `development` and `external`, `grid` (the grid of which
     the model is a point), `way` (refit, exact, warm), `dropped`, `note`, `untested` (why there is
     no interval), the flag `supplied`, `twins` (a count), `without_twins` (a mean), `seeds` (fits
-    of each split), `seed_std` (between the seeds of a split), and the flag `optimistic`."""
+    of each split), `seed_std` (between the seeds of a split), and the flags `optimistic` and
+    `file_order` (the model saw the entities in the dataset's own order)."""
     splits: pd.DataFrame
     """Pairing, `metric`, `split` ("pooled" for leave-one-out), `value`, `pairs` (held out) and
     `tuned` (the parameters chosen on inner folds, as JSON)."""

@@ -21,7 +21,8 @@ from mdbench.suite.read import FLOOR
 
 MATCHED = "matched-auc"
 """The metric that every run measures, whether or not its suite lists it."""
-_COPIED = ("leaks", "simulated", "development", "external", "grid", "dropped", "twins", "note")
+_FLAGS = ("leaks", "simulated", "development", "external", "file_order")
+_COPIED = (*_FLAGS, "grid", "dropped", "twins", "note")
 _RANDOM_VALIDATION = (
     "Validation held out random pairs, since the training data could not be cut as the test was."
 )

@@ -56,6 +56,8 @@ class Cell:
     development: bool = False
     """The model's design or defaults were chosen on this dataset."""
     external: bool = False
+    file_order: bool = False
+    """The model saw the entities in the dataset's own order, which can betray held-out pairs."""
     grid: str = ""
     """The label of the grid of which this model is one point."""
     point: Mapping[str, Any] = field(default_factory=dict)
