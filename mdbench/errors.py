@@ -21,6 +21,10 @@ class InputError(MdbenchError):
     """Bad input. The message names the file, the place and the remedy. Commands exit with 2."""
 
 
+class Leak(InputError):
+    """Something that was said to owe nothing to the known pairs has been shown to."""
+
+
 class Skip(MdbenchError):
     """Raised by a component to have a pairing reported as skipped, with this reason."""
 
@@ -48,7 +52,9 @@ def describe(error: BaseException) -> str:
 
 def contained(error: BaseException, opening: str = "") -> MdbenchError:
     """`error` as one of ours, which holds no frame and can be sent to another process."""
-    kind = next((kind for kind in (Skip, InputError) if isinstance(error, kind)), MdbenchError)
+    kind = next(
+        (kind for kind in (Skip, Leak, InputError) if isinstance(error, kind)), MdbenchError
+    )
     told = kind(opening + describe(error))
     if isinstance(error, MdbenchError):
         told.trace = error.trace

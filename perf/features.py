@@ -34,6 +34,20 @@ class Votes(mdbench.Model):
 def mdbench_models():
     return [Votes]
 """
+COPY_OF_DEGREE = """
+import {}
+import mdbench
+from mdbench_plugins.models.degree import Degree
+
+
+class Copy(Degree):
+    name = "copy"
+
+
+@mdbench.hookimpl
+def mdbench_models():
+    return [Copy]
+"""
 
 
 def features(_: Sequence[str]) -> Iterator[Row]:
@@ -44,6 +58,21 @@ def features(_: Sequence[str]) -> Iterator[Row]:
         for rows in (_protocols, _reruns, _inspection, _explanations):
             with scratch() as folder:
                 yield from ((dataset, *row) for row in rows(dataset, folder))
+
+
+def clean_process(_: Sequence[str]) -> Iterator[Row]:
+    """What a clean process adds to each fit of outside code, over 400 pairs of leave-one-out"""
+    yield "the plugin imports", "built in, ms a fit", "as a plugin, ms a fit", "added, ms"
+    for libraries in ("numpy", "sklearn.ensemble, pandas", "torch"):
+        with scratch() as folder:
+            (folder / "copy_of_degree.py").write_text(COPY_OF_DEGREE.format(libraries))
+            body = {"protocols": [{"name": "loocv", "sample": 400}], "metrics": ["auc"]}
+            suite = suite_file(
+                folder, ["copy_of_degree.py"], datasets=["hmdd2"], models=["copy"], **body
+            )
+            times = mdbench.run(suite, cache=folder, jobs=1).times.set_index("model")
+        own, outside = 1000 * times["seconds_per_fit"][["degree", "copy"]]
+        yield libraries, own, outside, outside - own
 
 
 def report(_: Sequence[str]) -> Iterator[Row]:
@@ -73,7 +102,10 @@ def _reruns(dataset: str, folder: Path) -> Iterator[Row]:
     (folder / "votes.py").write_text(PLUGIN)
     suite = suite_file(folder, plugins=["votes.py"], datasets=[dataset], models=["votes"])
     yield _run("5-fold of a plugin", suite, folder, fresh=True)
-    yield _run("again, checking what it read", suite, folder)
+    yield _run("again", suite, folder)
+    models = [{"name": "votes", "reuse": True}]
+    suite = suite_file(folder, plugins=["votes.py"], datasets=[dataset], models=models)
+    yield _run("again, with `reuse: true`", suite, folder)
 
 
 def _inspection(dataset: str, folder: Path) -> Iterator[Row]:

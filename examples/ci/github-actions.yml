@@ -22,11 +22,11 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
 
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
 
@@ -37,14 +37,22 @@ jobs:
           MDBENCH_SOURCE: ${{ vars.MDBENCH_SOURCE }}
         run: python -m pip install "${MDBENCH_SOURCE:?Set the repository variable MDBENCH_SOURCE}"
 
-      - name: Check the figures
+      - name: Install your package
+        if: ${{ hashFiles('pyproject.toml', 'setup.py') != '' }}
+        run: python -m pip install .
+
+      - name: Install your requirements
+        if: ${{ hashFiles('requirements.txt') != '' }}
+        run: python -m pip install --requirement requirements.txt
+
+      - name: Check the figures of every suite that has pins or expectations
         run: mdbench check benchmarks.yaml --out results --junit junit.xml
 
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('results/check.md') != '' }}
         run: cat results/check.md >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: mdbench-results-${{ matrix.os }}

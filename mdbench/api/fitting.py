@@ -68,15 +68,20 @@ def training_view(
     similarity: Entry | Recipe = "leak-free",
     seed: int = 0,
     plugins: Iterable[Path | str] = (),
+    *,
+    as_in_a_run: bool = False,
 ) -> Training:
-    """The view that `model` gets of `dataset` when it is trained on `pairs`, by default all."""
+    """The view that `model` gets of `dataset` when it is trained on `pairs`, by default all.
+
+    Like `pairs`, it is in the dataset's order, unless `as_in_a_run` asks for the order of a run.
+    """
     builder, _ = builder_for(plugins=plugins)
     consumer = model if isinstance(model, Consumer) else build_model(builder, model)
     loaded, recipe = (
         LoadedDataset(builder.build("dataset", dataset)),
         build_recipe(builder, similarity),
     )
-    return view_of(loaded, consumer, recipe, _known(loaded.data, pairs), seed)
+    return view_of(loaded, consumer, recipe, _known(loaded.data, pairs), seed, not as_in_a_run)
 
 
 def _known(data: Data, pairs: Ints | None) -> Mask:

@@ -157,11 +157,10 @@ def _counted(notes: Iterable[NameNote]) -> list[str]:
 
 def _coverage(loaded: LoadedDataset, name: str) -> dict[str, Any]:
     try:
-        values = loaded.side(name)
+        values, axes = loaded.side(name), loaded.axes(name)
     except MdbenchError as reason:
         return {"unavailable": str(reason)}
-    axes = loaded.available[name].axes_of(values, loaded.data)
-    if axes is not None and axes[0] is None:
+    if axes[0] is None:
         return {"unavailable": "it has no row for each name"}
     return {"covered": int(_covered(values).sum()), "of": len(values)}
 

@@ -7,36 +7,39 @@ from typing import Any
 
 import pytest
 
-from mdbench.api.gate import required_pins
+from mdbench.api.gate import required_pins, suites_to_check
 from mdbench.api.runs import run
 from mdbench.core.text import one_line
 from mdbench.errors import MdbenchError
 from mdbench.report.verdicts import explanation, title
 from mdbench.results.pins import LABELS, Pin
 from mdbench.results.verdicts import Row, failures, judge
-from mdbench.suite.read import Suite, read_suite
+from mdbench.suite.read import read_suite
 from mdbench.suite.schema import Expectation
 
 Outcome = Callable[[], list[Row] | MdbenchError]
 
 
-def _rows_or_error(suite: Suite) -> list[Row] | MdbenchError:
+def _rows_or_error(file: Path, suite: str) -> list[Row] | MdbenchError:
     try:
-        return list(run(suite).table.to_dict("records"))
+        return list(run(file, suite).table.to_dict("records"))
     except MdbenchError as error:
         return error
 
 
 class SuiteFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        for name in self.config.getoption("mdbench_suite") or [None]:
-            try:
-                suite = read_suite(self.path, name)
-                pins = required_pins(suite)
-            except MdbenchError as error:
-                raise self.CollectError(str(error)) from None
+        try:
+            yield from self._tests()
+        except MdbenchError as error:
+            raise self.CollectError(str(error)) from None
+
+    def _tests(self) -> Iterator[pytest.Item]:
+        for name in self.config.getoption("mdbench_suite") or suites_to_check(self.path, None):
+            suite = read_suite(self.path, name)
+            pins = required_pins(suite)
             # The suite runs once, when the first of its tests needs it.
-            outcome = cache(partial(_rows_or_error, suite))
+            outcome = cache(partial(_rows_or_error, self.path, name))
             for expectation in [None, *suite.expect, *pins]:
                 test = one_line(f"{suite.name}-{_test_name(expectation)}")
                 yield Figure.from_parent(self, name=test, outcome=outcome, expectation=expectation)

@@ -19,7 +19,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--mdbench-suite",
         action="append",
         metavar="NAME",
-        help="a suite to test, in place of the file's first (may be repeated)",
+        help="a suite to test, in place of all that have figures to check (may be repeated)",
     )
 
 

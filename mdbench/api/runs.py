@@ -48,20 +48,22 @@ def run(
     refit: bool = False,
     debug: bool = False,
     device: DeviceChoice = "auto",
+    reuse: bool = False,
 ) -> Results:
-    """Run a suite, computing only the fits that `cache` lacks or that no longer hold.
+    """Run a suite. Built-in models' fits come from `cache` if it has them.
 
     `file` is a suite file, or one suite as a dict. With `out`, the tables, reports and analyses
-    are written there. `refit` ignores stored fits, and `debug` fits in this process. `device` is
-    "auto", "cpu", "cuda" or a list of GPUs by number. A failed cell raises nothing: see
-    `Results.failed`. A failed analysis is raised once all else is written.
+    are written there. `reuse` takes the stored fits of outside code too, `refit` takes none, and
+    `debug` fits in this process. `device` is "auto", "cpu", "cuda" or a list of GPUs by number.
+    A failed cell raises nothing: see `Results.failed`. A failed analysis is raised once all else
+    is written.
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
     if debug and scheduler:
         raise InputError("--debug fits in this process, so it cannot use --scheduler. Drop one.")
     folder = None if out is None else OutputFolder(Path(out).absolute())
-    declared, settings = _prepared(file, suite, cache, refit, device)
+    declared, settings = _prepared(file, suite, cache, refit, reuse, device)
     settings = replace(settings, debug=debug, jobs=jobs, scheduler=scheduler, progress=progress)
     if folder:
         folder.check(_MAIN_FILES)
@@ -73,16 +75,17 @@ def run(
         pages, failures = _analyses(declared, guard) if folder else ({}, {})
         manifest["analyses"] = [label for label in declared.analyses if label not in failures]
         results = _measured(plan, cells, manifest, guard, None if refit or debug else ledger.store)
-    results = replace(results, fits=ledger.reuse([cell.title for cell in cells]))
+    results = replace(results, fits=ledger.reuse())
     if folder:
         traces = {cell.title: cell.trace for cell in cells if cell.listed}
         traces |= {f"analysis {label}": error.trace for label, error in failures.items()}
-        files = _with_reports(results, ledger.store) | _log(traces)
-        if not folder.holds("results.csv", files["results.csv"]):
-            folder.write({}, owner="check")  # Its verdicts were of other figures.
-        folder.write(files)
-        folder.write_lazily(partial(kept_files, plan, ledger), owner="scores")
-        folder.write(pages, owner="analyses")
+        files = _with_reports(results, ledger.store, refit) | _log(traces)
+        with folder.locked():
+            if not folder.holds("results.csv", files["results.csv"]):
+                folder.write({}, owner="check")  # Its verdicts were of other figures.
+            folder.write(files)
+            folder.write_lazily(partial(kept_files, plan, ledger), owner="scores")
+            folder.write(pages, owner="analyses")
         _raise_failures(failures, f" The rest of the run is in {out}.")
     return results
 
@@ -93,22 +96,20 @@ def dry_run(
     cache: Folder = None,
     refit: bool = False,
     device: DeviceChoice = "auto",
+    reuse: bool = False,
 ) -> pd.DataFrame:
     """A row for each pairing: its splits, how many are stored, and why it would be skipped.
 
-    `to_fit` counts a fit that several pairings share once. `to_check` counts the stored fits that
-    would be made again to see whether the rest still hold. An analysis that cannot run is raised.
+    `to_fit` counts a fit that several pairings share once. An analysis that cannot run is raised.
     """
     import pandas as pd
 
-    declared, settings = _prepared(file, suite, cache, refit, device)
+    declared, settings = _prepared(file, suite, cache, refit, reuse, device)
     with guarding(settings) as guard:
         plan = make_plan(declared, guard, Devices(settings))
         _raise_failures(_analyses(declared, guard, only_check=True)[1])
     ledger = Ledger([each.all_tasks for each in plan.pairings], settings)
-    to_fit, to_check = (
-        {job[0].fit_key for job in jobs} for jobs in (ledger.missing(), ledger.spot_checks())
-    )
+    to_fit = {job[0].fit_key for job in ledger.missing()}
     rows = []
     for pairing in plan.pairings:
         cell, fits = pairing.cell, {task.fit_key for task in pairing.all_tasks}
@@ -118,13 +119,10 @@ def dry_run(
         )
         labels = cell.dataset, cell.similarity, cell.model, cell.protocol
         counts = len(pairing.tasks), stored, len(fits & to_fit)
-        if cell.listed or fits & (to_fit | to_check):
-            rows.append(
-                (*labels, *counts, cell.status, cell.reason or cell.note, len(fits & to_check))
-            )
+        if cell.listed or fits & to_fit:
+            rows.append((*labels, *counts, cell.status, cell.reason or cell.note))
         to_fit -= fits
-        to_check -= fits
-    columns = "dataset similarity model protocol splits stored to_fit status reason to_check"
+    columns = "dataset similarity model protocol splits stored to_fit status reason"
     return pd.DataFrame(rows, columns=columns.split())
 
 
@@ -161,17 +159,29 @@ def redraw(
         pages = (path for path in source.glob("analyses/**/*") if path.is_file())
         linked |= {path.relative_to(source).as_posix(): path.read_bytes() for path in pages}
     files = linked | figures | render_pages(named, figures, shown)
-    OutputFolder(target).write(files, remove_others=False)
+    with (output := OutputFolder(target)).locked():
+        if in_place and Results.open(source).to_json() != results.to_json():
+            raise MdbenchError(f"Another run has just written to {source}. Draw it again.")
+        output.write(files, remove_others=False)
     return results
 
 
 def _prepared(
-    file: SuiteSource | Suite, suite: str | None, cache: Folder, refit: bool, device: DeviceChoice
+    file: SuiteSource | Suite,
+    suite: str | None,
+    cache: Folder,
+    refit: bool,
+    reuse: bool,
+    device: DeviceChoice,
 ) -> tuple[Suite, Settings]:
+    if refit and reuse:
+        raise InputError("--refit and --reuse contradict each other. Drop one.")
     store = None if cache is None else Path(cache).absolute()
     declared = read_suite(file, suite)
     warn_of_broken(declared.registry)
-    return declared, Settings(store, declared.time_limit, refit, device=device_setting(device))
+    return declared, Settings(
+        store, declared.time_limit, refit, reuse, device=device_setting(device)
+    )
 
 
 def _measured(
@@ -190,14 +200,14 @@ def _measured(
     return remembered(store, cells, manifest, [keys, *names.items()], measure)
 
 
-def _with_reports(results: Results, store: Store) -> dict[str, bytes]:
+def _with_reports(results: Results, store: Store, refit: bool) -> dict[str, bytes]:
     from mdbench.report.render import draw_figures, render_pages
 
     tables = results.files()
     drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
     code = [file_digest(HOST / part) for part in ("report", "drawing")]
     key = digest(*drawn_from, results.manifest.get("focus"), code, library_version("matplotlib"))
-    figures = store.derived(key, lambda: draw_figures(results))
+    figures = store.derived(key, lambda: draw_figures(results), afresh=refit)
     return tables | figures | render_pages(results, figures)
 
 

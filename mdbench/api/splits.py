@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from mdbench.core.order import Order
 from mdbench.core.settings import Settings
 from mdbench.core.text import file_name
 from mdbench.errors import InputError, Skip
 from mdbench.exchange.index import Index
 from mdbench.exchange.old_scores import refuse_to_strand
 from mdbench.exchange.split_folder import SplitFolder
-from mdbench.exchange.writing import split_files, split_index
+from mdbench.exchange.writing import exported
 from mdbench.results.output import OutputFolder
 from mdbench.runner.isolation import guarding
 from mdbench.runner.loading import LoadedDataset
@@ -54,9 +55,11 @@ def export_splits(
                     f"{MAX_EXPORT_BYTES / 1e9:g} GB. Export fewer protocols, folds or repeats."
                 )
             folder = f"{file_name(dataset)}/{file_name(label)}"
-            index = split_index(data, protocol, resolved.seed, splits)
-            written = split_files(data, index, splits)
-            refuse_to_strand(Path(out, folder), _index_in(Path(out, folder)), index, written)
+            before = _index_in(Path(out, folder))
+            # The user's program, and its scores, may rest on the order that the folder has.
+            order = Order.of(data, hashed=before is None or before.order == "hash")
+            index, written = exported(data, protocol, resolved.seed, splits, order)
+            refuse_to_strand(Path(out, folder), before, index, written)
             files |= {f"{folder}/{name}": content for name, content in written.items()}
             rows.append((dataset, label, len(splits), str(Path(out, folder)), ""))
     OutputFolder(out).write(files, owner=f"splits {resolved.name}")

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 def store(cache: Path | str | None = None, prune: bool = False, days: float = 30) -> pd.DataFrame:
     """A row for each kind of thing that is kept between runs, with its `files` and `bytes`.
 
-    `spare_files` and `spare_bytes` count the fits of other versions, and whatever no run has used
-    for `days`, but never a download. `prune` removes those, and counts them in `removed_files` and
-    `removed_bytes`. Runs may go on meanwhile.
+    `spare_files` and `spare_bytes` count whatever no run has used for `days`, but never a
+    download. `prune` removes those, and counts them in `removed_files` and `removed_bytes`. Runs
+    may go on meanwhile.
     """
     import pandas as pd
 

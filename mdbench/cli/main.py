@@ -12,7 +12,7 @@ import click
 
 from mdbench.core.atomic import write_atomically
 from mdbench.drawing.terminal import say
-from mdbench.errors import InputError, MdbenchError
+from mdbench.errors import InputError, MdbenchError, describe
 
 _INTERRUPTED = 130
 
@@ -42,8 +42,12 @@ class _Commands(click.Group):
         except MdbenchError as error:
             say(f"Error: {error}{_logged(error.trace)}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
+        except SystemExit as error:  # A plugin's, which must not pass for success.
+            say(f"Error: {describe(error)}", err=True)
+            ctx.exit(1)
         except KeyboardInterrupt:
-            say("Interrupted. Finished work is kept: run the same command to go on.", err=True)
+            how = " with --reuse" if ctx.invoked_subcommand in ("run", "check") else ""
+            say(f"Interrupted. Finished work is kept: run it again{how} to go on.", err=True)
             ctx.exit(_INTERRUPTED)
 
 

@@ -12,6 +12,7 @@ from mdbench.drawing.terminal import say, show
 from mdbench.errors import InputError
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+_FOR_PLAN = ("cache", "refit", "reuse", "device")
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 plugin_option = click.option(
@@ -40,13 +41,14 @@ device_option = click.option(
 def run_options(command: _Command) -> _Command:
     options = [
         click.argument("file", default="benchmarks.yaml", type=click.Path(path_type=Path)),
-        click.option("--suite", metavar="NAME", help="The suite to run.  [default: the first]"),
+        click.option("--suite", metavar="NAME", help="The one suite to run."),
         click.option("--out", type=_FOLDER, help="Where results go.  [default: results/SUITE]"),
         cache_option,
         click.option("--jobs", type=click.IntRange(min=1), help="Workers.  [default: all cores]"),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
         device_option,
         refit_option,
+        click.option("--reuse", is_flag=True, help="Reuse the stored fits of outside code too."),
         debug_option,
         click.option("--dry-run", is_flag=True, help="Show the plan, and fit nothing."),
     ]
@@ -60,23 +62,22 @@ def default_out(suite: str) -> Path:
 
 
 def show_plan(file: Path, suite: str | None, options: Mapping[str, Any]) -> None:
-    plan = mdbench.dry_run(file, suite, options["cache"], options["refit"], options["device"])
+    plan = mdbench.dry_run(file, suite, **{name: options[name] for name in _FOR_PLAN})
     shown = plan[["dataset", "similarity", "model", "protocol", "splits", "to_fit"]]
     if len(plan):
         show(Table.of(shown.rename(columns={"to_fit": "to fit"})))
     for row in plan[plan.status != "ok"].itertuples():
         labels = f"{row.model} on {row.dataset}, {row.similarity}, {row.protocol}"
         say(f"{row.status}: {labels}: {row.reason}")
-    checks = f" Stored fits to check: {plan.to_check.sum()}." if plan.to_check.any() else ""
-    say(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.{checks}")
+    say(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.")
 
 
-def show_ending(results: "mdbench.Results", out: Path) -> None:
+def ending(results: "mdbench.Results", out: Path) -> str:
     from mdbench.api.runs import LOG
 
-    say(results.fits)
-    if (out / LOG).exists():
-        say(f"Tracebacks: {out / LOG}. --debug stops at a plugin's `breakpoint()`.")
+    if not (out / LOG).exists():
+        return str(results.fits)
+    return f"{results.fits}\nTracebacks: {out / LOG}. --debug stops at a plugin's `breakpoint()`."
 
 
 def parse_option(text: str, option: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import mdbench
-from mdbench.cli.options import default_out, run_options, show_ending, show_plan
+from mdbench.cli.options import default_out, ending, run_options, show_plan
 from mdbench.drawing.terminal import say
 
 
@@ -15,7 +15,8 @@ from mdbench.drawing.terminal import say
 def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **options: Any) -> None:
     """Run a suite and write its reports.
 
-    FILE defaults to benchmarks.yaml. The exit status is 1 if a cell failed.
+    FILE defaults to benchmarks.yaml, and --suite to its first suite. The exit status is 1 if a
+    cell failed.
     """
     if dry_run:
         return show_plan(file, suite, options)
@@ -26,6 +27,6 @@ def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **op
     out = out or default_out(resolved.name)
     results = mdbench.run(resolved, out=out, progress=True, **options)
     print_results(results)
-    show_ending(results, out)
+    say(ending(results, out))
     say(f"Report: {out / 'report.html'}")
-    raise SystemExit(int(results.failed))
+    raise click.exceptions.Exit(int(results.failed))

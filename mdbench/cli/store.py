@@ -34,8 +34,8 @@ def command(cache: Path | None, prune: bool, days: float) -> None:
     )
     if not prune:
         ending = (
-            f"{whole} is kept. --prune would remove {spare}: the fits of other versions of mdbench "
-            f"or its libraries, and what has not been used for {days:g} days. Downloads stay."
+            f"{whole} is kept. --prune would remove the {spare} that no run has used for "
+            f"{days:g} days. Downloads stay."
         )
     elif kept["spare_files"].any():
         ending = f"Removed {removed}. Another {spare} is read-only or in use."

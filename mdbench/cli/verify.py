@@ -65,7 +65,7 @@ def command(
     if statuses.get("leaks") == "not run":
         say("The leak audit was not run, so leaks have not been ruled out.", "yellow")
     if counts["failed"] or statuses["output"] != "passed":
-        raise SystemExit(1)
+        raise click.exceptions.Exit(1)
 
 
 def _parameter(text: str) -> tuple[str, Any]:

@@ -1,17 +1,21 @@
 """Named arrays in one checksummed, pickle-free file."""
 
+import contextlib
 import io
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from mdbench.core.arrays import Array
+from mdbench.core.atomic import note_use, write_atomically
 
 MAX_BYTES = 8_000_000_000
+_COUNT_OF_MEMBERS = -12
+"""Where a zip file with no comment has it, from the end."""
 
 
 def pack(arrays: Mapping[str, Array]) -> bytes:
@@ -23,14 +27,30 @@ def pack(arrays: Mapping[str, Array]) -> bytes:
 def unpack(path: Path) -> dict[str, Array] | None:
     """The arrays, or None if the file is absent, damaged or too big."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(each.file_size for each in archive.infolist()) > MAX_BYTES:
+        with path.open("rb") as file, zipfile.ZipFile(file) as archive:
+            listed = archive.infolist()
+            # A damaged directory can hide members from zipfile, which does not compare its list
+            # with the count that the file ends with.
+            file.seek(_COUNT_OF_MEMBERS, io.SEEK_END)
+            if int.from_bytes(file.read(2), "little") != min(len(listed), 0xFFFF):
+                return None
+            if sum(each.file_size for each in listed) > MAX_BYTES:
                 return None
             # Reading a member whole checks its CRC before any of it is trusted.
-            members = {name: io.BytesIO(archive.read(name)) for name in archive.namelist()}
+            members = {each.filename: io.BytesIO(archive.read(each)) for each in listed}
         return {name.removesuffix(".npy"): np.load(member) for name, member in members.items()}
-    except (OSError, ValueError, EOFError, RuntimeError, MemoryError, zipfile.BadZipFile):
+    except Exception:  # Each decompressor that a damaged file may name has errors of its own.
         return None
+
+
+def cached(path: Path, make: Callable[[], dict[str, Array]], afresh: bool) -> dict[str, Array]:
+    """The arrays in `path`. If it lacks them, or `afresh` says so, they are made and saved."""
+    if afresh or (arrays := unpack(path)) is None:
+        arrays = make()
+        with contextlib.suppress(OSError, ValueError):  # The cache only saves time.
+            write_atomically(path, pack(arrays))
+    note_use(path)
+    return arrays
 
 
 def bytes_array(content: bytes) -> Array:

@@ -1,18 +1,21 @@
 """What every plugin class has in common."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.metadata import distributions
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
+    Field,
     ValidationInfo,
 )
+from pydantic.json_schema import SkipJsonSchema
 
-from mdbench.core.sources import Source
+from mdbench.core.sources import Source, files_in
 
 
 def _beside_suite(path: Path, info: ValidationInfo) -> Path:
@@ -81,6 +84,22 @@ def unguarded(component: Component, work: Callable[[], Any]) -> Any:
     return work()
 
 
+EntityOrder = Literal["file", "any"]
+_SOURCE_CODE = re.compile(
+    r"\.(py|pyx|ipynb|r|m|jl|sh|bash|bat|cmd|ps1|pl|awk"
+    r"|rb|lua|js|java|scala|go|rs|c|cc|cpp|cu|h|hpp|f|f90)",
+    re.IGNORECASE,
+)
+
+
+def _is_source_code(file: Path | Source) -> bool:
+    if isinstance(file, Source):
+        file = Path(file.file)
+    elif file.is_dir():
+        return all(map(_is_source_code, files_in(file)))
+    return bool(_SOURCE_CODE.fullmatch(file.suffix))
+
+
 class Consumer(Component):
     """A component that is handed a training view, and sees only the inputs that it declares."""
 
@@ -88,6 +107,21 @@ class Consumer(Component):
     """Inputs that it cannot work without: "similarities", or names of side data."""
     wants: ClassVar[tuple[str, ...]] = ()
     """Side data that it uses where a dataset has it."""
+
+    entity_order: SkipJsonSchema[EntityOrder | None] = Field(None, exclude=True, repr=False)
+    """Its entry's `order`, under a name that no component's own parameter is likely to have."""
+
+    def parameters(self) -> dict[str, Any]:
+        order = {"order": self.entity_order} if self.entity_order else {}
+        return order | super().parameters()
+
+    def data_files(self) -> Sequence[Path | Source]:
+        """Those of `files` that are not source code, and so may have a row for each entity."""
+        return [file for file in self.files() if not _is_source_code(file)]
+
+    def needs_file_order(self) -> bool:
+        """Whether it must see the entities in the dataset's own order."""
+        return self.entity_order == "file"
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """`needs` and `wants`. Override this if they depend on parameters."""
@@ -105,3 +139,8 @@ def nested(value: object) -> Iterator[Component]:
     if isinstance(value, list | tuple | set | frozenset):
         for item in value:
             yield from nested(item)
+
+
+def declared_paths(value: object) -> list[Path]:
+    """The files and folders on this machine that the components in `value` say they read."""
+    return [file for each in nested(value) for file in each.files() if isinstance(file, Path)]

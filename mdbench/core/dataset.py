@@ -168,14 +168,43 @@ class Side:
     """For lists of items that papers found, such as target genes: text rows of an entity's index,
     an item and its PMID. A view then lists only the items of the papers that it may see."""
 
-    def axes_of(self, values: Array, data: Data) -> tuple[Axis | None, ...] | None:
-        """`axes`, or what the shape of `values` tells. None if it cannot."""
-        if self.axes is not None:
-            return self.axes
-        if len(data.mirnas) == len(data.diseases) and len(data.mirnas) in values.shape:
-            return None
-        by_length = dict(zip(data.shape, AXES, strict=True))
-        return tuple(by_length.get(length) for length in values.shape)
+    def axes_of(self, name: str, values: Array, data: Data) -> tuple[Axis | None, ...]:
+        """`axes`, or else what the shape of `values` tells, or else what `name` usually means."""
+        axes = self.axes
+        if axes is None and (axes := axes_by_shape(values, data.shape)) is None:
+            axes = _USUAL_AXES.get(name)
+        if axes is None:
+            raise InputError(
+                "The dataset has as many miRNAs as diseases, so which of them its side data "
+                f"'{name}' describes cannot be told. Give its `Side` `axes`, such as "
+                "('disease', 'disease')."
+            )
+        lengths = [len(data.names(axis)) if axis else None for axis in axes]
+        fits = (length in (None, has) for length, has in zip(lengths, values.shape, strict=True))
+        if len(axes) != values.ndim or not all(fits):
+            raise InputError(
+                f"The side data '{name}' has shape {values.shape}, which does not fit the axes "
+                f"{axes} of a dataset of {data.shape}."
+            )
+        return axes
+
+
+def axes_by_shape(values: Array, shape: tuple[int, int]) -> tuple[Axis | None, ...] | None:
+    """What each dimension runs over, to judge by its length. None if both sides have that."""
+    if shape[0] == shape[1] and shape[0] in values.shape:
+        return None
+    return tuple(map(dict(zip(shape, AXES, strict=True)).get, values.shape))
+
+
+_USUAL_AXES: dict[str, tuple[Axis | None, ...]] = {
+    **dict.fromkeys(("mirna-names", "sequence", "targets", "family", "cluster"), ("mirna",)),
+    **dict.fromkeys(("disease-names", "mesh", "disease-text"), ("disease",)),
+    **dict.fromkeys(("semantic", "disease-similarity"), ("disease", "disease")),
+    **dict.fromkeys(("functional", "mirna-similarity"), ("mirna", "mirna")),
+    "expression": ("mirna", None),
+    "cohort-expression": ("mirna", "disease"),
+    "mesh-terms": (None, None),
+}
 
 
 class Dataset(Component):

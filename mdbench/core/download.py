@@ -123,7 +123,8 @@ def _diagnosed(error: BaseException) -> _Failure:
             f"{error.filename} cannot be written ({error.strerror}; MDBENCH_CACHE moves it)"
         )
     if "does not match the known hash" in str(error):
-        return _Failure("what arrived is not the pinned file")
+        # With no Content-Length, a file that was cut short shows only by its checksum.
+        return _Failure("what arrived is not the pinned file, or only part of it", may_pass=True)
     if is_proxy:
         return _Failure(f"the proxy did not pass it on ({chain[-1]})", may_pass=True)
     if type(error).__name__ in ("ConnectionError", "ChunkedEncodingError", "EOFError"):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from mdbench.core.arrays import Array, Floats
 from mdbench.core.component import Consumer
@@ -30,12 +31,14 @@ class Model(Consumer):
     external: ClassVar[bool] = False
     """True if its scores were made elsewhere. Reports show it as not run by mdbench."""
     runs_other_code: ClassVar[bool] = False
-    """True if its parameters name code for it to run. Its fits are then checked as a plugin's."""
+    """True if its parameters name code for it to run. It then counts as outside code."""
     uses_gpu: ClassVar[bool] = False
     """True if it computes on `train.device`. Each of its fits then gets a GPU, if there is one."""
 
     label: str | None = Field(None, exclude=True, repr=False)
     """What results call it. The default is its name."""
+    reuse_fits: SkipJsonSchema[bool] = Field(False, exclude=True, repr=False)
+    """Its entry's `reuse`, under a name that no model's own parameter is likely to have."""
 
     @property
     def default_label(self) -> str:

@@ -23,6 +23,8 @@ class Settings:
     """The store's folder. The default is the user's cache."""
     time_limit: float = TIME_LIMIT
     refit: bool = False
+    reuse: bool = False
+    """Whether stored fits of outside code may be reused, as if every entry said so."""
     debug: bool = False
     jobs: int | None = None
     scheduler: str | None = None

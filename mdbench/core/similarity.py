@@ -1,10 +1,13 @@
 """Similarities between miRNAs, or between diseases."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from mdbench.core.component import Consumer
 from mdbench.core.parts import AXES, Axis, Part
+from mdbench.core.sources import Source
 from mdbench.core.training import Training
 
 
@@ -20,6 +23,10 @@ class Similarity(Consumer):
     def is_supplied(self) -> bool:
         """Whether it was made elsewhere. By default, whether it reads files and uses no pairs."""
         return not self.uses_pairs and bool(self.files())
+
+    def data_files(self) -> Sequence[Path | Source]:
+        # A supplied similarity is computed in the dataset's own order, so it cannot be misaligned.
+        return () if self.is_supplied() else super().data_files()
 
     def vouched_by(self) -> str | None:
         """On whose word a supplied similarity owes nothing to the associations.

@@ -24,6 +24,11 @@ def sha256_of(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from error
 
 
+def files_in(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
+    return sorted(path for path in found if path.is_file())
+
+
 @dataclass(frozen=True)
 class Source:
     """A file that is looked for under MDBENCH_DATA, and otherwise downloaded once."""

@@ -77,10 +77,6 @@ class Context:
     cores: int = 1
     """Those that this fit has to itself."""
 
-    def rebuilt(self) -> list[Consumer]:
-        """The recipe's similarities that are computed again for each view."""
-        return self.recipe.rebuilt(self.fixed) if self.recipe else []
-
 
 @dataclass(frozen=True, eq=False)
 class Training:
@@ -95,7 +91,8 @@ class Training:
     _literature: Literature = field(default_factory=lambda: Literature(None, {}))
     _given: Given | None = None
     _similarities: dict[Axis, Similarities] = field(default_factory=dict)
-    _cuts_made: set[Cut] = field(default_factory=set)
+    cuts_made: set[Cut] = field(default_factory=set)
+    """What `validation` has held out so far, so that a report can say if it was not `cut`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "known", read_only(self.known))
@@ -193,6 +190,16 @@ class Training:
             self._similarities[axis] = context.recipe.similarities(plain, axis, context.fixed)
         return self._similarities[axis]
 
+    @property
+    def has_similarities(self) -> bool:
+        """Whether the component declared "similarities", and so may read them."""
+        return self._context.recipe is not None
+
+    def rebuilt(self) -> list[Consumer]:
+        """The recipe's similarities that are computed again for each view."""
+        context = self._context
+        return context.recipe.rebuilt(context.fixed) if context.recipe else []
+
     def names(self, axis: Axis) -> tuple[str, ...]:
         """`mirnas` or `diseases`."""
         return self.mirnas if axis == "mirna" else self.diseases
@@ -245,7 +252,7 @@ class Training:
         cutter = Cutter(self.known, self._literature, groups, self._given, rng)
         made_cut, splits = cutter.splits(cut or context.cut, folds)
         if cut in (None, context.cut):
-            self._cuts_made.add(made_cut)
+            self.cuts_made.add(made_cut)
         made = [
             Validation(
                 Training(context, each.known, self.seed, each.queries, each.literature),
@@ -262,7 +269,7 @@ class Training:
         needs, wants = consumer.inputs()
         context, declared = self._context, {*needs, *wants}
         if "similarities" in declared:
-            declared |= side_names(context.rebuilt())
+            declared |= side_names(self.rebuilt())
         elif context.recipe:
             context = replace(context, recipe=None, fixed={})
         mentions = self._literature.mentions

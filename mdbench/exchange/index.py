@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from mdbench.core.arrays import Mask, digest
+from mdbench.core.arrays import Ints, Mask, digest
 
 INDEX = "splits.json"
 MIRNAS, DISEASES = "mirnas.csv", "diseases.csv"
@@ -64,7 +64,9 @@ class ListedSplit(_Strict):
 
 
 class Index(_Strict):
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
+    order: Literal["file", "hash"] = "file"
+    """That of the entities: the dataset's own, as before format 3, or that which models see."""
     protocol: dict[str, Any]
     seed: int
     new_disease: bool
@@ -75,6 +77,8 @@ class Index(_Strict):
     forecasts: bool = False
     dataset_digest: str
     splits: list[ListedSplit]
+    checksums: dict[str, str] = {}
+    """The SHA-256 of each other file, as it was written. Format 3 brought them."""
 
     def files(self) -> list[str]:
         """The files that hold the splits."""
@@ -84,3 +88,16 @@ class Index(_Strict):
 
 def pairs_digest(mirnas: Sequence[str], diseases: Sequence[str], known: Mask) -> str:
     return digest(mirnas, diseases, np.packbits(known).tobytes())
+
+
+def pairs_text(pairs: Ints) -> bytes:
+    rows = (HEADINGS, *sorted(pairs.tolist()))
+    return "".join(f"{mirna},{disease}\n" for mirna, disease in rows).encode()
+
+
+def mask_text(mask: Mask) -> bytes:
+    """Lines such as "0,1,0", built as bytes since a mask may have millions of cells."""
+    text = np.full((len(mask), 2 * mask.shape[1]), ord(","), dtype=np.uint8)
+    text[:, ::2] = mask.view(np.uint8) + ord("0")
+    text[:, -1] = ord("\n")
+    return text.tobytes()

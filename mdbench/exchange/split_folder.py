@@ -1,7 +1,8 @@
 """Reading back a folder of exported splits."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,22 @@ from pydantic import ValidationError
 from mdbench.core.arrays import Floats, Ints, Mask, mask_of
 from mdbench.core.dataset import Data
 from mdbench.core.literature import Papers
+from mdbench.core.order import Order
 from mdbench.core.protocol import Split
+from mdbench.core.sources import sha256_of
 from mdbench.errors import InputError, Skip
-from mdbench.exchange.index import HEADINGS, INDEX, Index, ListedPapers, ListedSplit, pairs_digest
+from mdbench.exchange.index import (
+    HEADINGS,
+    INDEX,
+    Index,
+    ListedPapers,
+    ListedSplit,
+    mask_text,
+    pairs_digest,
+    pairs_text,
+)
 from mdbench.exchange.old_scores import refuse_older
+from mdbench.results.output import OutputFolder
 from mdbench.tables import read_columns, read_matrix
 
 _AGAIN = "Write the folder again with `mdbench splits`."
@@ -58,30 +71,68 @@ class SplitFolder:
     def splits(self, data: Data) -> Iterator[Split]:
         if not self.is_of(data):
             raise Skip(f"the splits in '{self.path.name}' were made from other data")
-        masks: dict[str, Mask] = {}
-        for listed in self.index.splits:
-            if listed.candidates not in masks:  # Only the latest is kept, to spare memory.
-                masks = {listed.candidates: _read_mask(self.path / listed.candidates, data.shape)}
-            yield self._split(listed, masks[listed.candidates], data.shape)
+        back = Order.of(data, hashed=self.index.order == "hash").back
+        # Splits may share their candidates. Only the latest are kept, to spare memory.
+        read_mask = lru_cache(maxsize=1)(partial(self._mask, shape=data.shape))
 
-    def _split(self, listed: ListedSplit, candidates: Mask, shape: tuple[int, int]) -> Split:
-        test, validation = _read_pairs(self.path / listed.test, shape), None
-        if inner := listed.validation:
-            validation = self._split(inner, _read_mask(self.path / inner.candidates, shape), shape)
-        return Split(
-            listed.name,
-            _read_pairs(self.path / listed.train, shape),
-            test,
-            candidates,
-            one_at_a_time=listed.one_at_a_time,
-            negative_ratio=listed.negative_ratio,
-            dropped=listed.dropped,
-            queries=_queries(listed, candidates | mask_of(test, shape)),
-            twins=listed.twins,
-            fixed=True,
-            papers=_papers(listed.papers),
-            validation=validation,
+        def split(listed: ListedSplit) -> Split:
+            train, test = (self._pairs(name, data.shape) for name in (listed.train, listed.test))
+            if self.index.order == "file" and listed.training_digest != pairs_digest(
+                data.mirnas, data.diseases, mask_of(train, data.shape)
+            ):
+                raise self._changed(listed.train)
+            candidates = read_mask(listed.candidates)
+            queries = _queries(listed, candidates | mask_of(test, data.shape))
+            return Split(
+                listed.name,
+                back.pairs(train),
+                back.pairs(test),
+                back.array(candidates),
+                one_at_a_time=listed.one_at_a_time,
+                negative_ratio=listed.negative_ratio,
+                dropped=listed.dropped,
+                queries=None if queries is None else back.array(queries),
+                twins=listed.twins,
+                fixed=True,
+                papers=_papers(listed.papers),
+                validation=split(listed.validation) if listed.validation else None,
+            )
+
+        yield from map(split, self.index.splits)
+
+    def _pairs(self, name: str, shape: tuple[int, int]) -> Ints:
+        pairs = _read_pairs(self.path / name, shape)
+        self._require_unchanged(name, pairs_text(pairs))
+        return pairs
+
+    def _mask(self, name: str, shape: tuple[int, int]) -> Mask:
+        mask = _read_mask(self.path / name, shape)
+        self._require_unchanged(name, mask_text(mask))
+        return mask
+
+    def _require_unchanged(self, name: str, content: bytes) -> None:
+        """`content` is what was read, written out again, so other line ends do not count."""
+        if name in self._checksums and self._checksums[name] != hashlib.sha256(content).hexdigest():
+            raise self._changed(name)
+
+    def _changed(self, name: str) -> InputError:
+        return InputError(
+            f"{self.path / name}: it is not what was exported, and may have been cut short. "
+            "Copy the folder again, or write it again with `mdbench splits`."
         )
+
+    @cached_property
+    def _checksums(self) -> dict[str, str]:
+        """Before format 3 they stood only in the list of files at the top of the export."""
+        if self.index.checksums or len(self.path.parents) < 2:
+            return self.index.checksums
+        own = self.path.relative_to(top := self.path.parents[1]).as_posix() + "/"
+        written = {
+            name.removeprefix(own): checksum
+            for name, checksum in OutputFolder(top).checksums().items()
+            if name.startswith(own)
+        }
+        return written if written.get(INDEX) == sha256_of(self.path / INDEX) else {}
 
     def check_scores(
         self,
@@ -93,9 +144,9 @@ class SplitFolder:
     ) -> None:
         """Refuse the `scores` in `path` if they miss an exported pair or predate the export."""
         shape = len(names[0]), len(names[1])
-        test = mask_of(_read_pairs(self.path / listed.test, shape), shape)
+        test = mask_of(self._pairs(listed.test, shape), shape)
         if (unscored := ~np.isfinite(scores) & ~train).any():
-            exported = test | _read_mask(self.path / listed.candidates, shape)
+            exported = test | self._mask(listed.candidates, shape)
             if len(lacking := np.argwhere(exported & unscored)):
                 mirna, disease = lacking[0]
                 raise InputError(

@@ -1,34 +1,73 @@
 """A protocol's splits of one dataset as the content of plain files."""
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from mdbench.core.arrays import Ints, Mask
 from mdbench.core.component import entry_of
 from mdbench.core.dataset import Data
+from mdbench.core.order import Order
+from mdbench.core.parts import AXES
 from mdbench.core.protocol import Protocol
 from mdbench.core.text import csv_bytes, file_name
 from mdbench.exchange.index import (
     DISEASES,
-    HEADINGS,
     INDEX,
     MIRNAS,
     Index,
     ListedPapers,
     ListedSplit,
     Unasked,
+    mask_text,
     pairs_digest,
+    pairs_text,
 )
 from mdbench.runner.splits import PackedSplit
 
 
-def split_index(data: Data, protocol: Protocol, seed: int, splits: Sequence[PackedSplit]) -> Index:
-    shared = len({split.candidate_digest for split in splits}) == 1
-    listed = [_listed(data, split, file_name(split.name), shared=shared) for split in splits]
-    return Index(
-        format=2,
+def exported(
+    data: Data, protocol: Protocol, seed: int, splits: Sequence[PackedSplit], order: Order
+) -> tuple[Index, dict[str, bytes]]:
+    """The index of the folder, and its content by relative path."""
+    mirnas, diseases = (order.names(data, axis) for axis in AXES)
+    files = {MIRNAS: _names_text(mirnas), DISEASES: _names_text(diseases)}
+
+    def add(split: PackedSplit, folder: str, candidates: str = "") -> ListedSplit:
+        known, papers, inner = order.array(split.known()), split.papers, split.validation
+        listed = ListedSplit(
+            name=split.name,
+            folder=folder,
+            candidates=candidates or f"{folder}/candidates.csv",
+            training_digest=pairs_digest(mirnas, diseases, known),
+            one_at_a_time=split.one_at_a_time,
+            negative_ratio=split.negative_ratio,
+            dropped=split.dropped,
+            # A fixed split keeps its twins, which are counted again when it is read.
+            twins=0 if split.without_twins else split.twins,
+            papers=ListedPapers(
+                training=None if papers.training is None else papers.training.tolist(),
+                outside=papers.outside.tolist(),
+                last=papers.last,
+            ),
+            unasked=Unasked(
+                mirnas=np.flatnonzero(~split.asked_mirnas[order.mirnas]).tolist(),
+                diseases=np.flatnonzero(~split.asked_diseases[order.diseases]).tolist(),
+            ),
+            validation=add(inner, f"{folder}/validation") if inner else None,
+        )
+        files[listed.train] = pairs_text(np.argwhere(known))
+        files[listed.test] = pairs_text(order.pairs(split.test()))
+        if listed.candidates not in files:
+            files[listed.candidates] = mask_text(order.array(split.candidates()))
+        return listed
+
+    shared = "candidates.csv" if len({each.candidate_digest for each in splits}) == 1 else ""
+    listed_splits = [add(split, file_name(split.name), shared) for split in splits]
+    index = Index(
+        format=3,
+        order="hash" if order.is_hashed else "file",
         protocol=entry_of(protocol),
         seed=seed,
         new_disease=protocol.new_disease,
@@ -38,63 +77,11 @@ def split_index(data: Data, protocol: Protocol, seed: int, splits: Sequence[Pack
         whole_papers=protocol.whole_papers,
         forecasts=protocol.forecasts,
         dataset_digest=pairs_digest(data.mirnas, data.diseases, data.known),
-        splits=listed,
+        splits=listed_splits,
+        checksums={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
     )
-
-
-def split_files(data: Data, index: Index, splits: Sequence[PackedSplit]) -> dict[str, bytes]:
-    """The content of the folder, by relative path."""
-    files = {MIRNAS: _names_text(data.mirnas), DISEASES: _names_text(data.diseases)}
-    for listed, split in zip(index.splits, splits, strict=True):
-        _add_files(files, listed, split)
-    return {**files, INDEX: index.model_dump_json(indent=1).encode()}
-
-
-def _listed(data: Data, split: PackedSplit, folder: str, *, shared: bool = False) -> ListedSplit:
-    papers, inner = split.papers, split.validation
-    return ListedSplit(
-        name=split.name,
-        folder=folder,
-        candidates="candidates.csv" if shared else f"{folder}/candidates.csv",
-        training_digest=pairs_digest(data.mirnas, data.diseases, split.known()),
-        one_at_a_time=split.one_at_a_time,
-        negative_ratio=split.negative_ratio,
-        dropped=split.dropped,
-        # A fixed split keeps its twins, which are counted again when it is read.
-        twins=0 if split.without_twins else split.twins,
-        papers=ListedPapers(
-            training=None if papers.training is None else papers.training.tolist(),
-            outside=papers.outside.tolist(),
-            last=papers.last,
-        ),
-        unasked=Unasked(
-            mirnas=np.flatnonzero(~split.asked_mirnas).tolist(),
-            diseases=np.flatnonzero(~split.asked_diseases).tolist(),
-        ),
-        validation=_listed(data, inner, f"{folder}/validation") if inner else None,
-    )
-
-
-def _add_files(files: dict[str, bytes], listed: ListedSplit, split: PackedSplit) -> None:
-    files[listed.train] = _pairs_text(np.argwhere(split.known()))
-    files[listed.test] = _pairs_text(split.test())
-    if listed.candidates not in files:
-        files[listed.candidates] = _mask_text(split.candidates())
-    if listed.validation and split.validation:
-        _add_files(files, listed.validation, split.validation)
+    return index, {**files, INDEX: index.model_dump_json(indent=1).encode()}
 
 
 def _names_text(names: Sequence[str]) -> bytes:
     return csv_bytes(pd.DataFrame({"index": range(len(names)), "name": names}))
-
-
-def _pairs_text(pairs: Ints) -> bytes:
-    return csv_bytes(pd.DataFrame(pairs, columns=HEADINGS))
-
-
-def _mask_text(mask: Mask) -> bytes:
-    """Lines such as "0,1,0", built as bytes since a mask may have millions of cells."""
-    text = np.full((len(mask), 2 * mask.shape[1]), ord(","), dtype=np.uint8)
-    text[:, ::2] = mask.view(np.uint8) + ord("0")
-    text[:, -1] = ord("\n")
-    return text.tobytes()

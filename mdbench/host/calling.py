@@ -1,6 +1,8 @@
 """The one place where a model is called: seeded, shown what it declared, and its output checked."""
 
+from functools import partial
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
@@ -9,20 +11,22 @@ from mdbench.core.fitted import Fitted
 from mdbench.core.model import Model, State, fitting_method
 from mdbench.core.seeding import seeded
 from mdbench.core.training import Training
+from mdbench.core.validation import Cut
 from mdbench.errors import MdbenchError
+from mdbench.host.clean_process import apart, are_fits_apart
+from mdbench.host.fingerprint import outside_code
 from mdbench.host.worker import restart_clock
 
 
 def fit_model(model: Model, train: Training, state: State | None = None) -> Fitted:
-    """Fit in this process, or resume from `state`. Each fit has a time limit of its own."""
+    """Fit, or resume from `state`. Each fit has a time limit of its own."""
     restart_clock()
     shown = train.shown_to(model)
-    with seeded(train.seed):
-        if state is not None:
-            returned: object = model.resume(shown, state)
-        else:
-            returned = getattr(model, fitting_method(type(model)) or "score")(shown)
-    fitted = returned if isinstance(returned, Fitted) else Fitted(returned)  # type: ignore[arg-type]
+    if are_fits_apart() and shown.has_similarities and not outside_code(shown.rebuilt()):
+        # Computed here, our own similarities outlast the fit and serve the next model too.
+        _ = shown.mirna_similarity, shown.disease_similarity
+    fitted, cuts_made = apart(partial(_fit, model, shown, state))
+    train.cuts_made.update(cuts_made)
     _check(model, fitted, train)
     fitted.mirnas, fitted.diseases = train.mirnas, train.diseases
     return fitted
@@ -30,9 +34,22 @@ def fit_model(model: Model, train: Training, state: State | None = None) -> Fitt
 
 def start_model(model: Model, train: Training) -> State:
     """What `model` resumes from, locked so that no pair's fit can pass anything to the next."""
+    state = apart(partial(_start, model, train.shown_to(model)))
+    return MappingProxyType({name: read_only(each) for name, each in state.items()})
+
+
+def _fit(model: Model, train: Training, state: State | None) -> tuple[Fitted, set[Cut]]:
     with seeded(train.seed):
-        state = model.start(train.shown_to(model))
-    return MappingProxyType({name: read_only(np.asarray(each)) for name, each in state.items()})
+        if state is not None:
+            returned: Any = model.resume(train, state)
+        else:
+            returned = getattr(model, fitting_method(type(model)) or "score")(train)
+    return returned if isinstance(returned, Fitted) else Fitted(returned), train.cuts_made
+
+
+def _start(model: Model, train: Training) -> State:
+    with seeded(train.seed):
+        return {name: np.asarray(each) for name, each in model.start(train).items()}
 
 
 def require_finite(ranked: Floats) -> None:

@@ -1,13 +1,13 @@
 """Digests of what can be known of a fit beforehand: code, parameters and declared files.
 
-That is all there is to a built-in component. What a plugin reads besides is recorded as it runs.
+That is all there is to a built-in component. Outside code may read anything besides.
 """
 
 import io
 import pkgutil
 import platform
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -20,10 +20,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from mdbench.core.arrays import digest
-from mdbench.core.component import Component, nested
-from mdbench.core.sources import Source, sha256_of
+from mdbench.core.component import Component, declared_paths, nested
+from mdbench.core.sources import Source, files_in, sha256_of
 from mdbench.host import plugin_files
-from mdbench.host.reads import stamp_of
 
 HOST = Path(__file__).parents[1]
 DISTRIBUTION = "mdbench-mirna"
@@ -34,7 +33,7 @@ LIBRARIES = (
     "scikit-learn",
     "pandas",
     "python-calamine",
-    "charset-normalizer",
+    "chardet",
     "rapidfuzz",
 )
 """Those with which built-in components compute, or read files."""
@@ -49,9 +48,13 @@ def file_digest(file: Path | Source) -> str:
     return sha256_of(file)
 
 
-def files_in(folder: Path) -> list[Path]:
-    found = (path for path in folder.rglob("*") if "__pycache__" not in path.parts)
-    return sorted(path for path in found if path.is_file())
+def stamp_of(path: Path) -> object:
+    """Enough to tell, without reading it, that a file or a folder's files were left alone."""
+    try:
+        found = [file.stat() for file in (files_in(path) if path.is_dir() else [path])]
+    except OSError:
+        return None
+    return tuple((each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in found)
 
 
 def library_version(name: str) -> str:
@@ -66,7 +69,11 @@ def built_in_plugins() -> tuple[str, ...]:
 
 
 def is_built_in(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] in (HOST.name, *built_in_plugins())
+    return is_built_in_package(kind.__module__.partition(".")[0])
+
+
+def is_built_in_package(name: str) -> bool:
+    return name in (HOST.name, *built_in_plugins())
 
 
 def outside_code(*components: object) -> list[type[Component]]:
@@ -85,30 +92,60 @@ def module_file(kind: type) -> Path | None:
     return Path(file) if file and not _is_made_here(kind) else None
 
 
+def source_files(kind: type) -> list[Path]:
+    """Where outside code defines a class and its bases: whole packages, or modules and helpers."""
+    found: list[Path] = []
+    for base in kind.__mro__:
+        if is_built_in(base) or base in Component.__mro__ or not (file := module_file(base)):
+            continue
+        package = sys.modules[base.__module__.partition(".")[0]]
+        folders = map(Path, getattr(package, "__path__", ()))
+        in_package = [each for folder in folders for each in sorted(folder.rglob("*.py"))]
+        found += in_package or sorted(plugin_files.with_imports(file))
+    return list(dict.fromkeys(found))
+
+
 class Fingerprints:
     """Digests as the files stand now. Make a new one for each run."""
 
     def __init__(self) -> None:
         self._components: dict[int, tuple[Component, str]] = {}
         self._code: dict[type, str] = {}
-        self.files: dict[Path | Source, str] = {}
-        """The digest of each declared file that has gone into another."""
+        self._files: dict[Path | Source, str] = {}
+        self._stamps: dict[Path, object] = {}
+        self._source_files = cache(source_files)
 
     @cached_property
     def built_in(self) -> str:
         """The code of the host and of the built-in plugins, and the libraries under them."""
         folders = [HOST / name for name in _FITTING_CODE] + list(map(_folder, built_in_plugins()))
         files = (file for folder in folders for file in sorted(folder.rglob("*.*")))
-        code = [_sha256(file, stamp_of(str(file))) for file in files if file.suffix != ".pyc"]
+        code = [_sha256(file, stamp_of(file)) for file in files if file.suffix != ".pyc"]
         versions = [library_version(name) for name in LIBRARIES]
         return digest(code, versions, platform.python_version_tuple()[:2])
 
+    @cached_property
+    def installed(self) -> str:
+        """The name and version of every library, since outside code may import any of them."""
+        return digest(sorted({each.name for folder in sys.path for each in _libraries_in(folder)}))
+
+    def stamps(self, components: object) -> dict[Path, object]:
+        """The `stamp_of` each of their source files and declared files, when it was digested."""
+        kinds = outside_code(components)
+        sources = [file for kind in kinds for file in self._source_files(kind)]
+        return {path: self._stamps[path] for path in (*sources, *declared_paths(components))}
+
+    def file(self, file: Path | Source) -> str:
+        if file not in self._files:
+            if isinstance(file, Path):
+                self._stamps[file] = stamp_of(file)
+            self._files[file] = file_digest(file)
+        return self._files[file]
+
     def component(self, component: Component) -> str:
         if id(component) not in self._components:
-            for file in (declared := component.files()):
-                if file not in self.files:
-                    self.files[file] = file_digest(file)
-            contents = [(_name_of(file), self.files[file]) for file in declared]
+            declared = component.files()
+            contents = [(_name_of(file), self.file(file)) for file in declared]
             state = {key: value for key, value in component if not _only_describes(component, key)}
             if not is_built_in(type(component)):
                 state["private"] = component.__pydantic_private__
@@ -118,12 +155,11 @@ class Fingerprints:
 
     def code(self, kind: type) -> str:
         if kind not in self._code:
+            source = list(map(self.file, self._source_files(kind)))
             if is_built_in(kind):
-                source = self.built_in
-            elif (file := module_file(kind)) and file.is_file():
-                source = sha256_of(file)
-            else:
-                source = _pickled(kind)
+                source.append(self.built_in)
+            elif not ((file := module_file(kind)) and file.is_file()):
+                source.append(_pickled(kind))
             # A plugin file's module is named after its path, and a project may move.
             module = "" if kind.__module__.startswith(plugin_files.PREFIX) else kind.__module__
             versions = list(map(library_version, getattr(kind, "libraries", ())))
@@ -163,6 +199,11 @@ def _sha256(file: Path, stamp: object) -> str:
     return sha256_of(file)
 
 
+def _libraries_in(folder: str) -> Iterator[Path]:
+    """Each is named for its version, which spares reading it."""
+    return Path(folder).glob("*.dist-info")
+
+
 def _name_of(file: Path | Source) -> str:
     return file.name if isinstance(file, Path) else file.file
 
@@ -171,7 +212,7 @@ def _only_describes(component: Component, name: str) -> bool:
     if name in ("citation", "developed_on"):
         return is_built_in(type(component))
     field = type(component).model_fields.get(name)
-    return name == "label" and field is not None and bool(field.exclude)
+    return name in ("label", "reuse_fits") and field is not None and bool(field.exclude)
 
 
 def _is_made_here(kind: type) -> bool:

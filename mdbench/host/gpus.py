@@ -27,6 +27,8 @@ VISIBLE, _ORDER, _WORKSPACE = VARIABLES = (
 _BY_BUS = "PCI_BUS_ID"
 _CARD = re.compile(r"GPU (\d+): (.+) \(UUID: (\S+)\)")
 _SLICE = re.compile(r"\s+(MIG \S+)\s+Device\s+\d+: \(UUID: (\S+)\)")
+_INSTANCE = re.compile(r"MIG-(GPU-[^/]+)/\d+/\d+")
+"""A slice by its card, its GPU instance and its compute instance."""
 _ANSWER_SECONDS = 120
 
 
@@ -84,6 +86,13 @@ def _visible() -> list[Gpu]:
     for entry in map(str.strip, given.split(",")):
         by_uuid = [gpu for gpu in every if entry and gpu.uuid.startswith(entry)]
         by_number = [card for card in cards if card.id == entry]
+        if instance := _INSTANCE.fullmatch(entry):
+            by_uuid = by_uuid or [
+                # The listing does not say which slice has these numbers, so it may be any.
+                Gpu(entry, " or ".join(sorted({each.model for each in parts})), entry)
+                for card, parts in slices.items()
+                if card.uuid.startswith(instance[1])
+            ]
         if len(named := by_number or by_uuid) != 1:
             break
         model = named[0].model

@@ -1,17 +1,19 @@
 """Importing a plugin from a file, with the modules that stand beside it."""
 
+import ast
 import contextlib
 import hashlib
-import importlib
+import importlib.util
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
 PREFIX = "mdbench_file_"
+_DATA_SUFFIXES = (".tsv", ".csv", ".json")
 _files: dict[str, Path] = {}
 _folders: list[Path] = []
 
@@ -68,6 +70,37 @@ def forget_folders() -> None:
 
 def _installed(top: str) -> bool:
     return any(finder.find_spec(top, None) for finder in sys.meta_path)
+
+
+def with_imports(plugin: Path) -> set[Path]:
+    """A plugin file, the modules of its folder that it names, and their packages' tables."""
+    root, waiting, found = plugin.parent, [plugin], set[Path]()
+    while waiting:
+        if (file := waiting.pop()) in found or not file.is_file():
+            continue
+        found.add(file)
+        package = ".".join(file.parent.relative_to(root).parts)
+        if package:
+            found |= {each for each in file.parent.iterdir() if each.suffix in _DATA_SUFFIXES}
+        for name in _imported(file, package):
+            module = root
+            for part in name.split("."):
+                module /= part
+                waiting += [module / "__init__.py", module.parent / f"{part}.py"]
+    return found
+
+
+def _imported(file: Path, package: str) -> Iterator[str]:
+    try:
+        tree = ast.parse(file.read_bytes())
+    except SyntaxError:  # The fit that imports it will say so.
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
 class _Finder:

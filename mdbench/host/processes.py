@@ -12,7 +12,7 @@ import psutil
 _FIRST_WINDOWS_ERROR = 0xC0000000
 
 
-def apart() -> dict[str, Any]:
+def own_session() -> dict[str, Any]:
     """Options for `Popen` that keep the terminal's Ctrl-C from a process. The run ends it."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
@@ -23,8 +23,14 @@ def kill_tree(pid: int) -> None:
     """End a worker and everything that it started."""
     with contextlib.suppress(psutil.Error):
         for child in psutil.Process(pid).children(recursive=True):
+            kill_group(child.pid)
             with contextlib.suppress(psutil.Error):
                 child.kill()
+    kill_group(pid)
+
+
+def kill_group(pid: int) -> None:
+    """End a process that leads a group, with those of the group whose parents have gone."""
     with contextlib.suppress(OSError):
         if sys.platform == "win32":
             os.kill(pid, signal.SIGTERM)

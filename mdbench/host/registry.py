@@ -20,9 +20,8 @@ from mdbench.core.protocol import Protocol
 from mdbench.core.similarity import Similarity
 from mdbench.errors import InputError, MdbenchError, describe
 from mdbench.host import hookspecs
-from mdbench.host.fingerprint import built_in_plugins
+from mdbench.host.fingerprint import built_in_plugins, stamp_of
 from mdbench.host.plugin_files import forget_folders, import_file
-from mdbench.host.reads import stamp_of
 from mdbench.host.sandbox import Sandbox
 
 KINDS: dict[str, tuple[type[Component], str]] = {
@@ -49,8 +48,12 @@ class Registry:
     """Component classes by kind and name. `broken` says which plugins failed to load, and why."""
 
     def __init__(
-        self, files: Iterable[Path | str] = (), time_limit: float = IMPORT_SECONDS
+        self,
+        files: Iterable[Path | str] = (),
+        time_limit: float = IMPORT_SECONDS,
+        sandbox: Sandbox | None = None,
     ) -> None:
+        """`sandbox` is where plugins are tried first, if the caller has a use for it after."""
         self.files: list[Path] = []
         self.broken: dict[str, str] = {}
         self.origins: dict[type[Component], str] = {}
@@ -58,7 +61,7 @@ class Registry:
         self._time_limit = time_limit
         if paths := dict.fromkeys(Path(file).resolve() for file in files):
             forget_folders()
-        with Sandbox() as sandbox:
+        with contextlib.nullcontext(sandbox) if sandbox else Sandbox() as sandbox:
             for entry in sorted(entry_points(group="mdbench"), key=lambda entry: entry.value):
                 load: Callable[[], object] = partial(_load_entry, entry.value)
                 own = entry.module in built_in_plugins()
@@ -67,7 +70,7 @@ class Registry:
             for path in paths:
                 if not path.is_file():
                     raise InputError(f"{path}: there is no such plugin file. Check the path.")
-                load, version = partial(import_file, path), (path, stamp_of(str(path)))
+                load, version = partial(import_file, path), (path, stamp_of(path))
                 if self._survives(sandbox, path.name, load, version) and self._add(path.name, load):
                     self.files.append(path)
 

@@ -18,7 +18,7 @@ import cloudpickle
 
 from mdbench.errors import MdbenchError
 from mdbench.host import plugin_files
-from mdbench.host.processes import apart, ending, kill_tree
+from mdbench.host.processes import ending, kill_tree, own_session
 from mdbench.host.worker import restart_clock
 
 _Result = TypeVar("_Result")
@@ -27,7 +27,12 @@ _Result = TypeVar("_Result")
 _ONE_THREAD = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")
 } | {"VECLIB_MAXIMUM_THREADS": "1"}
-_FIXED = _ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"}
+_FIXED = _ONE_THREAD | {
+    "PYTHONHASHSEED": "0",
+    "PYTHONIOENCODING": "utf-8",
+    # A plugin may ask for a GPU as it is imported, and CUDA cannot be used in a fork once started.
+    "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
+}
 # glibc otherwise hands each freed matrix back to the system, and faults the next one in again.
 _ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 # -B: bytecode is dated to the second, so it could hide a quick edit of a plugin.
@@ -64,9 +69,14 @@ def as_in_a_worker(variables: Mapping[str, str]) -> Iterator[None]:
 class Sandbox:
     """Runs calls, one at a time, in a process that it starts again after a crash."""
 
-    def __init__(self, plugins: Mapping[str, Path] | None = None) -> None:
-        """`plugins` has the file of each plugin module. The default is those that are loaded."""
-        self._plugins = plugins
+    def __init__(
+        self, plugins: Mapping[str, Path] | None = None, shares_stderr: bool = False
+    ) -> None:
+        """`plugins` has the file of each plugin module. The default is those that are loaded.
+
+        With `shares_stderr` it prints straight to this process's terminal, as a progress bar must.
+        """
+        self._plugins, self._shares_stderr = plugins, shares_stderr
         self._worker: _Worker | None = None
         self._variables: Mapping[str, str] = {}
         self._closed = False
@@ -140,7 +150,7 @@ class Sandbox:
         with self._lock:
             if self._closed:
                 raise MdbenchError("The run was stopped.")
-            worker = self._worker = _Worker(self._variables)
+            worker = self._worker = _Worker(self._variables, self._shares_stderr)
         plugins = plugin_files.loaded() if self._plugins is None else self._plugins
         self.call(plugin_files.import_on_demand, dict(plugins))
         return worker
@@ -168,7 +178,7 @@ class Sandbox:
 
 
 class _Worker:
-    def __init__(self, variables: Mapping[str, str]) -> None:
+    def __init__(self, variables: Mapping[str, str], shares_stderr: bool) -> None:
         # A file, unlike a pipe, outlives a crash and is not held open by a stray descendant.
         self._folder = tempfile.TemporaryDirectory(prefix="mdbench-", ignore_cleanup_errors=True)
         output = Path(self._folder.name, "output")
@@ -177,9 +187,9 @@ class _Worker:
                 [sys.executable, *_COMMAND],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=writing,
+                stderr=None if shares_stderr else writing,
                 env={**worker_environment(), **variables},
-                **apart(),
+                **own_session(),
             )
         self._output = output.open(encoding="utf-8", errors="replace")
         self._unfinished = ""

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from mdbench.core.analysis import Evidence, EvidenceSource
-from mdbench.core.component import Guard
+from mdbench.core.component import Guard, declared_paths
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
 from mdbench.core.parts import Axis
@@ -100,7 +100,10 @@ def rank_candidates(
     recipe = build_recipe(builder, similarity)
     given: Dataset = builder.build("dataset", _dataset_entry(dataset, builder))
     if out is not None:
-        _check_out(out := Path(out).absolute(), given)
+        others = [*builder.registry.files, *([Path(file)] if isinstance(file, str | Path) else [])]
+        similarities = [each.similarity for each in recipe.ingredients()]
+        inputs = declared_paths([given, models, similarities, builder.registry.evidence_sources()])
+        _check_out(out := Path(out).absolute(), given, [*inputs, *others])
     with guarding(settings) as guard:
         loaded = _with_new(LoadedDataset(given, guard=guard), _listed(new_disease), guard)
         place = given.default_label
@@ -170,11 +173,14 @@ def _dataset_entry(dataset: Entry | Path, builder: Builder) -> Entry:
     return dataset
 
 
-def _check_out(out: Path, dataset: Dataset) -> None:
+def _check_out(out: Path, dataset: Dataset, inputs: Sequence[Path]) -> None:
     writer_for(out)
-    inputs = [*dataset.files(), *(f for side in dataset.side_data().values() for f in side.files)]
-    if out.resolve() in (file.resolve() for file in inputs if isinstance(file, Path)):
-        raise InputError(f"{out} is a file of the dataset. Choose another --out.")
+    of_sides = (file for side in dataset.side_data().values() for file in side.files)
+    for path in (*inputs, *of_sides) if out.exists() else ():
+        if not (isinstance(path, Path) and path.exists()):
+            continue
+        if any(each.samefile(path) for each in (out, *out.resolve().parents)):
+            raise InputError(f"{out} is read by this prediction. Choose another --out.")
 
 
 def _with_new(loaded: LoadedDataset, typed: list[str], guard: Guard) -> LoadedDataset:

@@ -10,7 +10,6 @@ import numpy as np
 from mdbench.core.arrays import Array, Ints
 from mdbench.core.dataset import Data, Dataset, Side
 from mdbench.core.parts import Axis
-from mdbench.prediction.side_axes import side_axes
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.entries import DatasetEntry
 
@@ -61,7 +60,7 @@ class Earlier(Dataset):
         }
 
     def _narrowed(self, base: LoadedDataset, name: str, data: Data) -> Array:
-        values, axes = base.side(name), side_axes(base, name)
+        values, axes = base.side(name), base.axes(name)
         if not any(axes):
             # Such as MeSH terms, which must be those of the names that are left.
             return base.available[name].read(data)
@@ -71,7 +70,7 @@ class Earlier(Dataset):
         return values
 
     def _mentions(self, base: LoadedDataset, name: str, _: Data) -> Array:
-        mentions, kept = base.mentions(name), self.kept(side_axes(base, name)[0] or "mirna")
+        mentions, kept = base.mentions(name), self.kept(base.axes(name)[0] or "mirna")
         entity, item, paper, _count = mentions.among(
             np.isin(mentions.entity, kept) & (mentions.paper <= self.last_pmid)
         )

@@ -39,9 +39,9 @@ class Fitter:
         }
 
     def floor(self, name: str, loaded: LoadedDataset, known: Mask) -> Floats:
-        # A floor is ours and takes no time, so it needs no worker.
+        # A floor is ours and takes no time, so it needs no worker. It reads no order.
         model = self.builder.build("model", {"name": name})
-        return fit_model(model, view_of(loaded, model, self.recipe, known)).matrix
+        return fit_model(model, view_of(loaded, model, self.recipe, known, file_order=True)).matrix
 
     def back_test(
         self, dataset: Dataset, labels: Labels, rankings: Sequence[Ranking], guard: Guard
@@ -91,6 +91,9 @@ class Fitter:
         )
         if test.undated:
             yield f"Pairs that it leaves out, since a report has no PMID: {test.undated:,}."
+        parts = self._parts()
+        for label in dict.fromkeys(label for label, model in parts if model.needs_file_order()):
+            yield f"{label} saw the dataset's own order, which can betray the later pairs."
         designed = (label for label, model in self._parts() if dataset.name in model.developed_on)
         for label in dict.fromkeys(designed):
             yield f"{label} was developed on {dataset.name}, so its back-test there may flatter it."

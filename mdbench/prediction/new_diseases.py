@@ -9,7 +9,6 @@ import numpy as np
 
 from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, Dataset, Side
-from mdbench.prediction.side_axes import side_axes
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.entries import DatasetEntry
 
@@ -40,7 +39,7 @@ class WithNewDiseases(Dataset):
         return {**own, **self.by_name}
 
     def _padded(self, base: LoadedDataset, name: str, _: Data) -> Array:
-        values, axes = base.side(name), side_axes(base, name)
+        values, axes = base.side(name), base.axes(name)
         if "disease" not in axes:
             return values
         room = [(0, len(self.diseases) if axis == "disease" else 0) for axis in axes]

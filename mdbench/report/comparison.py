@@ -145,8 +145,19 @@ class Comparison:
         return "skipped" if status == "ok" else status
 
     def ranked(self, metric: str) -> list[Row]:
-        """Of all models, shown or not, best first."""
-        return sorted(self.by_metric.get(metric, {}).values(), key=lambda row: -row.mean)
+        """Of all models that may be the best, shown or not, best first."""
+        rows = self.by_metric.get(metric, {}).items()
+        eligible = (row for model, row in rows if self.grid or model not in self.in_file_order)
+        return sorted(eligible, key=lambda row: -row.mean)
+
+    def is_best(self, model: str, metric: str) -> bool:
+        ranked = [] if self.grid else self.ranked(metric)
+        return any(row.model == model and row.mean == ranked[0].mean for row in ranked)
+
+    @cached_property
+    def in_file_order(self) -> set[str]:
+        """The models that saw the dataset's own order, which may hold the answers."""
+        return {row.model for row in self.figures.values() if row.file_order}
 
     def gap(self, metric: str, model: str, rival: str) -> Gap | None:
         """None if the two were not tested against each other."""

@@ -74,7 +74,7 @@ def figure_datum(comparison: Comparison, model: str, metric: str) -> Datum:
         row.mean,
         std=row.std,
         interval=(row.ci_low, row.ci_high),
-        best=not comparison.grid and row.mean == max(each.mean for each in measured.values()),
+        best=comparison.is_best(model, metric),
         sign=focus_sign(gap.difference, gap.p, comparison.focus) if gap else None,
     )
 

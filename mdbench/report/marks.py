@@ -11,7 +11,8 @@ Row = Any
 """A row of one of the tables of `Results`, as a named tuple."""
 
 SIMULATED = "simulated data"
-SUPPLIED = "supplied similarity"
+SUPPLIED = "supplied input"
+FILE_ORDER = "file order"
 _DEVELOPMENT = "development data"
 _EXTERNAL = "not run by us"
 GRID_POINT = "grid point"
@@ -26,8 +27,10 @@ ONE_FIT = (
 
 MEANINGS = {
     LEAKS: "similarities were built from all pairs, held-out ones too, which can flatter a method",
-    SUPPLIED: "a similarity was supplied, not built from pairs by mdbench; that it is independent "
-    "of the associations rests on its supplier's word alone",
+    SUPPLIED: "a similarity or side data was supplied, not built from pairs by mdbench; that it "
+    "is independent of the associations rests on its supplier's word",
+    FILE_ORDER: "it saw the miRNAs and diseases in the dataset's own order, which can betray "
+    "held-out pairs, so it is never called the best",
     SIMULATED: "generated data, which says nothing about real miRNAs",
     _DEVELOPMENT: "the model's design or defaults were chosen on this dataset",
     _EXTERNAL: "predictions made elsewhere; mdbench cannot tell what they were trained on",
@@ -43,6 +46,7 @@ def flags_of(row: Row, *, pooled: bool = False) -> list[str]:
     flags = {
         LEAKS: row.leaks,
         SUPPLIED: row.supplied,
+        FILE_ORDER: row.file_order,
         SIMULATED: row.simulated,
         _DEVELOPMENT: row.development,
         _EXTERNAL: row.external,

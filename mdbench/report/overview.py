@@ -119,6 +119,7 @@ class Overview:
             f"{place_text(each.figures[focus, self.metric].mean, self._means(each))} in "
             f"{self._name(each)}"
             for each in ran
+            if focus not in each.in_file_order
         ]
         if places:
             yield f"It is {joined(places)}."
@@ -150,14 +151,15 @@ class Overview:
         return [each for each in self.honest if (model, self.metric) in each.figures]
 
     def _wins(self, model: str) -> list[Comparison]:
-        return [each for each in self._ran(model) if self._sign(each, model) == BEATS]
+        ranked = (each for each in self._ran(model) if model not in each.in_file_order)
+        return [each for each in ranked if self._sign(each, model) == BEATS]
 
     def _merit(self, model: str) -> tuple[int, float]:
         """Wins, and then the mean share of models ahead. To skip a column earns no win."""
         ahead = [
             fmean(mean > row.mean for mean in self._means(each))
             for each in self.honest or self.columns
-            if (row := each.figures.get((model, self.metric)))
+            if (row := each.figures.get((model, self.metric))) and not row.file_order
         ]
         return -len(self._wins(model)), fmean(ahead) if ahead else math.inf
 
@@ -185,7 +187,7 @@ class Overview:
     def _datum(self, column: Comparison, model: str) -> Datum:
         if (row := column.figures.get((model, self.metric))) is None:
             return Datum(column.absence(model), math.nan)
-        sign, best = self._sign(column, model), row.mean == self._means(column)[0]
+        sign, best = self._sign(column, model), column.is_best(model, self.metric)
         return number(row.mean)._replace(
             best=best, sign=sign, tinted=sign == BEATS and not column.leaks
         )

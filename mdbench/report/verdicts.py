@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from xml.etree import ElementTree
 
 from mdbench.core.text import markdown_text, one_line
@@ -33,41 +34,50 @@ def tally(verdicts: Sequence[Verdict]) -> str:
 
 def plain_text(verdicts: Sequence[Verdict]) -> str:
     """Failures come last, where the reader of a log looks."""
-    lines = []
+    lines, has_several = [], len(_by_suite(verdicts)) > 1
     for one in sorted(verdicts, key=lambda one: one.verdict == "fail"):
-        lines += [f"{one.verdict.upper():8} {one.kind:6} {title(one)}", " " * 16 + explanation(one)]
+        where = f"{one_line(one.suite)}: {title(one)}" if has_several else title(one)
+        lines += [f"{one.verdict.upper():8} {one.kind:6} {where}", " " * 16 + explanation(one)]
     return "\n".join([*lines, tally(verdicts)])
 
 
-def markdown(suite_name: str, verdicts: Sequence[Verdict]) -> bytes:
-    lines = [f"# mdbench check: {markdown_text(suite_name)}", "", f"**{tally(verdicts)}**"]
-    for kind, heading in _HEADINGS.items():
-        of_kind = [one for one in verdicts if one.kind == kind]
-        if of_kind:
+def markdown(verdicts: Sequence[Verdict]) -> bytes:
+    suites = _by_suite(verdicts)
+    lines = [f"# mdbench check: {markdown_text(', '.join(suites))}", "", f"**{tally(verdicts)}**"]
+    for (name, own), (kind, heading) in product(suites.items(), _HEADINGS.items()):
+        if of_kind := [one for one in own if one.kind == kind]:
             rows = [_row(one) for one in sorted(of_kind, key=lambda one: one.verdict != "fail")]
             headings = ["verdict", " / ".join(LABELS), *_FIGURES, "notes"]
-            lines += ["", f"## {heading}", "", Table("", heading, headings, rows).markdown()]
+            where = f" of {markdown_text(name)}" if len(suites) > 1 else ""
+            lines += ["", f"## {heading}{where}", "", Table("", heading, headings, rows).markdown()]
     return "\n".join([*lines, ""]).encode()
 
 
-def junit(suite_name: str, verdicts: Sequence[Verdict]) -> bytes:
+def junit(verdicts: Sequence[Verdict]) -> bytes:
     """A known miss is a skipped test, as pytest reports an expected failure."""
     outcomes = {"fail": "failure", "miss": "skipped", "unpinned": "skipped"}
-    name = one_line(suite_name)
     root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(verdicts)))
-    for one in verdicts:
-        case = ElementTree.SubElement(
-            suite, "testcase", classname=f"{name}.{one.kind}", name=title(one)
-        )
-        if one.verdict in outcomes:
-            ElementTree.SubElement(case, outcomes[one.verdict], message=explanation(one))
-        ElementTree.SubElement(case, "system-out").text = explanation(one)
-    suite.set("failures", str(len(suite.findall("testcase/failure"))))
-    suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
-    suite.set("errors", "0")
+    for name, own in _by_suite(verdicts).items():
+        suite = ElementTree.SubElement(root, "testsuite", name=one_line(name), tests=str(len(own)))
+        for one in own:
+            case = ElementTree.SubElement(
+                suite, "testcase", classname=f"{one_line(name)}.{one.kind}", name=title(one)
+            )
+            if one.verdict in outcomes:
+                ElementTree.SubElement(case, outcomes[one.verdict], message=explanation(one))
+            ElementTree.SubElement(case, "system-out").text = explanation(one)
+        suite.set("failures", str(len(suite.findall("testcase/failure"))))
+        suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
+        suite.set("errors", "0")
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+
+
+def _by_suite(verdicts: Sequence[Verdict]) -> dict[str, list[Verdict]]:
+    suites: dict[str, list[Verdict]] = {}
+    for one in verdicts:
+        suites.setdefault(one.suite, []).append(one)
+    return suites
 
 
 def _figures(verdict: Verdict) -> dict[str, str]:

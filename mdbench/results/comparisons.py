@@ -25,12 +25,17 @@ Contests = Mapping[Contest, Mapping[str, Estimate]]
 
 
 def paired_tests(
-    contests: Contests, references: Mapping[str, Sequence[str]]
+    contests: Contests, eligible: Contests, references: Mapping[str, Sequence[str]]
 ) -> Iterator[dict[str, Any]]:
-    """Every model against the best, the floors and the focus. `references` has their labels."""
+    """Every model against the best, the floors and the focus. `references` has their labels.
+
+    The best is taken from among the `eligible`.
+    """
     for contest, models in contests.items():
-        best = max(models, key=lambda model: models[model].mean)
-        families = {"best": _family(models, best, holm_after_selection)}
+        families = {}
+        if leaders := eligible.get(contest):
+            best = max(leaders, key=lambda model: models[model].mean)
+            families["best"] = _family(models, best, holm_after_selection)
         families |= {name: tests_against(labels, models) for name, labels in references.items()}
         tests = [
             {**contest._asdict(), "against": against, **row}

@@ -3,14 +3,16 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
-from mdbench.core.atomic import write_atomically
+from mdbench.core.atomic import write_atomically, write_together
 from mdbench.core.sources import sha256_of
 from mdbench.errors import InputError, MdbenchError
 
 LEDGER = ".mdbench-files.json"
+LOCK = ".mdbench-lock"
 _Ledger = dict[str, dict[str, list[str]]]
 
 
@@ -19,6 +21,27 @@ class OutputFolder:
 
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other runs from writing here, so that all the files are of one run."""
+        from filelock import FileLock
+
+        lock = FileLock(self.path.absolute() / LOCK, is_singleton=True)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except OSError as error:
+            raise self._failure(error) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def checksums(self) -> dict[str, str]:
+        """The SHA-256 of each file that mdbench wrote here, as it wrote it."""
+        by_owner = self._read_ledger().values()
+        return {name: sums[-1] for written in by_owner for name, sums in written.items()}
 
     def check(self, names: Iterable[str]) -> None:
         """Refuse if writing these files would destroy something that is not ours."""
@@ -50,31 +73,34 @@ class OutputFolder:
     ) -> None:
         """As `write`, holding one file at a time. `files` is called twice."""
         sums = {name: hashlib.sha256(content).hexdigest() for name, content in files()}
-        changed = {name for name in sums if self._sum(name) != sums[name]}
-        self.check(sorted(changed))
-        ledger = self._read_ledger()
-        before = ledger.get(owner, {})
-        kept = {} if remove_others else before
-        gone = before.keys() - sums.keys() - kept.keys()
-        stale = [name for name in gone if self._is_ours(name, ledger)]
-        try:
-            # Both versions count as ours until the end, in case the writing is cut short.
-            during = {name: [*before.get(name, []), sums[name]] for name in sums}
-            self._write_ledger({**ledger, owner: before | during})
-            for name, content in files() if changed else ():
-                if name in changed:
-                    write_atomically(self._target(name), content)
-            for name in stale:
-                self._target(name).unlink(missing_ok=True)
-            self._write_ledger({**ledger, owner: kept | {name: [sums[name]] for name in sums}})
-        except OSError as error:
-            remedy = "Make room"
-            if isinstance(error, PermissionError):
-                remedy = "Close any program that has it open, check its permissions"
-            raise MdbenchError(
-                f"{error.filename2 or self.path}: could not write ({error.strerror}). Finished "
-                f"work is kept. {remedy}, or choose another --out, and run again."
-            ) from error
+        with self.locked():
+            changed = {name for name in sums if self._sum(name) != sums[name]}
+            self.check(sorted(changed))
+            ledger = self._read_ledger()
+            before = ledger.get(owner, {})
+            kept = {} if remove_others else before
+            gone = before.keys() - sums.keys() - kept.keys()
+            stale = [name for name in gone if self._is_ours(name, ledger)]
+            try:
+                # Both versions count as ours until the end, in case the writing is cut short.
+                during = {name: [*before.get(name, []), sums[name]] for name in sums}
+                self._write_ledger({**ledger, owner: before | during})
+                wanted = (each for each in (files() if changed else ()) if each[0] in changed)
+                write_together((self._target(name), content) for name, content in wanted)
+                for name in stale:
+                    self._target(name).unlink(missing_ok=True)
+                self._write_ledger({**ledger, owner: kept | {name: [sums[name]] for name in sums}})
+            except OSError as error:
+                raise self._failure(error) from error
+
+    def _failure(self, error: OSError) -> MdbenchError:
+        remedy = "Make room"
+        if isinstance(error, PermissionError):
+            remedy = "Close any program that has it open, check its permissions"
+        return MdbenchError(
+            f"{error.filename2 or self.path}: could not write ({error.strerror}). Finished work "
+            f"is kept. {remedy}, or choose another --out, and run again."
+        )
 
     def _target(self, name: str) -> Path:
         # Read as Windows reads it, where "/x" and "C:x" are not absolute and still lead away.

@@ -40,6 +40,10 @@ def pinned_file(suite_file: Path) -> Path:
     return suite_file.with_suffix(".pins.json")
 
 
+def pinned_suites(suite_file: Path) -> list[str]:
+    return [name for name, pins in _read(pinned_file(suite_file)).items() if pins]
+
+
 def read_pins(suite: Suite) -> list[Pin]:
     return _read(pinned_file(suite.path)).get(suite.name, []) if suite.path else []
 

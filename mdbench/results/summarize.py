@@ -81,7 +81,7 @@ def summarize(
         if not cell.listed:
             continue
         for entry in own:
-            marks = {"supplied": cell.similarity in supplied}
+            marks = {"supplied": cell.supplied or cell.similarity in supplied}
             marks["optimistic"] = metrics[entry.metric].threshold_rule == "test"
             _add_figures(tables, entry, measured, marks)
         if measured.pairs:
@@ -92,12 +92,14 @@ def summarize(
             tables.add_rows(name, _pairing(cell), columns)
 
     contests, floors = _contests(entries), floors_of(manifest)
+    # The file's order may hold the answers, so a model that saw it is tested but never leads.
+    eligible = _contests([entry for entry in entries if not entry.cell.file_order])
     focus = {"focus": [manifest["focus"]]} if manifest.get("focus") else {}
     points = [cell.model for cell in cells if cell.grid]
     for name, rows in (
-        ("tests", paired_tests(contests, floors | focus)),
+        ("tests", paired_tests(contests, eligible, floors | focus)),
         ("ablations", ablations(_outcomes(entries), points, manifest)),
-        ("ranks", ranks_across_datasets(contests)),
+        ("ranks", ranks_across_datasets(eligible)),
         ("leaks", _leaks([entry for entry in entries if not entry.cell.grid])),
         ("matched", _matched(matched_entries, floors[FLOOR])),
     ):

@@ -12,7 +12,10 @@ from mdbench.results.results import Results
 from mdbench.suite.read import Suite
 from mdbench.suite.schema import Expectation
 
-_MARKS = ["leaks", "supplied", "simulated", "development", "external", "grid", "optimistic"]
+_MARKS = [
+    *("leaks", "supplied", "file_order", "simulated", "development", "external"),
+    *("grid", "optimistic"),
+]
 Row = Mapping[Any, Any]
 # So that a difference of exactly the tolerance passes, whatever binary fractions make of it.
 _SLACK = 1e-12
@@ -43,6 +46,8 @@ class Verdict(NamedTuple):
     grid: str = ""
     supplied: bool = False
     optimistic: bool = False
+    file_order: bool = False
+    suite: str = ""
 
 
 def verdicts(results: Results, suite: Suite, pins: Sequence[Pin] = ()) -> pd.DataFrame:
@@ -54,7 +59,7 @@ def verdicts(results: Results, suite: Suite, pins: Sequence[Pin] = ()) -> pd.Dat
         found += judge(rows, expectation)
     if pins:
         found += _unpinned(rows, pins)
-    return pd.DataFrame(found, columns=list(Verdict._fields))
+    return pd.DataFrame(found, columns=list(Verdict._fields)).assign(suite=suite.name)
 
 
 def failures(rows: Sequence[Row]) -> Iterator[Verdict]:

@@ -9,7 +9,7 @@ import threading
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ from mdbench.host.sandbox import Sandbox
 from mdbench.runner import bundle
 from mdbench.runner.connection import Connection, connected
 from mdbench.runner.devices import Device
-from mdbench.runner.jobs import Done, Job, Outcome, batches
+from mdbench.runner.jobs import Job, Outcome, batches
 from mdbench.runner.ledger import Ledger
 from mdbench.runner.local import do_in
 from mdbench.runner.view import Shipment
@@ -142,7 +142,7 @@ def _feed(
         plugin_files.loaded(),
     )
     files = bundle.pack_files(plugins.values(), setups)
-    site, inputs = publish(_Site(plugins, files)), bundle.inputs_of(files)
+    site = publish(_Site(plugins, files))
     published = {name: publish(shipment) for name, shipment in shipments.items()}
     code = {setup: bundle.code_of(setup, fingerprints) for setup in setups}
     machines: dict[bool, dict[str, Machine]] = defaultdict(dict)
@@ -184,8 +184,6 @@ def _feed(
         if submitted:
             future, outcomes = connection.wait_for(next_finished)
             for job, outcome in zip(submitted.pop(future), outcomes, strict=True):
-                if isinstance(outcome, Done) and outcome.inputs:
-                    outcome = replace(outcome, inputs=inputs)
                 ledger.enter(job, outcome)
 
 

@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.5
 _WAIT_VARIABLE = "MDBENCH_WORKER_WAIT"
 _FIRST_WORKER_SECONDS = 24 * 3600  # Its job may be in a queue.
 _NEXT_WORKER_SECONDS = 60
-_KEPT = "Finished work is kept."
+_KEPT = "Finished work is kept, and --reuse goes on from it."
 
 
 class Connection:

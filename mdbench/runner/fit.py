@@ -25,9 +25,8 @@ def fit_all(
 ) -> Ledger:
     """Take from the store what still holds, and fit the rest, contained and within the limit."""
     ledger = Ledger(cells, settings)
-    _do(ledger.spot_checks(), "Checking", datasets, ledger, settings)
-    _do(ledger.second_checks(), "Checking again", datasets, ledger, settings)
-    _do(ledger.missing(), "Fitting", datasets, ledger, settings)
+    ledger.discard_stale()
+    _do(ledger.missing(), datasets, ledger, settings)
     return ledger
 
 
@@ -74,7 +73,6 @@ def unusable(model: Model, reason: Skip) -> InputError:
 
 def _do(
     jobs: list[Job],
-    title: str,
     datasets: Mapping[str, LoadedDataset],
     ledger: Ledger,
     settings: Settings,
@@ -89,6 +87,6 @@ def _do(
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     hidden = settings.debug or not settings.progress
     with Progress(*columns, console=Console(stderr=True), disable=hidden) as bar:
-        row = bar.add_task(title, total=len(jobs))
+        row = bar.add_task("Fitting", total=len(jobs))
         ledger.advance = lambda: bar.advance(row)
         do(jobs, shipments(jobs, datasets), ledger, settings)

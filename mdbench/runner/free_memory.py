@@ -1,4 +1,4 @@
-"""How much more memory this run may take: the machine's, a container's and a batch job's."""
+"""The memory and cores that this run may take: the machine's, a container's or a batch job's."""
 
 import os
 from collections.abc import Iterator
@@ -61,10 +61,24 @@ def _left(group: Path, layout: _Layout) -> int:
 
 def _in_slurm_job() -> Iterator[int]:
     """Some clusters watch a job's memory without a control group."""
-
-    def number(name: str) -> int:
-        text = os.environ.get(f"SLURM_{name}", "")
-        return int(text) if text.isdecimal() else 0
-
-    if megabytes := number("MEM_PER_NODE") or number("MEM_PER_CPU") * number("CPUS_ON_NODE"):
+    megabytes = (
+        _slurm("MEM_PER_NODE")
+        or _slurm("MEM_PER_CPU") * _slurm("CPUS_ON_NODE")
+        or _slurm("MEM_PER_GPU") * _slurm("GPUS_ON_NODE")
+    )
+    if megabytes:
         yield megabytes * 2**20 - psutil.Process().memory_info().rss
+
+
+def usable_cores() -> int:
+    """joblib allows for affinity and containers. Not every cluster pins a job to its cores."""
+    import joblib
+
+    allotted = _slurm("CPUS_PER_TASK") or _slurm("CPUS_ON_NODE")
+    cores: int = joblib.cpu_count()
+    return min(cores, allotted or cores)
+
+
+def _slurm(name: str) -> int:
+    text = os.environ.get(f"SLURM_{name}", "")
+    return int(text) if text.isdecimal() else 0

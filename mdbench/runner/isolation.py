@@ -17,7 +17,7 @@ def guarding(settings: Settings) -> Iterator[Guard]:
 
     Built-in ones run in place, so that a cached rerun starts no process.
     """
-    with Sandbox() as sandbox, contextlib.chdir(Path.cwd()):
+    with Sandbox() as sandbox, contextlib.chdir(Path.cwd()), using(settings):
 
         def guard(component: Component, work: Callable[[], Any]) -> Any:
             if settings.debug or not outside_code(component):

@@ -16,11 +16,9 @@ from mdbench.core.model import Model
 from mdbench.core.recipe import Fusion, Recipe
 from mdbench.core.validation import Cut
 from mdbench.errors import MdbenchError
-from mdbench.host.fingerprint import Fingerprints, library_version, module_file, outside_code
-from mdbench.host.plugin_files import PREFIX
+from mdbench.host.fingerprint import Fingerprints, library_version, outside_code, stamp_of
 from mdbench.runner.devices import Device, Devices
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.provenance import Inputs
 from mdbench.runner.record import Record
 from mdbench.runner.splits import PackedSplit
 from mdbench.runner.view import Access, Shipment, grant
@@ -42,8 +40,8 @@ class Setup:
     always_refit: bool
     keep: bool
     """Whether the whole `Fitted` is stored, and not only ranks."""
-    files: Mapping[Path, str]
-    """The digest that each declared file had when the key was made."""
+    stamps: Mapping[Path, object]
+    """How its source and its declared files stood when the key was made."""
     device: Device
     thresholds: tuple[ThresholdRule, ...] = ()
     """Those at which its records have calls, beside the usual one."""
@@ -59,13 +57,15 @@ class Setup:
             f"{each.__module__}.{each.__qualname__}" for each in outside_code(self.components)
         )
 
-    def place(self) -> list[str]:
-        """The folders from which a plugin may find files without naming them in full."""
-        from_files = (kind for kind in outside_code(self.components) if PREFIX in kind.__module__)
-        return [
-            str(Path.cwd()),
-            *(str(file.parent) for file in map(module_file, from_files) if file),
-        ]
+    def edited(self) -> MdbenchError | None:
+        """The failure of a fit whose key no longer tells of its files."""
+        for path, planned in self.stamps.items():
+            if stamp_of(path) != planned:
+                return MdbenchError(
+                    f"{path.name} was changed during the run, so the fits would not all be of "
+                    "one method. Run again."
+                )
+        return None
 
 
 def make_setup(
@@ -84,6 +84,7 @@ def make_setup(
     access, data = grant(loaded, [model], recipe), loaded.data
     recipe_key = digest(
         access.recipe and _recipe_key(fingerprints, access.recipe),
+        access.file_order,
         [loaded.side_digest(name) for name in access.recipe_side],
     )
     components = _components(model, access.recipe)
@@ -91,6 +92,7 @@ def make_setup(
     searches = [each for each in nested(model) if isinstance(each, Tuned)]
     key = digest(
         fingerprints.built_in,
+        fingerprints.installed if outside_code(components) else (),
         [library_version("optuna") for each in searches if each.search.method == "optuna"],
         [device.kind, device.name, device.torch],
         loaded.digest,
@@ -102,10 +104,9 @@ def make_setup(
         fingerprints.component(model),
         [seed, cut, always_refit, keep],
     )
-    declared = (file for each in nested(components) for file in each.files())
-    files = {file: fingerprints.files[file] for file in declared if isinstance(file, Path)}
+    stamps = fingerprints.stamps(components)
     return Setup(
-        key, dataset, model, access, recipe_key, seed, cut, always_refit, keep, files, device
+        key, dataset, model, access, recipe_key, seed, cut, always_refit, keep, stamps, device
     )
 
 
@@ -180,7 +181,6 @@ class Done:
     records: list[Record]
     """One for each task that has a test."""
     fitted: Fitted | None = None
-    inputs: Inputs | None = None
 
 
 Outcome = Done | MdbenchError

@@ -1,21 +1,23 @@
 """Loading a dataset and its side data, through a cache of what was parsed."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
-from mdbench.core.archive import json_array, json_of, pack, under, unpack
+from mdbench.core.archive import cached, json_array, json_of, under
 from mdbench.core.arrays import Array, digest, read_only
-from mdbench.core.atomic import note_use, write_atomically
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Data, Dataset, HeldOut, NameNote, OwnSplit, Side
 from mdbench.core.literature import Mentions
+from mdbench.core.parts import Axis
+from mdbench.core.settings import current_settings
 from mdbench.core.sources import Source, fetch_all, user_cache
+from mdbench.errors import Leak
 from mdbench.host.fingerprint import Fingerprints, file_digest, outside_code
 from mdbench.host.names import name_rules
+from mdbench.leaks.features import side_follows_pairs
 
 
 class LoadedDataset:
@@ -29,6 +31,7 @@ class LoadedDataset:
         self._side: dict[str, Array] = {}
         self._mentions: dict[str, Mentions] = {}
         self._side_digests: dict[str, str] = {}
+        self._tested: set[str] = set()
 
     @cached_property
     def data(self) -> Data:
@@ -59,6 +62,21 @@ class LoadedDataset:
             self._side[name] = read_only(arrays["values"])
         return self._side[name]
 
+    def axes(self, name: str) -> tuple[Axis | None, ...]:
+        """What each dimension of some side data runs over."""
+        return self.available[name].axes_of(name, self.side(name), self.data)
+
+    def require_independent(self, name: str) -> None:
+        """Refuse side data that is said to owe nothing to the pairs, if it can be shown to."""
+        if name not in self._tested:
+            if cause := side_follows_pairs(self.side(name), self.axes(name), self.data.known):
+                raise Leak(
+                    f"The side data '{name}' of {self.dataset.default_label} is declared "
+                    f"independent, but would leak held-out pairs: {cause}. Offer only what owes "
+                    "nothing to the associations, and compute the rest from the training view."
+                )
+            self._tested.add(name)
+
     def mentions(self, name: str) -> Mentions:
         """Side data that has papers, with their PMIDs."""
         if name not in self._mentions:
@@ -74,7 +92,7 @@ class LoadedDataset:
     def side_digest(self, name: str) -> str:
         if name not in self._side_digests:
             mentions = self.mentions(name) if self.available[name].by_paper else ()
-            self._side_digests[name] = digest(name, self.side(name), *mentions)
+            self._side_digests[name] = digest(name, self.side(name), self.axes(name), *mentions)
         return self._side_digests[name]
 
     def used_files(self) -> list[Path | Source]:
@@ -94,12 +112,7 @@ class LoadedDataset:
         fetch_all(files)  # A warm cache must not hide a missing or altered file.
         key = digest(what, self._identity, [file_digest(file) for file in files])
         path = user_cache() / "parsed" / f"{key}.npz"
-        if (arrays := unpack(path)) is None:
-            arrays = dict(self._guard(self.dataset, read))
-            with contextlib.suppress(OSError, ValueError):  # The cache only saves time.
-                write_atomically(path, pack(arrays))
-        note_use(path)
-        return arrays
+        return cached(path, partial(self._guard, self.dataset, read), current_settings().refit)
 
 
 def _read_side(dataset: Dataset, name: str, data: Data) -> dict[str, Array]:

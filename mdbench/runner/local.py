@@ -14,14 +14,14 @@ from itertools import chain
 from pathlib import Path
 
 from mdbench.core.settings import Settings
-from mdbench.errors import InputError, MdbenchError, contained
-from mdbench.host.fingerprint import file_digest, files_in
+from mdbench.errors import MdbenchError, contained
+from mdbench.host.clean_process import keeping_fits_apart
 from mdbench.host.gpus import Gpu, survey
-from mdbench.host.reads import stamp_of
 from mdbench.host.sandbox import POLL_SECONDS, Sandbox, as_in_a_worker
-from mdbench.runner import fitting, provenance
-from mdbench.runner.jobs import Done, Job, Outcome, Setup, batches
-from mdbench.runner.ledger import Ledger, edited_in_mid_run
+from mdbench.runner import fitting
+from mdbench.runner.free_memory import usable_cores
+from mdbench.runner.jobs import Done, Job, Outcome, batches
+from mdbench.runner.ledger import Ledger
 from mdbench.runner.memory import affordable_workers
 from mdbench.runner.view import Shipment
 
@@ -29,9 +29,7 @@ from mdbench.runner.view import Shipment
 def do_locally(
     jobs: list[Job], shipments: Mapping[str, Shipment], ledger: Ledger, settings: Settings
 ) -> None:
-    import joblib
-
-    gpus, cores = _gpus_for(jobs, settings), settings.jobs or joblib.cpu_count()
+    gpus, cores = _gpus_for(jobs, settings), settings.jobs or usable_cores()
     on_gpu = [job for job in jobs if job[0].setup.device.needs_gpu]
     others = [job for job in jobs if not job[0].setup.device.needs_gpu]
     # A GPU's memory cannot be estimated, so it holds one fit at a time unless --jobs says more.
@@ -43,7 +41,6 @@ def do_locally(
 
     def work(seat: int, sandbox: Sandbox) -> None:
         nonlocal unfinished
-        edits = _Edits()
         for batch in chain(waiting_for_gpu, waiting) if seat < with_gpu else waiting:
             for job in batch:
                 with entering:
@@ -53,13 +50,12 @@ def do_locally(
                     own_cores = max(cores // unfinished, 1)
                 setup, fit = job[0].setup, partial(fitting.do, job, own_cores)
                 sandbox.use(setup.device.variables(settings.device, gpus, seat))
-                outcome = edits.since_planning(setup) or do_in(
+                outcome = do_in(
                     sandbox, shipments[setup.dataset], setup.plugins, fit, job[0].label, settings
                 )
-                outcome = edits.during_fit(setup) or outcome
                 with entering:
                     unfinished -= 1
-                    ledger.enter(job, outcome)
+                    ledger.enter(job, setup.edited() or outcome)
 
     with ExitStack() as stack:
         sandboxes = [stack.enter_context(Sandbox()) for _ in range(workers)]
@@ -95,17 +91,18 @@ def do_in(
 ) -> Outcome:
     """Call `fit` in a process that has the dataset, and has run no other plugins than these."""
     try:
-        # One plugin must not change what another computes, nor add to what it is seen to read.
+        # One plugin must not change what another computes, as it could when it is imported.
         if sandbox.holding.get("plugins", plugins) != plugins:
             sandbox.reset()
-        if plugins and not sandbox.holding:
-            sandbox.call(provenance.watch)
         if sandbox.holding.get("dataset") is not shipment:
             sandbox.call(fitting.receive, shipment)
         sandbox.holding = {"plugins": plugins, "dataset": shipment}
+        if plugins:
+            fit = partial(keeping_fits_apart, fit, settings.time_limit)
         done = sandbox.call(fit, time_limit=settings.time_limit, label=label)
     except MdbenchError as error:
-        return contained(error)  # Its frames would keep the sandbox alive.
+        error.trace = error.trace or sandbox.printed  # A fork that crashed could only print.
+        return error.with_traceback(None)  # Its frames would keep the sandbox alive.
     if done.fitted:
         done.fitted.output += sandbox.printed
     return done
@@ -129,28 +126,3 @@ def do_here(
             outcome = failure = contained(error)
             print(failure.trace, end="", file=sys.stderr)
         ledger.enter(job, outcome)
-
-
-class _Edits:
-    """Notices a declared file that is no longer the one that a key was made from."""
-
-    def __init__(self) -> None:
-        self._stamps: dict[Path, object] = {}
-
-    def since_planning(self, setup: Setup) -> MdbenchError | None:
-        for path, planned in setup.files.items():
-            if (stamp := _stamp(path)) != self._stamps.get(path):
-                with contextlib.suppress(InputError):
-                    if file_digest(path) == planned:
-                        self._stamps[path] = stamp
-                        continue
-                return edited_in_mid_run(path)
-        return None
-
-    def during_fit(self, setup: Setup) -> MdbenchError | None:
-        edited = (path for path in setup.files if _stamp(path) != self._stamps.get(path))
-        return next(map(edited_in_mid_run, edited), None)
-
-
-def _stamp(path: Path) -> object:
-    return [stamp_of(str(file)) for file in (files_in(path) if path.is_dir() else [path])]

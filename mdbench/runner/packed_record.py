@@ -6,7 +6,7 @@ import zlib
 
 import numpy as np
 
-from mdbench.core.arrays import Array, digest
+from mdbench.core.arrays import Array
 from mdbench.core.calls import Calls
 from mdbench.core.ranks import Counts, Ranks
 from mdbench.runner.record import Record
@@ -43,10 +43,6 @@ def unpack_record(packed: bytes) -> Record:
         for rule, each in fields["calls"].items()
     }
     return Record(Ranks(**fields), **heading["record"])
-
-
-def ranks_digest(ranks: Ranks) -> str:
-    return digest(json.dumps(_scalars(ranks)), *_arrays(ranks).values())
 
 
 def _scalars(ranks: Ranks) -> dict[str, object]:

@@ -87,7 +87,7 @@ class Plan:
             for each in pairing.by_seed
         )
         records_key = digest(
-            [ledger.record_digests[task.key] for task in pairing.all_tasks],
+            [ledger.done[task.key] for task in pairing.all_tasks],
             [list(pairing.tasks), list(pairing.without_twins)],
             [protocol.local, protocol.pair_level, protocol.forecasts],
         )
@@ -266,6 +266,8 @@ class _Planner:
             cell,
             leaks=setup.access.recipe is not None and recipe.leaks,
             note=setup.access.note,
+            file_order=setup.access.file_order,
+            supplied=setup.access.supplied,
             dropped=sum(split.dropped for split in splits),
             twins=sum(split.twins for split in splits),
         )

@@ -56,6 +56,8 @@ class Cell:
     development: bool = False
     """The model's design or defaults were chosen on this dataset."""
     external: bool = False
+    supplied: bool = False
+    """It was given side data that is independent of the pairs only on a plugin author's word."""
     file_order: bool = False
     """The model saw the entities in the dataset's own order, which can betray held-out pairs."""
     grid: str = ""
@@ -85,12 +87,14 @@ class Reuse:
 
     computed: int = 0
     reused: int = 0
-    checked: int = 0
-    """How many of the reused fits were made again, and came out the same."""
-    refitted: tuple[str, ...] = ()
-    """Why, for each cell whose stored fits no longer held."""
+    on_trust: int = 0
+    """How many of the reused fits ran outside code, and were reused because the user said so."""
 
     def __str__(self) -> str:
-        checks = f" ({self.checked:,} of them checked by fitting again)" if self.checked else ""
-        total = f"Fits: {self.computed:,} computed, {self.reused:,} reused{checks}."
-        return "\n".join([*(f"Refitted {reason}" for reason in self.refitted), total])
+        total = f"Fits: {self.computed:,} computed, {self.reused:,} reused."
+        if not self.on_trust:
+            return total
+        return (
+            f"{total} {self.on_trust:,} of those ran outside code, and were reused on your word "
+            "that nothing it reads has changed."
+        )

@@ -7,6 +7,7 @@ import numpy as np
 from mdbench.core.arrays import Floats, Ints, Mask, derive_seed
 from mdbench.core.calls import Calls, ThresholdRule, best_f1, calls_at
 from mdbench.core.model import Model
+from mdbench.core.order import Order
 from mdbench.core.training import Training
 from mdbench.errors import Skip
 from mdbench.host.calling import fit_model
@@ -28,7 +29,7 @@ class Rehearsal:
     the unknown pairs that reach it. Nothing here is given a held-out pair.
     """
 
-    def __init__(self, model: Model, train: Training) -> None:
+    def __init__(self, model: Model, train: Training, back: Order) -> None:
         if model.external:
             raise Skip("scores that were made elsewhere cannot be fitted again on validation data")
         validation = train.validation()
@@ -39,7 +40,7 @@ class Rehearsal:
         # Where whole miRNAs or diseases are held out, the two fits are asked about different pairs.
         common = validation.train.queries & train.queries
         self._unknown = np.sort(scores[common if common.any() else validation.train.queries])
-        self._final_unknown = common if common.any() else train.queries
+        self._final_unknown = back.array(common if common.any() else train.queries)
 
     def thresholds(self, final_scores: Floats, ratio: float) -> Floats:
         """For `ratio` negatives a positive: the one to use, and then one for each resample."""
@@ -60,14 +61,16 @@ class Rehearsal:
 class Caller:
     """Makes the calls of one fit. `model` must be one that has not been fitted."""
 
-    def __init__(self, rules: Sequence[ThresholdRule], model: Model, train: Training) -> None:
+    def __init__(
+        self, rules: Sequence[ThresholdRule], model: Model, train: Training, back: Order
+    ) -> None:
         self._stated = [USUAL, *(rule for rule in rules if not isinstance(rule, str))]
-        self._queries = train.queries
+        self._queries = back.array(train.queries)
         self._rehearsal: Rehearsal | None = None
         self._refusals: dict[str, Calls | str] = {}
         if "validation" in rules:
             try:
-                self._rehearsal = Rehearsal(model, train)
+                self._rehearsal = Rehearsal(model, train, back)
             except Skip as reason:
                 self._refusals["validation"] = str(reason)
 

@@ -20,7 +20,8 @@ LEFTOVERS = "temporary files"
 KINDS = (FITS, OTHER_FITS, DERIVED, PARSED, DOWNLOADS, LEFTOVERS)
 
 # --cache may be any folder, so only files that are named as mdbench names them are its own.
-_NAMED_BY_DIGEST = re.compile(r"[0-9a-f]{16,}\.(npz|json)")
+_NAMED_BY_DIGEST = re.compile(r"[0-9a-f]{64}\.(npz|json)")
+_FOLDER_OF_FITS = re.compile(r"(records|inputs)-([0-9a-f]{8}|[0-9])")
 _PARTIAL = re.compile(r"\.[0-9a-f]{32}\.partial")
 
 
@@ -36,7 +37,7 @@ class Kept(NamedTuple):
             return self.idle_days > 1  # A run may still be writing or reading a younger one.
         if self.kind == DOWNLOADS:
             return False  # Their addresses may have gone.
-        return self.kind == OTHER_FITS or self.idle_days >= days
+        return self.idle_days >= days  # Another installation may still use another version's.
 
 
 def contents(store: Store) -> Iterator[Kept]:
@@ -60,13 +61,15 @@ def _files(store: Store) -> Iterator[tuple[str, Path]]:
     for pattern in ("records-*/??", "inputs-*"):
         for folder in store.folder.glob(pattern):
             top = folder.relative_to(store.folder).parts[0]
-            yield from _own(FITS if top.endswith(f"-{store.version}") else OTHER_FITS, folder)
+            if _FOLDER_OF_FITS.fullmatch(top):
+                yield from _own(FITS if top.endswith(f"-{store.version}") else OTHER_FITS, folder)
     for name in ("derived", "drawings"):  # The second is what 0.1.0 called it.
         yield from _own(DERIVED, store.folder / name)
     cache = user_cache()
     yield from _own(PARSED, cache / "parsed")
     yield from ((DOWNLOADS, path) for path in cache.glob("data/**/*") if path.is_file())
-    yield from ((LEFTOVERS, path) for path in cache.glob("frames/*/DataFrame.csv"))
+    frames = cache.glob(f"frames/{'[0-9a-f]' * 16}/DataFrame.csv")
+    yield from ((LEFTOVERS, path) for path in frames)
 
 
 def _own(kind: str, folder: Path) -> Iterator[tuple[str, Path]]:

@@ -1,21 +1,29 @@
 """Deciding what a component is shown. Only here can anything be given the full matrix."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from mdbench.core.arrays import Array, Mask, read_only
-from mdbench.core.component import Consumer
+from mdbench.core.component import Consumer, nested
 from mdbench.core.dataset import Data
 from mdbench.core.literature import Literature, Mentions, Papers, visible_literature
-from mdbench.core.parts import AXES
+from mdbench.core.order import Axes, Order
+from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Ingredient, Recipe
+from mdbench.core.similarity import Similarity
 from mdbench.core.training import Context, FixedParts, Training, side_names
 from mdbench.core.validation import Cut
 from mdbench.errors import Skip
+from mdbench.host.clean_process import apart
+from mdbench.host.fingerprint import outside_code
+from mdbench.leaks.supplied import derived_side, refuse_leaking_parts
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.supplied import derived_side, refuse_leaking_parts
+
+LISTED = "listed-"
+"""Side data named so lists the names in the file's own order, for similarities that go by it."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,10 @@ class Access:
     """Those of `recipe_side` that no part is shown. Supplied parts are compared with them."""
     by_paper: tuple[str, ...] = ()
     """Those of `side` that have papers. They differ from view to view."""
+    file_order: bool = False
+    """Whether it sees the entities in the dataset's own order, which can betray held-out pairs."""
+    supplied: bool = False
+    """Whether it is given something that is independent of the pairs only on someone's word."""
 
 
 def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) -> Access:
@@ -42,9 +54,32 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
     side = side_names(consumers)
     stands_in = side and not loaded.visible(side)
     absent = f"Runs with none of its side data: {', '.join(sorted(side))}." if stands_in else ""
-    if not any("similarities" in (*each.inputs()[0], *each.inputs()[1]) for each in consumers):
-        visible = tuple(loaded.visible(side))
-        return Access(None, visible, note=absent, by_paper=_with_papers(loaded, visible))
+    kept: Recipe | None = None
+    if any("similarities" in (*each.inputs()[0], *each.inputs()[1]) for each in consumers):
+        kept, left_out = _usable(loaded, recipe)
+        absent = f"{absent} {left_out}".strip()
+    similarities = [each.similarity for each in kept.ingredients()] if kept else []
+    for_recipe = side_names(similarities)
+    derived = derived_side(kept, loaded.available) if kept else ()
+    visible = tuple(loaded.visible(side | for_recipe))
+    by_paper = _with_papers(loaded, visible)
+    on_trust = visible if outside_code(loaded.dataset) else ()
+    for name in on_trust:
+        loaded.require_independent(name)
+    return Access(
+        kept,
+        visible,
+        (*loaded.visible(for_recipe, recipe.leaks), *derived),
+        absent,
+        derived,
+        by_paper,
+        file_order=_needs_file_order(consumers, similarities, by_paper),
+        supplied=bool(on_trust),
+    )
+
+
+def _usable(loaded: LoadedDataset, recipe: Recipe) -> tuple[Recipe, str]:
+    """`recipe` without the parts whose side data the dataset lacks, and a note on those."""
 
     def usable(ingredient: Ingredient) -> bool:
         return not _lacking(loaded, ingredient.similarity, recipe.leaks)
@@ -62,17 +97,17 @@ def grant(loaded: LoadedDataset, consumers: Sequence[Consumer], recipe: Recipe) 
     if not (kept.mirna.parts and kept.disease.parts):
         raise Skip(f"similarity {left_out}")
     remaining = ", ".join(dict.fromkeys(each.label for each in kept.ingredients()))
-    for_recipe = side_names(each.similarity for each in kept.ingredients())
-    derived = derived_side(kept, loaded.available)
-    visible = tuple(loaded.visible(side | for_recipe))
-    return Access(
-        kept,
-        visible,
-        (*loaded.visible(for_recipe, recipe.leaks), *derived),
-        f"{absent} Runs on {remaining} alone: {left_out}.".strip() if left_out else absent,
-        derived,
-        _with_papers(loaded, visible),
-    )
+    return kept, f"Runs on {remaining} alone: {left_out}." if left_out else ""
+
+
+def _needs_file_order(
+    consumers: Sequence[Consumer], similarities: Sequence[Similarity], by_paper: Sequence[str]
+) -> bool:
+    # A supplied similarity needs that order. Only if it is computed once can it have it alone.
+    if any(each.is_supplied() and side_names([each]) & {*by_paper} for each in similarities):
+        return True
+    parts = nested([consumers, similarities])
+    return any(isinstance(each, Consumer) and each.needs_file_order() for each in parts)
 
 
 def _with_papers(loaded: LoadedDataset, names: Sequence[str]) -> tuple[str, ...]:
@@ -93,49 +128,86 @@ def _lacking(loaded: LoadedDataset, consumer: Consumer, leaks: bool) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Shipment:
-    """All that a worker needs of a dataset."""
+    """All that a worker needs of a dataset, in the dataset's own order or in that of `order`."""
 
     data: Data
     side: Mapping[str, Array]
+    axes: Mapping[str, Axes]
     mentions: Mapping[str, Mentions]
+    order: Order
 
     @classmethod
     def of(cls, loaded: LoadedDataset, granted: Sequence[Access]) -> "Shipment":
         """Its pairs and their papers, and the side data that something was granted."""
         data = loaded.data
         papers = {name: data.evidence[name] for name in ("pair", "pmid") if "pmid" in data.evidence}
-        side = {name for each in granted for name in (*each.side, *each.recipe_side)}
+        side = sorted({name for each in granted for name in (*each.side, *each.recipe_side)})
         return cls(
             replace(data, evidence=papers, notes=()),
-            {name: loaded.side(name) for name in sorted(side)},
+            {name: loaded.side(name) for name in side},
+            {name: loaded.axes(name) for name in side},
             {name: loaded.mentions(name) for each in granted for name in each.by_paper},
+            Order.of(data, hashed=False),
         )
 
+    def shown(self, access: Access) -> "Shipment":
+        """This dataset in the order in which `access` sees it."""
+        return self if access.file_order else self._hashed
+
+    @cached_property
+    def _hashed(self) -> "Shipment":
+        order = Order.of(self.data)
+        data, side, mentions = order.data(self.data), {}, {}
+        for name, values in self.side.items():
+            axes = self.axes[name]
+            if axes[:1] and axes[0] and np.array_equal(values, self.data.names(axes[0])):
+                side[name] = np.array(data.names(axes[0]))  # They may have new numbers.
+            elif not name.startswith(LISTED):
+                side[name] = order.array(values, axes)
+        for name, each in self.mentions.items():
+            places = order.back.indices(self.axes[name][0] or "mirna")
+            mentions[name] = each._replace(entity=places[each.entity])
+        return Shipment(data, side, self.axes, mentions, order)
+
     def fixed_parts(self, access: Access) -> FixedParts:
-        """Compute the parts of the recipe that are the same for every split."""
+        """The parts of the recipe that are the same for every split, in the order of `access`."""
         if not (recipe := access.recipe):
             return {}
-        data, fixed = self.data, {}
-        side = {name: read_only(self.side[name]) for name in access.recipe_side}
-        derived = {name: side.pop(name) for name in access.derived}
-        context = Context(data.mirnas, data.diseases, side)
-        everything = Training(context, data.known)
-        nothing = Training(context, np.zeros(data.shape, dtype=bool))
+        shown, fixed = self.shown(access), {}
         for axis in AXES:
             for ingredient in recipe.side(axis).ingredients():
-                uses_pairs = ingredient.similarity.uses_pairs
-                uses_papers = side_names([ingredient.similarity]) & set(access.by_paper)
-                if recipe.leaks or not (uses_pairs or uses_papers):
-                    part = ingredient.compute(everything if uses_pairs else nothing, axis)
+                similarity = ingredient.similarity
+                uses_papers = side_names([similarity]) & set(access.by_paper)
+                if similarity.is_supplied() and (recipe.leaks or not uses_papers):
+                    # Its file may go by position. The model gets only the reordered result.
+                    part = self._compute(ingredient, axis, access)
+                    move = partial(shown.order.array, axes=(axis, axis))
+                    part = Part(read_only(move(part.values)), read_only(move(part.defined)))
                     fixed[axis, ingredient.label] = part
+                elif recipe.leaks or not (similarity.uses_pairs or uses_papers):
+                    fixed[axis, ingredient.label] = shown._compute(ingredient, axis, access)
         if not recipe.leaks:
-            refuse_leaking_parts(recipe, fixed, data.known, side, derived)
+            side, derived = shown._recipe_side(access), shown._among(access.derived)
+            refuse_leaking_parts(recipe, fixed, shown.data.known, side, derived)
         return fixed
+
+    def _compute(self, ingredient: Ingredient, axis: Axis, access: Access) -> Part:
+        data = self.data
+        context = Context(data.mirnas, data.diseases, self._recipe_side(access))
+        known = data.known if ingredient.similarity.uses_pairs else np.zeros(data.shape, dtype=bool)
+        compute = partial(ingredient.compute, Training(context, known), axis)
+        part = apart(compute) if outside_code(ingredient.similarity) else compute()
+        return Part(read_only(part.values), read_only(part.defined))
+
+    def _recipe_side(self, access: Access) -> dict[str, Array]:
+        return self._among(name for name in access.recipe_side if name not in access.derived)
+
+    def _among(self, names: Iterable[str]) -> dict[str, Array]:
+        return {name: read_only(self.side[name]) for name in names if name in self.side}
 
     def context(self, access: Access, fixed: FixedParts, cut: Cut, debug: bool = False) -> Context:
         data = self.data
-        names = (name for name in access.side if name not in access.by_paper)
-        side = {name: read_only(self.side[name]) for name in names}
+        side = self._among(name for name in access.side if name not in access.by_paper)
         groups = data.mirna_groups, data.disease_groups
         return Context(data.mirnas, data.diseases, side, access.recipe, fixed, groups, cut, debug)
 
@@ -156,12 +228,23 @@ def untested_cut(data: Data, whole_papers: bool) -> tuple[Cut, Papers]:
 
 
 def view_of(
-    loaded: LoadedDataset, consumer: Consumer, recipe: Recipe, known: Mask, seed: int = 0
+    loaded: LoadedDataset,
+    consumer: Consumer,
+    recipe: Recipe,
+    known: Mask,
+    seed: int = 0,
+    file_order: bool = False,
 ) -> Training:
     """What `consumer` is shown in this process when it is trained on `known`."""
     access = grant(loaded, [consumer], recipe)
+    is_supplied = isinstance(consumer, Similarity) and consumer.is_supplied()
+    access = replace(access, file_order=access.file_order or is_supplied or file_order)
     shipment = Shipment.of(loaded, [access])
+    shown = shipment.shown(access)
     cut, papers = untested_cut(loaded.data, np.array_equal(known, loaded.data.known))
-    context = shipment.context(access, shipment.fixed_parts(access), cut)
-    literature = shipment.literature(access, known, papers)
+    context, known = (
+        shown.context(access, shipment.fixed_parts(access), cut),
+        shown.order.array(known),
+    )
+    literature = shown.literature(access, known, papers)
     return Training(context, known, seed, _literature=literature).shown_to(consumer)

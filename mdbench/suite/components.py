@@ -1,14 +1,19 @@
 """From a suite's entries to components."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Union
 
-from mdbench.core.component import Component, how_to_install
+from mdbench.core.component import Component, Consumer, how_to_install, nested
 from mdbench.core.dataset import Data
+from mdbench.core.sources import Source
 from mdbench.errors import suggest
+from mdbench.host.fingerprint import is_built_in, outside_code
 from mdbench.host.registry import Registry
+from mdbench.suite.dry_build import DryBuild
 from mdbench.suite.given_data import GivenData, frame_as_file, is_frame
 from mdbench.suite.problems import Mistake, at, validated
 
@@ -16,6 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Entry = Union[str, Mapping[str, Any], Component, Data, Path, "pd.DataFrame"]
+Point = Mapping[str, Any]
+"""Values for some of a component's parameters."""
 _Built = TypeVar("_Built")
 _Component = TypeVar("_Component", bound=Component)
 
@@ -57,6 +64,7 @@ class Builder:
     folder: Path
     declared: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """What a suite has declared, by kind and label. A label comes before a name."""
+    dry_build: DryBuild | None = None
 
     @property
     def context(self) -> dict[str, Any]:
@@ -71,20 +79,34 @@ class Builder:
         if kind == "dataset":
             parameters = _dataset_parameters(parameters)
         given = parameters.pop("name", None)
-        if isinstance(given, Component) and given.kind == kind:
-            component = varied(given, parameters, self.context) if parameters else given
-        elif isinstance(given, Component):
+        if isinstance(given, Component) and given.kind != kind:
             raise Mistake(f"{given.name} is a {given.kind}, and a {kind} is needed here.")
-        elif isinstance(given, str | type):
+        if isinstance(given, str | type):
             with at("name"):
-                found = self._find(kind, given)
-            component = validated(found, parameters, f"{kind} '{found.name}'", self.context)
-        else:
+                given = self._find(kind, given)
+        elif not isinstance(given, Component):
             raise Mistake(f"Write a {kind} as its name, or as {{name: NAME, PARAMETER: VALUE}}.")
+        options = _take_host_options(given, parameters)
+        (component,) = self.make(given, [parameters])
+        if options:
+            component = component.model_copy(update=options)
         _check_describable(component)
         if remedy := how_to_install(type(component)):
             raise Mistake(f"A library that {kind} '{component.name}' needs is missing. {remedy}")
+        _require_order(component)
         return component
+
+    def make(self, given: Component | type[Component], points: Sequence[Point]) -> list[Any]:
+        """A class, or a copy of an object, with each of some sets of parameters."""
+        # An object that needs no change was made by the caller, in this process.
+        is_outside = not is_built_in(given) if isinstance(given, type) else outside_code(given)
+        if self.dry_build and is_outside and (isinstance(given, type) or any(points)):
+            make = partial(replace(self, dry_build=None).make, given, points)
+            self.dry_build.require_survival(f"{given.kind} '{getattr(given, 'name', '')}'", make)
+        if isinstance(given, Component):
+            return [varied(given, point, self.context) if point else given for point in points]
+        what = f"{given.kind} '{given.name}'"
+        return [validated(given, point, what, self.context) for point in points]
 
     def labelled(self, kind: str, entries: Sequence[Entry]) -> dict[str, Any]:
         def build(entry: Entry) -> list[tuple[str, Any]]:
@@ -155,6 +177,40 @@ def _dataset_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
     if is_frame(parameters.get("path")):
         return frame_as_file(parameters.pop("path")) | parameters
     return parameters
+
+
+def _take_host_options(
+    given: Component | type[Component], parameters: dict[str, Any]
+) -> dict[str, Any]:
+    """Take `order` and `reuse` from an entry, unless they are the component's own parameters."""
+    own, options = (given if isinstance(given, type) else type(given)).model_fields, {}
+    is_order = isinstance(order := parameters.get("order"), str) and order in ("file", "any")
+    if "entity_order" in own and "order" in parameters and (is_order or "order" not in own):
+        if not is_order:
+            raise Mistake("`order` is either `file` or `any`.", "order")
+        options["entity_order"] = parameters.pop("order")
+    if "reuse_fits" in own and "reuse" in parameters and "reuse" not in own:
+        if not isinstance(parameters["reuse"], bool):
+            raise Mistake("`reuse` is either true or false.", "reuse")
+        options["reuse_fits"] = parameters.pop("reuse")
+    return options
+
+
+def _require_order(component: Component) -> None:
+    """A file with a row for each entity would otherwise be misaligned in silence."""
+    for each in nested(component):
+        files: Sequence[Path | Source] = ()
+        if isinstance(each, Consumer) and not each.entity_order:
+            with suppress(Exception):  # The run meets it again, and fails that model alone.
+                files = each.data_files()
+        if files:
+            name = files[0].file if isinstance(files[0], Source) else files[0].name
+            raise Mistake(
+                f"The {each.kind} '{each.name}' declares {name}, and is shown the miRNAs and "
+                "diseases in another order than the dataset's. If it finds them in its files by "
+                "name, or not at all, add `order: any` to its entry. If it goes by position or "
+                "by number, add `order: file`, and its figures will be marked."
+            )
 
 
 def _check_describable(component: Component) -> None:

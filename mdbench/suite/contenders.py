@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mdbench.core.model import Model
-from mdbench.suite.components import Builder, Entry, take, take_label, varied
+from mdbench.suite.components import Builder, Entry, Point, take, take_label
 from mdbench.suite.problems import Mistake, at, validated
 from mdbench.suite.schema import ModelOptions, Range, TuneSection
-from mdbench.suite.tuning import Point, Tuned, choices, points
+from mdbench.suite.tuning import Tuned, choices, points
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ def build_contenders(builder: Builder, entry: Entry) -> Iterator[tuple[str, Cont
         yield label, Contender(_tuned(builder, model, options.tune, label))
         return
     with at("grid"):
-        grid = [(point, varied(model, point, builder.context)) for point in points(options.grid)]
-    for point, at_point in grid:
+        grid = points(options.grid)
+        models = builder.make(model, grid)
+    for point, at_point in zip(grid, models, strict=True):
         shown = {key.split(",")[0].strip(): value for key, value in point.items()}
         values = ", ".join(f"{name}={value}" for name, value in shown.items())
         own = f"{label}[{values}]"

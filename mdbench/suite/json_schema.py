@@ -10,16 +10,20 @@ from mdbench.suite.recipes import BUILT_IN
 
 Schema = dict[str, Any]
 _TEXT: Schema = {"type": "string"}
+_ORDER: Schema = {"order": {"enum": ["file", "any"]}}
+_HOST_OPTIONS = {"model": _ORDER | {"reuse": {"type": "boolean"}}, "similarity": _ORDER}
 
 
 def suite_json_schema(registry: Registry) -> Schema:
     """Names that the registry lacks are allowed, since a suite's own plugins may define them."""
     shared: Schema = {}
 
-    def of(model: type[BaseModel], **properties: Schema) -> Schema:
+    def of(
+        model: type[BaseModel], unless_own: Schema | None = None, **properties: Schema
+    ) -> Schema:
         made = model.model_json_schema()
         shared.update(made.pop("$defs", {}))
-        made["properties"] = {**made.get("properties", {}), **properties}
+        made["properties"] = {**(unless_own or {}), **made.get("properties", {}), **properties}
         return made
 
     options = of(schema.ModelOptions, tune=of(schema.TuneSection))["properties"]
@@ -27,8 +31,12 @@ def suite_json_schema(registry: Registry) -> Schema:
         classes = registry.classes(kind)
         name = {"anyOf": [{"enum": list(classes)}, _TEXT]}
         extras = {"name": _TEXT, "label": _TEXT, **(options if kind == "model" else {})}
+        host = _HOST_OPTIONS.get(kind, {})
         rules = [
-            {"if": {"properties": {"name": {"const": known}}}, "then": of(component, **extras)}
+            {
+                "if": {"properties": {"name": {"const": known}}},
+                "then": of(component, host, **extras),
+            }
             for known, component in classes.items()
         ]
         entry = {"type": "object", "required": ["name"], "properties": {"name": name}}

@@ -26,7 +26,9 @@ def at(*place: str | int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise Mistake(str(error), *place, *getattr(error, "place", ())) from None
+        placed = Mistake(str(error), *place, *getattr(error, "place", ()))
+        placed.trace = error.trace
+        raise placed from None
 
 
 def validated(
@@ -41,7 +43,8 @@ def validated(
     for key in given:
         name = spellings.get(str(key).replace("-", "_"))
         if name is None:
-            raise Mistake(f"{what} has no '{key}'. {suggest(str(key), names)}", key)
+            offered = (each for each in names if each not in ("entity_order", "reuse_fits"))
+            raise Mistake(f"{what} has no '{key}'. {suggest(str(key), offered)}", key)
         if written.setdefault(name, key) != key:
             raise Mistake(f"{what} sets '{name}' twice. Remove one.", key)
     values = {name: _plain(given[key]) for name, key in written.items()}

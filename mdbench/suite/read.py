@@ -1,7 +1,7 @@
 """A suite, with every name looked up and every parameter checked."""
 
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,9 +15,11 @@ from mdbench.core.recipe import Recipe
 from mdbench.core.settings import Settings, current_settings
 from mdbench.errors import InputError, suggest
 from mdbench.host.registry import IMPORT_SECONDS, KINDS, Registry
+from mdbench.host.sandbox import Sandbox
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import Contender, build_contenders
 from mdbench.suite.document import Document
+from mdbench.suite.dry_build import DryBuild
 from mdbench.suite.focus import variants_of
 from mdbench.suite.problems import Mistake, at, validated
 from mdbench.suite.recipes import build_recipe
@@ -55,8 +57,11 @@ class Suite:
     """Makes further components, and knows this suite's labels."""
 
 
-def suite_names(file: Path | str) -> list[str]:
-    return list(Document(Path(file)).content["suites"])
+def suite_bodies(file: Path | str) -> dict[str, Any]:
+    """Each suite of a file as it is written, by name. No plugin is loaded."""
+    document = Document(Path(file))
+    with _placed_in(document):
+        return validated(FileSection, document.content, "A suite file").suites
 
 
 def read_suite(
@@ -66,31 +71,47 @@ def read_suite(
     if isinstance(file, Suite):
         return file
     # Plugins' validators run here, and one that changed folder would move every relative path.
-    with contextlib.chdir(Path.cwd()):
-        return _read(file, name, plugins)
+    with contextlib.chdir(Path.cwd()), Sandbox() as sandbox:
+        return _read(file, name, plugins, sandbox)
 
 
-def _read(file: SuiteSource, name: str | None, plugins: Iterable[Path | str]) -> Suite:
+def _read(
+    file: SuiteSource, name: str | None, plugins: Iterable[Path | str], sandbox: Sandbox
+) -> Suite:
+    def builder(body: object, files: Iterable[Path | str], folder: Path) -> Builder:
+        limit = _import_limit(body)
+        registry = Registry([*files, *plugins], limit, sandbox)
+        return Builder(registry, folder, dry_build=DryBuild(sandbox, limit))
+
     if not isinstance(file, Mapping | str | Path):
         raise InputError(f"A suite is a file's path or a dict, not {type(file).__name__}.")
     if isinstance(file, Mapping):
         body = dict(file)
-        registry = Registry([*body.pop("plugins", ()), *plugins], _import_limit(body))
-        return _resolve(body, None, name or "suite", Builder(registry, Path.cwd()))
+        files = body.pop("plugins", ())
+        return _resolve(body, None, name or "suite", builder(body, files, Path.cwd()))
     document = Document(Path(file))
     folder = document.path.absolute().parent
-    try:
+    with _placed_in(document):
         section = validated(FileSection, document.content, "A suite file")
         name = next(iter(section.suites)) if name is None else name
         if name not in section.suites:
             raise Mistake(f"There is no suite '{name}'. {suggest(name, section.suites)}", "suites")
         with at("plugins"):
-            files = [*(folder / each for each in section.plugins), *plugins]
-            registry = Registry(files, _import_limit(section.suites[name]))
+            made = builder(
+                section.suites[name], (folder / each for each in section.plugins), folder
+            )
         with at("suites", name):
-            return _resolve(section.suites[name], document.path, name, Builder(registry, folder))
+            return _resolve(section.suites[name], document.path, name, made)
+
+
+@contextlib.contextmanager
+def _placed_in(document: Document) -> Iterator[None]:
+    try:
+        yield
     except Mistake as mistake:
-        raise document.error(document.line_of(mistake.place), str(mistake)) from None
+        error = document.error(document.line_of(mistake.place), str(mistake))
+        error.trace = mistake.trace
+        raise error from None
 
 
 def builder_for(
@@ -164,7 +185,7 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         keep_scores=section.keep_scores,
         keep_fits=section.keep_fits,
         optional=optional,
-        builder=builder,
+        builder=replace(builder, dry_build=None),
         description=section.description,
         **built,
     )

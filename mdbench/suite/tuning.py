@@ -15,12 +15,11 @@ from mdbench.core.metric import Metric
 from mdbench.core.model import Model
 from mdbench.core.training import Training
 from mdbench.host.calling import fit_model
-from mdbench.suite.components import varied
+from mdbench.suite.components import Point, varied
 from mdbench.suite.problems import Mistake
 from mdbench.suite.schema import Range, TuneSection
 
 MAX_GRID = 1000
-Point = Mapping[str, Any]
 
 
 def points(grid: Mapping[str, Sequence[Any]]) -> list[Point]:
@@ -63,7 +62,14 @@ class Tuned(Model):
         singles = [{key: value} for key, values in choices(search).items() for value in values]
         variants = tuple(varied(model, single, {"folder": folder}) for single in singles)
         plain = search.model_copy(update={"metric": None})
-        tuned = cls(model=model, search=plain, metric=metric, variants=variants, label=model.label)
+        tuned = cls(
+            model=model,
+            search=plain,
+            metric=metric,
+            variants=variants,
+            label=model.label,
+            reuse_fits=model.reuse_fits,
+        )
         tuned._folder = folder
         return tuned
 

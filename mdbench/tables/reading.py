@@ -22,7 +22,10 @@ from mdbench.tables.table import (
 )
 
 # Among all code pages, a few accents are too little to go by: è would pass for a Czech letter.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030"),
+)
 _SEPARATORS = "\t;,|"
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+([eE][-+]?\d+)?")
 
@@ -82,26 +85,27 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def decode(path: Path, encoding: str | None) -> tuple[str, str]:
     """`read_text`, and the encoding that it was read as."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     _check_file(path, MAX_FILE_BYTES)
-    if encoding:
-        try:
-            text = path.read_bytes().decode(encoding)
-        except (LookupError, ValueError) as error:
-            raise InputError(
-                f"{path}: it cannot be read as {encoding} ({error}). Correct `encoding`: "
-                "utf-8, utf-16, gbk and cp1252 are usual."
-            ) from error
-    elif (found := from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()) is not None:
-        text, encoding = str(found), found.encoding.replace("_", "-")
-    else:
+    content = path.read_bytes()
+    read_as = encoding or chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, compat_names=False
+    ).get("encoding")
+    if not read_as:
         raise InputError(
             f"{path}: this is not text in UTF-8, UTF-16, Windows-1252 or GBK. Unpack it, set "
             "`encoding` if it is text in another, or save it as UTF-8 csv, xlsx, npy or .mat."
         )
+    try:
+        text = content.decode(read_as)
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"{path}: it cannot be read as {read_as} ({error}). Correct `encoding`: "
+            "utf-8, utf-16, gbk and cp1252 are usual."
+        ) from error
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\ufeff", "").replace("\0", "").replace("\xa0", " "), encoding
+    return text.replace("\ufeff", "").replace("\0", "").replace("\xa0", " "), read_as
 
 
 def _check_file(path: Path, limit: int) -> None:

@@ -5,19 +5,20 @@ from operator import attrgetter, methodcaller
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
 from mdbench.core.recipe import Recipe
-from mdbench.core.similarity import Similarity
 from mdbench.core.training import Training
-from mdbench.errors import InputError, MdbenchError, Skip
-from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.errors import InputError, Leak, MdbenchError, Skip
+from mdbench.host.fingerprint import outside_code
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.view import grant
 from mdbench.verification.consumers import ConsumerTrial
 from mdbench.verification.copies import leak_among
 from mdbench.verification.named_files import named_files
-from mdbench.verification.shuffle import LIMIT, resemblance
+from mdbench.verification.shuffle import LIMIT, likeness_follows_pairs, resemblance
 from mdbench.verification.subject import Fault, Subject
 from mdbench.verification.trial import Output, require, require_at_hand
 
@@ -27,7 +28,7 @@ def audit(subject: Subject) -> str:
     named = subject.call_untimed(lambda trial: named_files(trial.component))
     _require_clean(subject, named, "It includes or names")
     try:
-        return _shuffle(subject)
+        return _on_each_dataset(subject)
     finally:
         opened = subject.call_untimed(attrgetter("opened"))
         _require_clean(subject, opened - named, "It opens")
@@ -47,23 +48,41 @@ def _require_clean(subject: Subject, files: set[Path], how_met: str) -> None:
     require(not leak, f"{how_met} {leak}.")
 
 
-def _shuffle(subject: Subject) -> str:
-    facilities, component = subject.facilities, subject.component
-    dataset = facilities.dataset or facilities.default_dataset
-    if dataset.simulated:
+def _on_each_dataset(subject: Subject) -> str:
+    """That of --dataset, or else the suite's real ones, or else the default."""
+    facilities = subject.facilities
+    datasets = [facilities.dataset] if facilities.dataset else facilities.suite_datasets
+    for dataset in datasets:  # Simulated data too may come with side data that leaks.
+        subject.call_untimed(_require_honest_inputs, dataset, facilities.recipe)
+    real = [each for each in datasets if not each.simulated]
+    if facilities.dataset and not real:
         raise Skip("It needs real data, of which a method might have a copy. Use --dataset.")
-    if not facilities.dataset:
+    remarks, refusals = [], []
+    for dataset in real or [facilities.default_dataset]:
+        try:
+            remarks.append(_shuffle(subject, dataset))
+        except Skip as refusal:
+            refusals.append(str(refusal))
+    if refusals:
+        raise Skip(" ".join([*refusals, *remarks]))
+    return " ".join(remarks)
+
+
+def _shuffle(subject: Subject, dataset: Dataset) -> str:
+    facilities, where = subject.facilities, dataset.default_label
+    if dataset is not facilities.dataset:
         subject.call_untimed(_require_inputs_at_hand, dataset, facilities.recipe)
 
     def fit(train: Training) -> Output:
         output: Output = subject.call(methodcaller("matrices", train))
         return output
 
-    where = dataset.default_label
     try:
         whole: Training = subject.call_untimed(methodcaller("view", dataset))
+        as_in_file = subject.call_untimed(lambda _: LoadedDataset(dataset).data.known)
+        is_in_file_order = np.array_equal(as_in_file, whole.known)
         layout = subject.call(methodcaller("layout"))
-        trace = resemblance(fit, layout, whole)
+        trace = resemblance(fit, layout, whole, as_in_file=None if is_in_file_order else as_in_file)
     except (Skip, InputError) as refusal:
         raise Skip(f"It declined {where}: {refusal}") from refusal
     except MdbenchError as error:
@@ -71,23 +90,35 @@ def _shuffle(subject: Subject) -> str:
         raise Fault(problem, "It must run on real data before it can be audited.") from error
     if trace is None:
         return f"On {where}, its output follows the training view exactly."
-    if trace.z >= LIMIT and isinstance(component, Similarity) and component.is_supplied():
-        for (axis, _), values in zip(layout, fit(whole), strict=True):
-            cause = follows_pairs(values, whole.profiles(axis))
-            require(not cause, f"Its matrix would leak held-out pairs: {cause}.")
-        raise Skip(
-            "It is a supplied matrix. It cannot be shown to follow the pairs, but nor can the "
-            "audit tell where it came from."
-        )
-    require(
-        trace.z < LIMIT,
+    if trace.z < LIMIT:
+        spelling = " What it knows beyond its view comes from the spelling of names."
+        return f"On {where}, z = {trace.z:.1f} (limit {LIMIT}).{spelling * trace.reads_spelling}"
+    found = (
         f"Shuffling the rows and columns of {where} shows that it knows {trace.of} from "
-        f"somewhere other than its training view (z = {trace.z:.0f}, limit {LIMIT}).",
+        f"somewhere other than its training view (z = {trace.z:.0f}, limit {LIMIT})."
     )
-    remark = f"On {where}, z = {trace.z:.1f} (limit {LIMIT})."
-    if trace.reads_spelling:
-        remark += " What it knows beyond its view comes from the spelling of names."
-    return remark
+    # Honest knowledge is of likeness alone, and can go by position only in the file's order.
+    require(not trace.is_of_pairs and (is_in_file_order or not trace.by_position), found)
+    try:
+        cause = likeness_follows_pairs(fit, layout, whole)
+    except MdbenchError:  # It cannot be fitted on such pairs, which shows nothing either way.
+        cause = None
+    require(not cause, f"{found} What it knows would leak held-out pairs: {cause}.")
+    raise Skip(
+        f"On {where} it knows {trace.of}, as it would from an ontology or an embedding of names. "
+        "That cannot be shown to follow the pairs, but nor can the audit tell where it came from."
+    )
+
+
+def _require_honest_inputs(trial: ConsumerTrial[Any], dataset: Dataset, recipe: Recipe) -> None:
+    """A run would refuse side data that follows the pairs, so this does too."""
+    if outside_code(dataset):
+        try:
+            grant(LoadedDataset(dataset), [trial.component], recipe)
+        except Leak as leak:
+            raise MdbenchError(str(leak)) from None
+        except Skip:
+            pass
 
 
 def _require_inputs_at_hand(trial: ConsumerTrial[Any], dataset: Dataset, recipe: Recipe) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 
 from mdbench.core.arrays import digest
 from mdbench.core.model import Model
-from mdbench.core.rounding import MOST_NOISE, gap, is_noise
 from mdbench.errors import InputError, MdbenchError, Skip
+from mdbench.verification.rounding import MOST_NOISE, gap, is_noise
 from mdbench.verification.subject import Subject
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
 from mdbench.verification.views import with_idle_cores

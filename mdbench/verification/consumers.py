@@ -17,15 +17,15 @@ from mdbench.core.similarity import Similarity
 from mdbench.core.training import Training
 from mdbench.errors import InputError, Skip
 from mdbench.host.calling import fit_model, start_model
-from mdbench.host.reads import recording
 from mdbench.host.worker import restart_clock
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.view import view_of
 from mdbench.suite.read import builder_for
 from mdbench.suite.recipes import build_recipe
+from mdbench.verification.opened_files import noting_opened
 from mdbench.verification.sample import TINY
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
-from mdbench.verification.views import has_similarities, on_device, unreported
+from mdbench.verification.views import on_device, unreported
 
 _Consumer = TypeVar("_Consumer", Model, Similarity)
 
@@ -61,18 +61,15 @@ class ConsumerTrial(Trial[_Consumer]):
     def handed(self, case: Training) -> Iterable[Array]:
         yield from (case.known, case.associations, case.pairs, case.queries, case.negatives)
         yield from case.side.values()
-        if has_similarities(case):
+        if case.has_similarities:
             yield from (case.mirna_similarity, case.disease_similarity)
 
     @contextmanager
     def fitting(self) -> Iterator[None]:
         """Give one fit the whole time limit, and note the files that it opens."""
         restart_clock()
-        with recording() as reads:
-            try:
-                yield
-            finally:
-                self.opened |= reads.files
+        with noting_opened(self.opened):
+            yield
 
 
 class ModelTrial(ConsumerTrial[Model]):

@@ -10,12 +10,14 @@ import numpy as np
 
 from mdbench.core.arrays import Array, Floats, Ints, Mask, mask_of
 from mdbench.core.dataset import MAX_SIDE, Data, Dataset
+from mdbench.core.order import Order
 from mdbench.core.parts import AXES, Axis
 from mdbench.errors import InputError, Skip
 from mdbench.host.names import name_rules
-from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.leaks.features import features_follow_pairs
+from mdbench.leaks.follows_pairs import follows_pairs
+from mdbench.leaks.supplied import squares
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.supplied import squares
 from mdbench.tables import FileTable, Matrix, matrix_of, number, positions, read_names
 from mdbench.verification.any_tables import tables_in
 from mdbench.verification.trial import require_at_hand
@@ -89,7 +91,7 @@ class _Original:
     def followed_by(self, matrix: Matrix) -> str | None:
         size, known = len(matrix.values), self.loaded.data.known
         if matrix.values.shape != (size, size):
-            return None
+            return self._features_follow(matrix)
         for axis, profiles in zip(AXES, (known, known.T), strict=True):
             for places in self._places(axis, matrix.rows or matrix.columns, size):
                 columns = places
@@ -105,6 +107,21 @@ class _Original:
                 if cause:
                     return cause
         return None
+
+    def _features_follow(self, matrix: Matrix) -> str | None:
+        known = self.loaded.data.known
+        upright, turned = (matrix.values, matrix.rows), (matrix.values.T, matrix.columns)
+        for (values, labels), axis in product((upright, turned), AXES):
+            for places in self._places(axis, labels, len(values)):
+                profiles = (known if axis == "mirna" else known.T)[places >= 0]
+                if cause := features_follow_pairs(values[places[places >= 0]], profiles):
+                    return cause
+        return None
+
+    @cached_property
+    def _shown(self) -> Order:
+        """A copy may have been saved from a training view, and so be in its order."""
+        return Order.of(self.loaded.data)
 
     @cached_property
     def _side(self) -> tuple[dict[str, Array], dict[str, Array]]:
@@ -132,6 +149,7 @@ class _Original:
                     yield places
         if size == len(names):
             yield np.arange(size)
+            yield self._shown.back.indices(axis)
 
     def _entities(self, axis: Axis, columns: Sequence[Names]) -> Iterator[Ints]:
         """Each reading of a column as entities: by name, or by an index from 0 or 1."""
@@ -142,7 +160,9 @@ class _Original:
                 yield _positions(cells, names, axis)
                 continue
             for indices in (numbers, numbers - 1):
-                yield np.where(np.isin(indices, range(len(names))), indices, -1).astype(np.int64)
+                places = np.where(np.isin(indices, range(len(names))), indices, -1).astype(np.int64)
+                yield places
+                yield np.where(places >= 0, self._shown.indices(axis)[places], -1)
 
 
 def _positions(names: Names, among: Names, axis: Axis) -> Ints:

@@ -10,12 +10,10 @@ import numpy as np
 from mdbench.core.analysis import Analysis
 from mdbench.core.arrays import Array
 from mdbench.core.component import Component
-from mdbench.core.dataset import Data, Dataset, Side
-from mdbench.core.parts import AXES
+from mdbench.core.dataset import Data, Dataset
 from mdbench.errors import Skip
 from mdbench.host.worker import restart_clock
-from mdbench.runner.follows_pairs import follows_pairs
-from mdbench.runner.supplied import squares
+from mdbench.leaks.features import side_follows_pairs
 from mdbench.verification.sample import Sample
 from mdbench.verification.trial import Output, Trial, require, require_at_hand, same
 
@@ -54,18 +52,17 @@ def has_sound_side_data(trial: DatasetTrial) -> str | None:
             f"'{name}' is not an array of numbers or text.",
         )
         require(
-            _fits(name, values, data) and _fits_its_axes(side, values, data),
+            _fits(name, values, data),
             f"'{name}' has shape {values.shape}, which does not fit a dataset of {data.shape}.",
         )
+        axes = side.axes_of(name, values, data)
         if side.independent:
             require(
                 same([values], [side.read(other)]) and not _is_copy(values, data),
                 f"'{name}' is declared independent, but follows the pairs.",
             )
-            for profiles in (data.known, data.known.T):
-                for square in squares({name: values}, len(profiles)).values():
-                    cause = follows_pairs(square, profiles)
-                    require(not cause, f"'{name}' is declared independent, but {cause}.")
+            cause = side_follows_pairs(values, axes, data.known)
+            require(not cause, f"'{name}' is declared independent, but {cause}.")
     return f"Not at hand, so not read: {', '.join(unread)}." if unread else None
 
 
@@ -79,16 +76,6 @@ def _fits(name: str, values: Array, data: Data) -> bool:
     return values.ndim == examples[name].ndim and all(
         sizes.get(theirs, ours) == ours
         for theirs, ours in zip(examples[name].shape, values.shape, strict=True)
-    )
-
-
-def _fits_its_axes(side: Side, values: Array, data: Data) -> bool:
-    if side.axes is None:
-        return True
-    sizes = dict(zip(AXES, data.shape, strict=True))
-    return len(side.axes) == values.ndim and all(
-        axis is None or sizes[axis] == length
-        for axis, length in zip(side.axes, values.shape, strict=True)
     )
 
 

@@ -14,10 +14,11 @@ from mdbench.core.settings import DeviceChoice, Settings, device_setting
 from mdbench.errors import InputError, MdbenchError, Skip, suggest
 from mdbench.host.gpus import survey
 from mdbench.host.plugin_files import module_name
-from mdbench.host.registry import KINDS, Registry
+from mdbench.host.registry import IMPORT_SECONDS, KINDS, Registry
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner.devices import Devices
 from mdbench.suite.components import Builder, Entry
+from mdbench.suite.dry_build import DryBuild
 from mdbench.suite.read import Suite, read_suite
 from mdbench.suite.recipes import build_recipe
 from mdbench.suite.schema import SuiteSection
@@ -80,7 +81,9 @@ def prepared(
         component = _choose(str(entry), _labelled(resolved), kind, f" in suite '{resolved.name}'")
         dataset = resolved.datasets.get(dataset, dataset) if isinstance(dataset, str) else dataset
     else:
-        component = build(builder, entry, kind)
+        with Sandbox() as sandbox:
+            careful = replace(builder, dry_build=DryBuild(sandbox, IMPORT_SECONDS))
+            component = build(careful, entry, kind)
     real = None if dataset is None else builder.build("dataset", dataset)
     setting = device_setting(device)
     placed = Devices(Settings(device=setting)).of(component)
@@ -155,9 +158,11 @@ def _choose(
 def findings(component: Component, facilities: Facilities) -> Iterator[Finding]:
     output, *others = requirements_of(component)
     subject = Subject(TRIALS[component.kind], component, facilities)
-    if _attempt(output, subject).status == "not run" and facilities.dataset:
-        subject = Subject(subject.trial_type, component, facilities, stand_in=facilities.dataset)
-        _attempt(output, subject)
+    _attempt(output, subject)
+    for dataset in [facilities.dataset] if facilities.dataset else facilities.suite_datasets:
+        if subject.findings[output.name].status == "not run":
+            subject = Subject(subject.trial_type, component, facilities, stand_in=dataset)
+            _attempt(output, subject)
     yield subject.findings[output.name]
     for requirement in others:
         yield _attempt(requirement, subject)

@@ -9,9 +9,13 @@ shuffled, and so leaves a remainder that resembles the real data.
 So does honest use of spelling, since let-7a and let-7b have like diseases. Two more fits tell that
 apart. If the names move with the data, only a copy that is read by position leaves a trace. If a
 letter is added to each name, spelling still works, while the trace of a look-up by name vanishes.
+
+A look-up may still be honest, as one of sentence embeddings is. Such knowledge tells which
+entities are alike, but never which pairs are real. `likeness_follows_pairs` then decides.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +23,9 @@ import numpy as np
 from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.training import Training
+from mdbench.leaks.follows_pairs import follows_pairs
 from mdbench.verification.trial import Output, same
-from mdbench.verification.views import renamed, reordered, unreported
+from mdbench.verification.views import renamed, reordered, unreported, with_only
 
 LIMIT = 6
 _DRAWS = 60
@@ -35,6 +40,11 @@ class Trace(NamedTuple):
     """Standard deviations by which the resemblance exceeds that to relabelled data."""
     of: str
     reads_spelling: bool = False
+    by_position: bool = False
+
+    @property
+    def is_of_pairs(self) -> bool:
+        return self.of == _PAIRS
 
 
 def resemblance(
@@ -42,8 +52,13 @@ def resemblance(
     layout: Sequence[tuple[Axis, Axis]],
     whole: Training,
     seed: int = 0,
+    as_in_file: Mask | None = None,
 ) -> Trace | None:
-    """The strongest trace of `whole` in the remainder, or None if there is no remainder."""
+    """The strongest trace of `whole` in the remainder, or None if there is no remainder.
+
+    `as_in_file` has the pairs in the dataset's own order, which a copy may have kept.
+    """
+    truths = [whole.known] if as_in_file is None else [whole.known, as_in_file]
     rng = np.random.default_rng(seed)
     train = unreported(whole, rng.permutation(whole.pairs)[::5])
     # Side data is matched to an axis by length, so axes of one length must share their order.
@@ -58,7 +73,8 @@ def resemblance(
         return [
             trace
             for left, right, axes in zip(one, other, layout, strict=True)
-            for trace in _traces(_remainder(left, right), axes, whole.known, rng)
+            for truth in truths
+            for trace in _traces(_remainder(left, right), axes, truth, rng)
         ]
 
     moved = reordered(train, by_size)
@@ -76,7 +92,7 @@ def resemblance(
     try:
         by_position = _strongest(traces(expected, fit(moved)))
         if by_position.z >= LIMIT:
-            return by_position
+            return by_position._replace(by_position=True)
         unrecognised = fit(renamed(shuffled, *misspelt))
     except Exception:  # It cannot do without the real names, so it looks them up.
         return suspicion
@@ -85,6 +101,25 @@ def resemblance(
     # Spelling explains the likeness between entities. It cannot explain which pairs are real.
     by_name = [each for each in traces(unrecognised, found) if each.of == _PAIRS]
     return max([by_position, *by_name])._replace(reads_spelling=True)
+
+
+def likeness_follows_pairs(
+    fit: Callable[[Training], Output], layout: Sequence[tuple[Axis, Axis]], whole: Training
+) -> str | None:
+    """Why what the method knows of the entities' likeness must come from the pairs, or None.
+
+    A similarity tells what it knows outright. A model is given one made-up pair for each entity,
+    and its scores then show how far it carries each pair over to the other entities.
+    """
+    if list(layout) != [AXES]:
+        without_pairs = fit(whole.without(whole.pairs))
+        found = zip(without_pairs, (whole.profiles(axis) for axis, _ in layout), strict=True)
+    else:
+        rng = np.random.default_rng(0)
+        rows, columns = (rng.permutation(size)[: min(whole.shape)] for size in whole.shape)
+        scores = fit(with_only(whole, np.column_stack([rows, columns])))[0][np.ix_(rows, columns)]
+        found = zip([scores, scores], (whole.known[rows], whole.known.T[columns]), strict=True)
+    return next(filter(None, starmap(follows_pairs, found)), None)
 
 
 def _strongest(traces: list[Trace]) -> Trace:

@@ -12,9 +12,9 @@ from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.recipe import Recipe
 from mdbench.errors import MdbenchError, describe
-from mdbench.host.reads import recording
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner.devices import Device
+from mdbench.verification.opened_files import noting_opened
 from mdbench.verification.trial import Trial
 
 _Result = TypeVar("_Result")
@@ -29,7 +29,7 @@ class Facilities:
     default_dataset: Dataset
     """Real data that is used only if its files are already here."""
     suite_datasets: tuple[Dataset, ...]
-    """Further data to compare its files with, if already here."""
+    """Those of the suite that it is verified in. They serve where no dataset was named."""
     recipe: Recipe
     time_limit: float
     workers: tuple[Sandbox, Sandbox, Sandbox]
@@ -109,14 +109,13 @@ def _do(parcel: bytes, task: bytes) -> Any:
     return work(trial, *arguments)
 
 
-_opened_at_import: dict[str, set[Path]] = {}
+_opened_at_import: set[Path] = set()
 
 
 @lru_cache(maxsize=1)
 def _trial(parcel: bytes) -> Trial[Any]:
-    with recording() as reads:
+    with noting_opened(_opened_at_import):
         trial_type, *arguments = cloudpickle.loads(parcel)
     trial: Trial[Any] = trial_type(*arguments)
-    trial.opened |= _opened_at_import.setdefault(type(trial.component).__module__, reads.files)
-    trial.opened |= reads.files
+    trial.opened |= _opened_at_import
     return trial

@@ -5,14 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Ints, read_only
+from mdbench.core.arrays import Array, Ints, mask_of, read_only
 from mdbench.core.literature import Literature
 from mdbench.core.parts import AXES, Part
 from mdbench.core.training import DeviceName, Training
-
-
-def has_similarities(train: Training) -> bool:
-    return train._context.recipe is not None
 
 
 def unreported(train: Training, pairs: Ints) -> Training:
@@ -22,6 +18,11 @@ def unreported(train: Training, pairs: Ints) -> Training:
         return view
     kept = reports[view.known[reports[:, 1], reports[:, 2]]]
     return replace(view, _literature=replace(train._literature, reports=kept))
+
+
+def with_only(train: Training, pairs: Ints) -> Training:
+    """The view with `pairs` in the place of its own."""
+    return replace(train.without(train.pairs), known=mask_of(pairs, train.shape))
 
 
 def on_device(train: Training, device: DeviceName) -> Training:
@@ -38,7 +39,7 @@ def reseeded(train: Training) -> Training:
 
 def with_similarities_fixed(train: Training) -> Training:
     """The view with similarities that stay as they are when pairs are held out."""
-    if not has_similarities(train):
+    if not train.has_similarities:
         return train
     fixed = {
         (axis, label): part

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mdbench import Results
 from mdbench.results.results import STORED
-from mdbench.suite.read import Suite, read_suite, suite_names
+from mdbench.suite.read import Suite, read_suite, suite_bodies
 
 CASE_STUDIES = "case-studies"
 _KEPT_BESIDE_RESULTS = {
@@ -33,7 +33,7 @@ class NotRun(Exception):
 class Stored:
     def __init__(self, suite_file: Path, folder: Path) -> None:
         self.folder, self._suite_file = folder, suite_file
-        self.names = suite_names(suite_file)
+        self.names = list(suite_bodies(suite_file))
 
     def suite(self, name: str) -> Suite:
         return read_suite(self._suite_file, name)

@@ -1,5 +1,6 @@
 """`mdbench.fit`, what it returns, and the API as a notebook uses it."""
 
+import contextlib
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,9 @@ class Keeper(mdbench.Model):
     name = "keeper"
     needs = ()
 
+    def needs_file_order(self):
+        return True
+
     def fit(self, train):
         print("pairs:", len(train.pairs))
         return mdbench.Fitted(
@@ -34,7 +38,9 @@ def test_a_fit_has_named_scores_and_the_models_factors():
     assert (tuple(fitted.scores.index), tuple(fitted.scores)) == (data.mirnas, data.diseases)
     product = fitted.factors["mirna"] @ fitted.factors["disease"].T
     np.testing.assert_allclose(fitted.scores, product, rtol=1e-5)
-    by_hand = Pmfmda().score(mdbench.training_view(SMALL, "pmfmda"))
+    by_hand = Pmfmda().score(mdbench.training_view(SMALL, "pmfmda", as_in_a_run=True))
+    shown_at = fitted.about["shown_at"]
+    by_hand = by_hand[np.ix_(shown_at["mirna"], shown_at["disease"])]
     np.testing.assert_allclose(fitted.scores, by_hand, rtol=1e-5)
 
 
@@ -58,6 +64,18 @@ def assert_whole(opened):
 @pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("fit-format-*.npz")))
 def test_a_fit_that_a_release_saved_still_opens(stored):
     assert_whole(mdbench.Fitted.open(stored))
+
+
+def test_no_flipped_bit_changes_a_saved_fit_in_silence(tmp_path):
+    fitted = mdbench.Fitted(np.eye(2), factors={"mirna": np.ones(2)}, files={"w": b"1"})
+    fitted.save(path := tmp_path / "fit.npz")
+    content = path.read_bytes()
+    for bit in range(8 * content.index(b"PK\1\2"), 8 * len(content)):
+        damaged = bytearray(content)
+        damaged[bit // 8] ^= 1 << bit % 8
+        path.write_bytes(damaged)
+        with contextlib.suppress(mdbench.InputError):
+            np.testing.assert_equal(mdbench.Fitted.open(path).arrays(), fitted.arrays())
 
 
 def test_other_files_are_neither_opened_nor_overwritten(tmp_path):
@@ -85,7 +103,7 @@ def test_a_suite_keeps_each_splits_fit_and_labels_what_the_model_prints(tmp_path
     suite = write_suite(tmp_path, KEEPER, models=["keeper"], **{"keep-fits": True})
     done = mdbench_cli("run", suite, "--out", tmp_path / "first", "--cache", tmp_path)
     assert "[keeper · simulated · kfold · leak-free · repeat-1-fold-2] pairs: 160" in done.stderr
-    assert mdbench.run(suite, out=tmp_path / "again", cache=tmp_path).fits.reused == 6
+    assert mdbench.run(suite, out=tmp_path / "again", cache=tmp_path, reuse=True).fits.reused == 6
     for out in ("first", "again"):
         folder = tmp_path / out / "fits/simulated/leak-free/keeper/kfold/repeat-1-fold-2"
         assert mdbench.Fitted.open(folder / "fit.npz").about["split"] == "repeat-1-fold-2"

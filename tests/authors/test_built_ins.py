@@ -8,6 +8,7 @@ import pytest
 
 import mdbench
 from mdbench import Source
+from mdbench.core.order import Order
 from mdbench.host.registry import KINDS, Registry
 from mdbench.suite.components import Builder
 from mdbench.verification.consumers import ModelTrial
@@ -50,7 +51,7 @@ class Cases(mdbench.Protocol):
 
     def splits(self, data, seed):
         for name in ("first", "second", "cold"):
-            known = ModelTrial(Degree()).case(name).known
+            known = Order.of(data).back.array(ModelTrial(Degree()).case(name).known)
             test = np.argwhere(data.known & ~known)
             yield mdbench.Split(name, np.argwhere(known), test, ~data.known)
 

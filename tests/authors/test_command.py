@@ -194,13 +194,12 @@ def test_editing_a_script_or_its_library_misses_the_cache(build, tmp_path):
             "models": [build(script, include=["lib"])],
             "protocols": [{"name": "kfold", "folds": 2}],
         }
-        mdbench.run(suite, cache=tmp_path / "cache", jobs=1)
+        mdbench.run(suite, cache=tmp_path / "cache", jobs=1, reuse=True)
         return len(log.read_text())
 
-    # What another process read is unknown, so an unchanged rerun refits one split to compare.
-    assert [fits(script), fits(script), fits(script + " ")] == [2, 3, 5]
+    assert [fits(script), fits(script), fits(script + " ")] == [2, 2, 4]
     (tmp_path / "lib/extra.py").write_text("# changed")
-    assert fits(script + " ") == 7
+    assert fits(script + " ") == 6
 
 
 def test_a_program_gets_the_parts_and_a_validation_split_with_its_own_similarities(build):

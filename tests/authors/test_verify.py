@@ -136,6 +136,7 @@ def test_a_program_with_its_own_copy_is_caught(tmp_path):
                       input/queries.csv]
                 index_base: 1
                 returns: pairs
+                order: any
     """)
     checks = mdbench.verify("cheat", file=tmp_path / "suite.yaml", dataset="mine")
     assert checks.query("status != 'passed'")[["check", "status"]].values.tolist() == [

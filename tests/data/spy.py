@@ -21,8 +21,13 @@ class Spy(mdbench.Model):
         return np.zeros(train.shape)
 
 
-def views(dataset, protocol, folder):
+def views(dataset, protocol, folder, order="file"):
     Spy.seen.clear()
-    suite = {"datasets": [dataset], "models": [Spy()], "protocols": [protocol], "metrics": ["auc"]}
+    suite = {
+        "datasets": [dataset],
+        "models": [{"name": Spy(), "order": order}],
+        "protocols": [protocol],
+        "metrics": ["auc"],
+    }
     assert not mdbench.run(suite, cache=folder, debug=True).failed
     return list(Spy.seen)

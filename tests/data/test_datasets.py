@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 import mdbench
 from mdbench import InputError
-from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.leaks.follows_pairs import follows_pairs
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.datasets.hmdd2_clean import Hmdd2Clean
 from mdbench_plugins.datasets.hmdd32 import Hmdd32Mmgcn

@@ -95,3 +95,38 @@ def family_world(shape, families, chance, seed):
     known = rng.random(shape) < np.where(rows[:, None] == columns, chance, 0.04)
     same = 1.0 * (rows[:, None] == rows)
     return known, [same, (same + rough(len(rows), seed)) / 2], 1.0 * (columns[:, None] == columns)
+
+
+def embeddings(profiles, size):
+    """Each way in which `size` features for each row may be made from `profiles`."""
+    from sklearn.decomposition import NMF, PCA
+
+    links, rng = 1.0 * profiles, np.random.default_rng(0)
+    vectors, values, _ = np.linalg.svd(links, full_matrices=False)
+    vectors, values = vectors[:, :size], values[:size]
+    scaled = vectors * values
+    degrees = np.maximum(links.sum(axis=1, keepdims=True), 1) * np.maximum(links.sum(axis=0), 1)
+    return {
+        "SVD": scaled,
+        "SVD, with half of each singular value": vectors * values**0.5,
+        "SVD, standardised": (vectors - vectors.mean(axis=0)) / vectors.std(axis=0),
+        "SVD, rounded to 2 decimals": scaled.round(2),
+        "SVD, with 30% noise": scaled + 0.3 * scaled.std() * rng.normal(size=scaled.shape),
+        "SVD, with rows of length 1": scaled / (np.linalg.norm(scaled, axis=1)[:, None] + 1e-9),
+        "principal components": PCA(size, random_state=0).fit_transform(links),
+        "spectral embedding": np.linalg.svd(links / degrees**0.5, full_matrices=False).U[:, :size],
+        "NMF": NMF(size, random_state=0, tol=1e-2).fit_transform(links),
+        "random projection": links @ rng.normal(size=(links.shape[1], size)),
+    }
+
+
+def latent_features(shape, rank, strength, density, seed):
+    """The pairs of `latent_world`, and the very factors of the rows that made them."""
+    known = latent_world(shape, rank, strength, density, seed)[0]
+    return known, np.random.default_rng(seed).normal(size=(shape[0], rank))
+
+
+def family_features(shape, families, chance, seed):
+    """The pairs of `family_world`, and a column for each family that made them."""
+    rows = np.random.default_rng(seed).integers(families, size=shape[0])
+    return family_world(shape, families, chance, seed)[0], np.eye(families)[rows]

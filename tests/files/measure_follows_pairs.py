@@ -12,7 +12,9 @@ import numpy as np
 import mdbench
 from mdbench import InputError, Skip
 from mdbench.host.registry import Registry
-from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.leaks.features import features_follow_pairs, side_follows_pairs
+from mdbench.leaks.follows_pairs import follows_pairs
+from mdbench.runner.loading import LoadedDataset
 from mdbench_plugins.models.ncpmda import Ncpmda
 from tests.files import matrices
 
@@ -84,6 +86,41 @@ def detections():
         print(f"| {disguise} |", *(f"{counts[world]} |" for world in worlds))
 
 
+def honest_features():
+    def public():
+        for name in sorted(set(Registry().classes("dataset")) - {"file", "simulated"}):
+            loaded = LoadedDataset(Registry().classes("dataset")[name]())
+            for side in loaded.visible(["expression", "cohort-expression"]):
+                yield side_follows_pairs(loaded.side(side), loaded.axes(side), loaded.data.known)
+
+    def made_up(make, *options):
+        for seed, world in enumerate(product(SHAPES, *options)):
+            known, features = make(*world, seed)
+            yield features_follow_pairs(features, known)
+
+    groups = {
+        "expression on public datasets": public(),
+        "latent factors": made_up(matrices.latent_features, (2, 4, 12), (1, 3, 8), (0.06, 0.25)),
+        "families": made_up(matrices.family_features, (3, 8, 30), (0.3, 0.6, 0.9)),
+    }
+    for name, found in groups.items():
+        found = list(found)
+        print(f"| {name} | {len(found)} | {sum(map(bool, found))} |", *filter(None, found))
+
+
+def leaking_features():
+    known, found = mdbench.load("hmdd2").known, {}
+    for profiles in (known, known.T, mdbench.load("simulated").known):
+        for size in (4, 8, 16, 32, 64):
+            for name, features in matrices.embeddings(profiles, size).items():
+                counts = found.setdefault(name, Counter())
+                counts[profiles.shape] += bool(features_follow_pairs(features, profiles))
+    for name, counts in found.items():
+        print(f"| {name} |", *(f"{count} |" for count in counts.values()))
+
+
 if __name__ == "__main__":
     false_alarms()
     detections()
+    honest_features()
+    leaking_features()

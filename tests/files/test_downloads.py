@@ -20,6 +20,7 @@ ANSWERS = {
     "/missing": (404, b"gone", 4),
     "/broken": (500, b"", 0),
     "/cut": (200, CONTENT[:100], len(CONTENT)),
+    "/cut-with-no-length": (200, CONTENT[:100], None),
     "/wrong": (200, b"<html>Sign in</html>", 20),
 }
 
@@ -34,7 +35,8 @@ class Handler(BaseHTTPRequestHandler):
         elif self.path in ANSWERS:
             status, body, length = ANSWERS[self.path]
             self.send_response(status)
-            self.send_header("Content-Length", str(length))
+            if length is not None:
+                self.send_header("Content-Length", str(length))
             self.end_headers()
             self.wfile.write(body)
 
@@ -66,7 +68,8 @@ def source(server, path):
         ("/missing", "answered 404", []),
         ("/broken", "answered 500", [1, 2, 4]),
         ("/cut", "cut short", [1, 2, 4]),
-        ("/wrong", "not the pinned file", []),
+        ("/wrong", "not the pinned file", [1, 2, 4]),
+        ("/cut-with-no-length", "only part of it", [1, 2, 4]),
         ("/hangs-up", "connection failed", [1, 2, 4]),
     ],
 )

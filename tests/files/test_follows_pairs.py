@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdbench
-from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.leaks.features import features_follow_pairs
+from mdbench.leaks.follows_pairs import follows_pairs
 from mdbench_plugins.numerics.kernels import best_match_average
 from tests.files import matrices
 from tests.files.matrices import MEASURES, rough
@@ -102,3 +103,21 @@ def test_families_and_noise_raise_no_alarm(shape, families, chance, seed):
 )
 def test_no_built_in_similarity_is_refused(dataset):
     assert set(refusals(dataset)) == {None}
+
+
+@pytest.mark.parametrize("size", [4, 32])
+def test_embeddings_of_the_pairs_are_refused(size):
+    known = mdbench.load("simulated").known
+    for name, features in matrices.embeddings(known, size).items():
+        if name.split(",")[0] in ("SVD", "principal components", "spectral embedding"):
+            is_disguised = "noise" in name or "length 1" in name
+            assert is_disguised or features_follow_pairs(features, known), name
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_very_factors_that_made_the_pairs_are_not(seed):
+    for known, features in (
+        matrices.latent_features((120, 90), 4, 8, 0.2, seed),
+        matrices.family_features((120, 90), 5, 0.6, seed),
+    ):
+        assert features_follow_pairs(features, known) is None

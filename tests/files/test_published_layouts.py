@@ -101,6 +101,13 @@ def test_a_stray_spelling_is_no_new_disease(spelling):
     assert data.diseases == ("Gout", "Acne")
 
 
+@pytest.mark.parametrize("rows", [1, 60, 30_000])
+@pytest.mark.parametrize("name", ["乳腺癌", "Sjögren", "β-Thalassemia", "Рак"])
+def test_valid_utf_8_is_read_as_that_however_little_of_it_there_is(name, rows):
+    plain = "".join(f"hsa-mir-{n % 900},Breast Neoplasms\n" for n in range(rows))
+    assert load(save("p.csv", f"miRNA,disease\n{plain}hsa-mir-1,{name}\n")).diseases[-1] == name
+
+
 def test_the_encoding_is_shown_and_can_be_set():
     rows = "".join(f"mir-{n},Breast Neoplasms\n" for n in range(500))
     rare = ["Crohn\u2019s Disease", "β-Thalassemia"]

@@ -104,9 +104,10 @@ def test_labels_stay_text_in_every_format():
     odd = Verdict(
         "expect", "<b>|\x1b[2J", "s", "m", "p", "auc", "fail", reason="a\nb\0", leaks=True
     )
+    odd = odd._replace(suite="\x01&")
     rows = [odd, odd._replace(verdict="miss"), odd._replace(verdict="pass")]
-    [xml] = ElementTree.fromstring(formats.junit("\x01&", rows))
+    [xml] = ElementTree.fromstring(formats.junit(rows))
     assert [xml.get(count) for count in ("tests", "failures", "skipped")] == ["3", "1", "1"]
     assert xml[0].get("name") == "<b>| [2J / s / m / p / auc (LEAKS)"
-    assert rb"| fail | \<b\>\| \[2J / s" in formats.markdown("s", rows)
+    assert rb"| fail | \<b\>\| \[2J / s" in formats.markdown(rows)
     assert "\x1b" not in formats.plain_text(rows)

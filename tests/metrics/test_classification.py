@@ -8,6 +8,7 @@ from sklearn import metrics as sk
 
 import mdbench
 from mdbench.core.calls import calls_at
+from mdbench.core.order import Order
 from mdbench.core.training import Context, Training
 from mdbench.results.influence import pull_sums
 from mdbench.runner.packed_record import pack_record
@@ -111,7 +112,7 @@ def test_the_best_validation_threshold_at_the_tests_ratio_is_carried_to_another_
         labels, np.append(positives, negatives), sample_weight=weights
     )
     best = levels[np.argmax((precision * recall / (precision + recall + 1e-12))[:-1])]
-    carried = Rehearsal(Fixed(), train).thresholds(Fixed().score(train), ratio)[0]
+    carried = Rehearsal(Fixed(), train, as_it_is(train)).thresholds(Fixed().score(train), ratio)[0]
     assert carried == best * CASE.train.sum()
 
 
@@ -133,7 +134,7 @@ def test_no_held_out_label_moves_the_validation_threshold_though_it_moves_the_op
 def test_a_suite_gets_whole_tables_that_match_its_scores(tmp_path):
     suite = {
         "datasets": [SMALL],
-        "models": ["random"],
+        "models": [{"name": "random", "order": "file"}],
         "protocols": [{"name": "holdout", "negatives": "1:1"}, {"name": "loocv", "sample": 2}],
         "metrics": [
             {"name": "classification", "threshold": 0.375},
@@ -178,7 +179,7 @@ def test_the_usual_threshold_refits_nothing_and_adds_little_to_a_record():
         return [task.key for task in plan.pairings[0].all_tasks]
 
     assert keys("auc") == keys("classification", "optimistic-classification") != keys(VALIDATED)
-    calls = Caller([], Degree(), view(CASE.train)).calls(
+    calls = Caller([], Degree(), view(CASE.train), as_it_is(view(CASE.train))).calls(
         CASE.scores / 30, np.argwhere(CASE.test), CASE.candidates
     )
     plain, larger = (pack_record(Record(CASE.ranks(calls=each), 0)) for each in ({}, calls))
@@ -193,3 +194,7 @@ def test_a_bad_threshold_is_refused(threshold, message):
     metric = {"name": "classification", "threshold": threshold}
     with pytest.raises(mdbench.InputError, match=message):
         read_suite({"datasets": [SMALL], "models": [], "metrics": [metric]})
+
+
+def as_it_is(train):
+    return Order(*map(np.arange, train.shape), is_hashed=False)

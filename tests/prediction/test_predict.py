@@ -243,5 +243,18 @@ def test_names_stay_text_in_every_output(tmp_path):
 
 def test_the_dataset_is_not_overwritten(tmp_path):
     pairs = write_pairs(tmp_path / "pairs.csv", ["m1", "m2", "m3"], ["A", "B", "C"])
-    with pytest.raises(InputError, match="is a file of the dataset"):
+    with pytest.raises(InputError, match="is read by this prediction"):
         mdbench.predict(pairs, "degree", "A", out=pairs)
+
+
+def test_nor_is_a_file_of_the_recipe_or_of_the_model(tmp_path):
+    pairs = write_pairs(tmp_path / "pairs.csv", ["m1", "m2", "m3"], ["A", "B", "C"])
+    (tmp_path / "lib").mkdir()
+    (matrix := tmp_path / "lib/matrix.csv").write_text(content := "1,0,0\n0,1,0\n0,0,1\n")
+    part = {"name": "matrix", "path": matrix, "in_order": True, "independent": True}
+    program = {"name": "command", "run": ["fit"], "include": [str(matrix.parent)], "order": "any"}
+    own_recipe = {"name": "mine", "mirna": part, "disease": "gip"}
+    for model, recipe in (("ncpmda", own_recipe), (program, "gip")):
+        with pytest.raises(InputError, match="is read by this prediction"):
+            mdbench.predict(pairs, model, "A", similarity=recipe, out=matrix)
+    assert matrix.read_text() == content

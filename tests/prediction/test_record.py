@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import mdbench
-from mdbench.suite.read import read_suite, suite_names
+from mdbench.suite.read import read_suite, suite_bodies
 from tests.models.support import needs_torch
 
 ROOT = Path(__file__).parents[2]
@@ -21,7 +21,7 @@ def record(monkeypatch):
     return lambda name: importlib.import_module(f"record.{name}")
 
 
-@pytest.mark.parametrize("name", suite_names(SUITES))
+@pytest.mark.parametrize("name", list(suite_bodies(SUITES)))
 @needs_torch
 def test_each_suite_is_valid_and_keeps_to_the_stated_tolerances(name):
     suite = read_suite(SUITES, name)
@@ -37,7 +37,7 @@ def test_the_record_says_what_was_not_run(tmp_path):
     subprocess.run([*command, "--pages-only"], check=True, capture_output=True)
     overview = re.findall(r"^\| \[.*\| (.*) \|$", (tmp_path / "replication.md").read_text(), re.M)
     assert set(overview) == {"not run"}
-    assert (tmp_path / "README.md").read_text().count("not run") == len(suite_names(SUITES))
+    assert (tmp_path / "README.md").read_text().count("not run") == len(list(suite_bodies(SUITES)))
     wrong = subprocess.run([*command, "hmdd"], capture_output=True, text=True)
     assert wrong.returncode == 2 and "Did you mean 'hmdd2'" in wrong.stderr
 

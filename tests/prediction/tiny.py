@@ -62,6 +62,7 @@ class Backwards(Model):
     name = "backwards"
     new_disease = True
     new_mirna = True
+    entity_order: str = "file"
     views: ClassVar[list] = []
 
     def score(self, train):

@@ -1,3 +1,5 @@
+from hashlib import sha256
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from click.testing import CliRunner
 import mdbench
 from mdbench import InputError, Skip
 from mdbench.cli.splits import command
+from mdbench.core.order import Order
 from mdbench.runner.splits import packed_splits, splits_of
 from mdbench_plugins.models.predictions import Predictions
 from mdbench_plugins.protocols.imported import Imported
@@ -16,6 +19,8 @@ from mdbench_plugins.protocols.temporal import Temporal
 from tests.protocols.toys import Toy, Twinned, candidates, cells, toy
 
 DATA = toy()
+ORDER = Order.of(DATA)
+SHOWN = ORDER.data(DATA)
 
 
 def export(folder, protocol, dataset=None):
@@ -73,9 +78,32 @@ def test_our_own_export_has_no_twins_and_shares_the_originals_fits(tmp_path, pro
 
 def test_the_files_are_plain(tmp_path):
     folder, split = export(tmp_path, KFold()), splits_of(KFold(), DATA, 4)[0]
-    assert cells(pd.read_csv(folder / split.name / "test.csv")) == cells(split.test)
-    assert np.array_equal(np.loadtxt(folder / "candidates.csv", delimiter=","), split.candidates)
-    assert tuple(pd.read_csv(folder / "diseases.csv")["name"]) == DATA.diseases
+    mirnas, diseases = (pd.read_csv(folder / f"{side}.csv").name for side in ("mirnas", "diseases"))
+    for exported, own in ((mirnas, DATA.mirnas), (diseases, DATA.diseases)):
+        assert list(exported) == sorted(own, key=lambda name: sha256(name.encode()).digest())
+    rows, columns = (
+        np.array([*map(DATA.mirnas.index, mirnas)]),
+        [*map(DATA.diseases.index, diseases)],
+    )
+    test = pd.read_csv(folder / split.name / "test.csv").to_numpy().tolist()
+    assert test == sorted(test)
+    assert {(rows[mirna], columns[disease]) for mirna, disease in test} == cells(split.test)
+    mask = np.loadtxt(folder / "candidates.csv", delimiter=",")
+    assert np.array_equal(mask, split.candidates[np.ix_(rows, columns)])
+
+
+@pytest.mark.parametrize("name", ["train.csv", "test.csv"])
+def test_a_file_that_was_cut_short_is_refused_and_one_that_was_saved_again_is_not(tmp_path, name):
+    folder = export(tmp_path, KFold())
+    path, whole = folder / "repeat-1-fold-2" / name, splits_of(KFold(), DATA, 4)
+    lines = path.read_text().splitlines()
+    path.write_text("\r\n".join(lines).replace(",", ";"), encoding="utf-8-sig", newline="")
+    assert list(map(content, splits_of(Imported(path=folder), DATA, 0))) == list(
+        map(content, whole)
+    )
+    path.write_text("\n".join(lines[:-1]))
+    with pytest.raises(InputError, match=f"{name}: it is not what was exported"):
+        splits_of(Imported(path=folder), DATA, 0)
 
 
 def test_other_data_and_damaged_folders_are_refused(tmp_path):
@@ -106,7 +134,7 @@ def as_list(scores):
 
 
 def as_named(scores):
-    return pd.DataFrame(scores, DATA.mirnas, DATA.diseases)
+    return pd.DataFrame(scores, SHOWN.mirnas, SHOWN.diseases)
 
 
 WRITERS = {
@@ -134,21 +162,21 @@ def test_predictions_are_found_by_their_training_pairs(tmp_path, form):
     scores = np.random.default_rng(0).random((2, *DATA.shape))
     for split, expected in zip(splits, scores, strict=True):
         write(expected, folder / split.name / "scores.csv")
-        assert model.score(mdbench.training_view(Toy(), model, split.train)) == pytest.approx(
-            expected
-        )
+        assert model.score(
+            mdbench.training_view(Toy(), model, split.train, as_in_a_run=True)
+        ) == pytest.approx(expected)
     assert sum(path.name == "scores.csv" for path in model.files()) == 2
 
 
 def test_predictions_must_cover_the_split(tmp_path):
     folder, split = export(tmp_path, KFold()), splits_of(KFold(), DATA, 4)[0]
     model, path = Predictions(splits=folder), folder / split.name / "scores.csv"
-    view = mdbench.training_view(Toy(), model, split.train)
+    view = mdbench.training_view(Toy(), model, split.train, as_in_a_run=True)
     with pytest.raises(Skip, match="these training pairs"):
-        model.score(view.without(split.train[:1]))
+        model.score(view.without(view.pairs[:1]))
     with pytest.raises(InputError, match="Save the scores of 'repeat-1-fold-1'"):
         model.score(view)
-    path.write_text("".join(f"{m},{d},0.9\n" for m, d in split.test))
+    path.write_text("".join(f"{m},{d},0.9\n" for m, d in ORDER.pairs(split.test)))
     with pytest.raises(InputError, match="every candidate"):
         model.score(view)
     path.write_text("mirna_index,disease_index,score\n1,1,0.5\n60,40,0.2\n")
@@ -159,7 +187,7 @@ def test_predictions_must_cover_the_split(tmp_path):
 def test_predictions_score_as_the_model_that_made_them(tmp_path):
     folder = export(tmp_path, KFold(folds=2))
     for split in splits_of(KFold(folds=2), DATA, 4):
-        known = mdbench.mask_of(split.train, DATA.shape)
+        known = mdbench.mask_of(ORDER.pairs(split.train), DATA.shape)
         np.save(folder / split.name / "s.npy", np.outer(known.sum(axis=1), known.sum(axis=0)))
     suite = {
         "datasets": [Toy()],
@@ -177,7 +205,8 @@ def test_only_exported_pairs_need_scores_and_no_other_is_made_up(tmp_path, expor
     protocol = KFold(folds=2, negatives=exported)
     folder, data = export(tmp_path, protocol, Twinned()), mdbench.load(Twinned())
     for split in splits_of(protocol, data, 4):
-        rows = [(*pair, 2) for pair in split.test] + [(*pair, 1) for pair in candidates(split)]
+        test, unknown = map(Order.of(data).pairs, (split.test, np.argwhere(split.candidates)))
+        rows = [(*pair, 3) for pair in test] + [(*pair, 1) for pair in unknown]
         np.savetxt(folder / split.name / "scores.csv", rows, fmt="%d", delimiter=",")
     suite = {
         "datasets": [Twinned()],

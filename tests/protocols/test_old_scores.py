@@ -8,6 +8,7 @@ import pytest
 
 import mdbench
 from mdbench import InputError
+from mdbench.core.order import Order
 from mdbench.runner.splits import packed_splits
 from mdbench_plugins.models.predictions import Predictions
 from mdbench_plugins.protocols.kfold import KFold
@@ -88,13 +89,13 @@ def blanked(known):
 def test_scores_older_than_the_export_must_show_that_they_belong(tmp_path, method, seed):
     """As when an earlier version overwrote the folder, or the scores were moved into it."""
     made = tmp_path / "scores.csv"
-    scores = method(packed_splits(KFold(), toy(), 0)[0].known())
+    scores = method(Order.of(toy()).array(packed_splits(KFold(), toy(), 0)[0].known()))
     np.savetxt(made, scores)
     os.utime(made, (1e9, 1e9))
     folder = export(tmp_path, seed=seed)
     shutil.move(made, folder / FOLD)
     model, known = Predictions(splits=folder), packed_splits(KFold(), toy(), seed)[0].known()
-    view = mdbench.training_view(Toy(), model, np.argwhere(known))
+    view = mdbench.training_view(Toy(), model, np.argwhere(known), as_in_a_run=True)
     if seed == 0:
         assert model.score(view) == pytest.approx(scores)
     else:

@@ -18,6 +18,7 @@ from mdbench.runner.splits import packed_splits
 from mdbench_plugins.datasets.file import File
 from mdbench_plugins.datasets.hmdd32 import Hmdd32
 from mdbench_plugins.protocols.imported import Imported
+from mdbench_plugins.protocols.kfold import KFold
 from tests.protocols.toys import cells
 
 
@@ -52,6 +53,22 @@ def test_the_same_suite_gives_the_same_figures(stored):
     table = mdbench.run(stored / "import.yaml", cache=stored / "cache", jobs=1).table
     means = dict(zip(table["model"], table["mean"], strict=True))
     assert means["theirs"] == pytest.approx(0.442688679245283)
+
+
+def test_scores_of_an_export_in_the_files_order_are_marked(stored):
+    table = mdbench.run(stored / "import.yaml", cache=stored / "cache", jobs=1).table
+    assert dict(zip(table.model, table.file_order, strict=True)) == {
+        "theirs": True,
+        "degree": False,
+    }
+
+
+@pytest.mark.parametrize("name", ["train.csv", "test.csv"])
+def test_one_that_was_cut_short_is_refused(stored, name):
+    path = stored / "splits/file/kfold/repeat-1-fold-1" / name
+    path.write_text("\n".join(path.read_text().splitlines()[:-2]))
+    with pytest.raises(mdbench.InputError, match="not what was exported"):
+        mdbench.run(stored / "import.yaml")
 
 
 def test_exporting_again_does_not_strand_their_scores(stored):
@@ -106,3 +123,19 @@ def test_those_of_hmdd32_open(stored, dataset, form, dataset_digest, training_di
     assert cells(split.test()) == cells(test)
     assert SplitFolder(folder).find(data.mirnas, data.diseases, split.known())
     assert (split.twins > 0) == (form.normalise is False)
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_later_formats_open_and_an_export_keeps_its_order(tmp_path, version):
+    folder = shutil.copytree(Path(__file__).with_name(f"format-{version}"), tmp_path / "stored")
+    exported, data = folder / "splits/file/kfold", mdbench.load(File(path=folder / "pairs.csv"))
+    read, made = (
+        [split.digest for split in packed_splits(protocol, data, 0)]
+        for protocol in (Imported(path=exported), KFold(folds=2))
+    )
+    assert read == made
+    (exported / "repeat-1-fold-1/scores.csv").touch()
+    before = {path: path.read_bytes() for path in exported.rglob("*.csv")}
+    mdbench.export_splits(folder / "export.yaml", out=folder / "splits")
+    assert before == {path: path.read_bytes() for path in before}
+    assert SplitFolder(exported).index.order == ("file" if version == 2 else "hash")

@@ -35,7 +35,7 @@ MARKS = [
     "development data",
     "not run by us",
     "grid point",
-    "supplied similarity",
+    "supplied input",
     "under another name",
     "kernels only",
     "loo by warm starts",

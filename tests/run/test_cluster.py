@@ -81,7 +81,7 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
         project,
         reads,
         model("crashes", CRASH),
-        models=[{"name": "reads", "path": "power.txt"}, "pmfmda", "crashes"],
+        models=[{"name": "reads", "path": "power.txt", "order": "any"}, "pmfmda", "crashes"],
         similarities=["leak-free", "published"],
         protocols=[{"name": "kfold", "repeats": 8}],
     )

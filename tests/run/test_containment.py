@@ -107,7 +107,7 @@ def test_a_read_only_store_that_has_every_record_is_enough(tmp_path, monkeypatch
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(store, "write_atomically", refuse)
-    assert mdbench.run(suite, out=tmp_path / "out", cache=tmp_path).fits.checked == 1
+    assert mdbench.run(suite, out=tmp_path / "out", cache=tmp_path).fits.computed == 3
     assert mdbench.fit(SMALL, "degree", cache=tmp_path).scores.shape == (40, 30)
 
 

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdbench
-from mdbench.core.rounding import gap
 from mdbench.core.settings import Settings, device_setting
 from mdbench.host import gpus
 from mdbench.runner.devices import Devices
+from mdbench.verification.rounding import gap
 from mdbench_plugins.models.degree import Degree
 from tests.run.support import SMALL, mock_gpus, mock_torch, model, write_suite
 
@@ -63,6 +63,8 @@ def test_an_unknown_device_is_bad_input(choice):
         (None, "auto", [("MIG-x", "Big MIG 1g.5gb"), ("MIG-y", "Big MIG 1g.5gb"), ("1", "Small")]),
         (None, "2", [("1", "Small")]),
         ("GPU-ab,MIG-y", "1", [("MIG-y", "Big MIG 1g.5gb")]),
+        ("MIG-GPU-aaa/1/0", "auto", [("MIG-GPU-aaa/1/0", "Big MIG 1g.5gb")]),
+        ("MIG-GPU-abb/1/0", "auto", []),
         ("1,7,0", "cuda", [("1", "Big or Small")]),
         ("GPU-a", "auto", []),
         ("", "auto", []),
@@ -130,7 +132,9 @@ def test_fits_are_spread_and_stored_by_the_kind_of_device(tmp_path, monkeypatch,
 
 def test_which_of_two_like_gpus_made_a_fit_does_not_matter(tmp_path, monkeypatch, two_gpus):
     body = "print(os.environ['CUDA_VISIBLE_DEVICES']); return train.associations"
-    file = write_suite(tmp_path, model("net", body, "uses_gpu = True"), models=["net"])
+    file = write_suite(
+        tmp_path, model("net", body, "uses_gpu = True"), models=[{"name": "net", "reuse": True}]
+    )
 
     def output(device):
         return mdbench.fit(SMALL, "net", file=file, cache=tmp_path, device=device).output.strip()
@@ -165,27 +169,6 @@ def test_verify_allows_for_rounding_and_for_nothing_else(two_gpus, parameters, f
     with prepared(Noisy(**parameters)) as (component, facilities):
         first = next(each for each in findings(component, facilities) if each.status != "passed")
     assert (first.check, first.status) == (failing, "failed")
-
-
-def test_a_spot_check_allows_for_rounding_and_for_nothing_else(tmp_path, two_gpus):
-    from mdbench.host.reads import unrecorded
-
-    (hidden := tmp_path / "hidden").write_text("0")
-
-    class Reads(Declares):
-        def score(self, train):
-            sys.audit("os.system", "As if it had started a program, which cannot be watched.")
-            with unrecorded():
-                scores = train.rng().random(train.shape) + float(hidden.read_text())
-            return scores + 1e-6 * np.random.default_rng().random(train.shape)
-
-    def computed():
-        suite = {"datasets": [SMALL], "models": [Reads()], "protocols": ["holdout"]}
-        return mdbench.run(suite, cache=tmp_path).fits.computed
-
-    assert [computed(), computed()] == [2, 0]
-    hidden.write_text("0.001")
-    assert computed() == 1
 
 
 @given(st.floats(-1e6, 1e6), st.floats(1e-3, 1e3))

@@ -127,7 +127,7 @@ def long_suite(tmp_path):
 
 
 def start(suite, out):
-    arguments = command("run", suite, "--out", out, "--cache", suite.parent, "--jobs", 2)
+    arguments = command("run", suite, "--reuse", "--out", out, "--cache", suite.parent, "--jobs", 2)
     if WINDOWS:
         options = {"creationflags": subprocess.CREATE_NO_WINDOW}  # A console of its own.
     else:

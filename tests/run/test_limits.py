@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 import mdbench
-from mdbench.runner.free_memory import free_memory
+from mdbench.runner.free_memory import free_memory, usable_cores
 from mdbench.runner.jobs import shipments
 from mdbench.runner.memory import affordable_workers, estimate
 from mdbench.runner.plan import make_plan
@@ -101,3 +101,19 @@ def test_a_slurm_jobs_limit_is_respected(tmp_path, monkeypatch, variables):
     for name, value in variables.items():
         monkeypatch.setenv(f"SLURM_{name}", value)
     assert free_memory(tmp_path) == 5 * 2**20
+
+
+def test_memory_that_slurm_gives_by_the_gpu_counts_too(tmp_path, monkeypatch):
+    variables = {"MEM_PER_GPU": "3", "GPUS_ON_NODE": "2"}
+    test_a_slurm_jobs_limit_is_respected(tmp_path, monkeypatch, variables)
+
+
+@pytest.mark.parametrize(
+    ("variables", "cores"),
+    [({}, 64), ({"CPUS_ON_NODE": 8}, 8), ({"CPUS_ON_NODE": 8, "CPUS_PER_TASK": 2}, 2)],
+)
+def test_a_slurm_jobs_cores_are_respected(monkeypatch, variables, cores):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 64)
+    for name, value in variables.items():
+        monkeypatch.setenv(f"SLURM_{name}", str(value))
+    assert usable_cores() == cores

@@ -1,11 +1,16 @@
 import io
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
 
 import mdbench
 from mdbench.cli.main import main
+from mdbench.core import atomic
 from mdbench.drawing.terminal import say
 from mdbench.results.output import OutputFolder
 from tests.run.support import mdbench_cli, records, write_suite
@@ -65,3 +70,34 @@ def test_a_link_is_not_written_through(tmp_path):
         pytest.skip("no link can be made: Wine has none, and Windows asks for a privilege")
     with pytest.raises(mdbench.InputError):
         OutputFolder(tmp_path).write({"a": b""})
+
+
+def test_two_runs_into_one_folder_leave_the_files_of_one(tmp_path, monkeypatch):
+    def slowly(partial, path):
+        time.sleep(0.002 if threading.current_thread().name.endswith("0") else 0)
+        replace(partial, path)
+
+    def write(content):
+        start.wait()
+        OutputFolder(tmp_path).write({f"file-{number}": content for number in range(50)})
+
+    replace, start = atomic._replace, threading.Barrier(2)
+    monkeypatch.setattr(atomic, "_replace", slowly)
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(write, [b"one", b"other"]))
+    assert len({path.read_bytes() for path in tmp_path.glob("file-*")}) == 1
+
+
+def test_a_full_disk_leaves_the_earlier_files_as_they_were(tmp_path, monkeypatch):
+    OutputFolder(tmp_path).write({"a": b"old", "b": b"old"})
+    write = Path.write_bytes
+
+    def until_full(path, content):
+        if content == b"too much":
+            raise OSError(28, "No space left on device")
+        write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", until_full)
+    with pytest.raises(mdbench.MdbenchError, match="No space"):
+        OutputFolder(tmp_path).write({"a": b"new", "b": b"too much"})
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() == b"old"

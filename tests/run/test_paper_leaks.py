@@ -73,6 +73,7 @@ VIEWS = []
 
 class Spy(mdbench.Model):
     name = "spy"
+    entity_order: str = "file"  # These tests look at its rows by the dataset's indices.
     wants = ("targets",)
     new_disease = new_mirna = True
 

@@ -5,13 +5,15 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import mdbench
 from mdbench.host import fingerprint
-from tests.run.support import SMALL, THREE_FOLDS, mdbench_cli, model, reason, write_suite
-from tests.systems import WINDOWS
+from mdbench.runner.store import Store
+from tests.run.support import SMALL, mdbench_cli, model, reason, write_suite
 
 POPULARITY = "train.associations.sum(1, keepdims=True) + train.associations.sum(0)"
 SCRIPT = """#!{python}
@@ -36,117 +38,109 @@ def suite_of(folder, *classes, entry="mine", **keys):
     return write_suite(folder, *classes, models=[entry], metrics=["auc"], **keys)
 
 
-def assert_follows(suite, cache, change, why, watched=True):
-    """The model's sign is flipped by `change`."""
-    before, _ = run(suite, cache)
-    again, fits = run(suite, cache)
-    assert (again, fits.computed, fits.reused) == (before, 0, 6)
-    assert fits.checked == (0 if watched else 1)
-    change()
-    after, fits = run(suite, cache)
-    assert before > 0.6
-    assert after == pytest.approx(1 - before)
-    assert (fits.computed, fits.reused) == (3, 3)
-    assert why in "".join(fits.refitted)
-
-
 HERE = "__import__('pathlib').Path(__file__).parent"
-IMPORT = "__import__('importlib').import_module"
-READ = {
-    "an undeclared file": ("sign.txt", f"int(({HERE} / 'sign.txt').read_text()[7:])"),
-    "a file read by NumPy": ("sign.txt", f"np.loadtxt({HERE} / 'sign.txt', usecols=2)"),
-    "a module imported by name": ("late_sign.py", f"{IMPORT}('late_' + 'sign').SIGN"),
-    "a folder with no __init__.py": ("loose/sign.py", f"{IMPORT}('loose.sign').SIGN"),
-    "a file that is run": ("sign.py", f"__import__('runpy').run_path({HERE} / 'sign.py')['SIGN']"),
-}
+TRUSTED = {"name": "mine", "reuse": True}
 
 
-@pytest.mark.parametrize("case", READ)
-def test_a_file_that_was_read_is_watched(tmp_path, case):
-    name, sign = READ[case]
-    (file := tmp_path / name).parent.mkdir(exist_ok=True)
-    file.write_text("SIGN = +1\n")
-    written = file.stat()
-
-    def flip_unnoticeably():
-        file.write_text("SIGN = -1\n")
-        os.utime(file, ns=(written.st_atime_ns, written.st_mtime_ns))
-
-    assert_follows(suite_of(tmp_path, signed(sign)), tmp_path, flip_unnoticeably, file.name)
+def assert_follows(suite, cache, change, **options):
+    """The model's sign is flipped by `change`."""
+    before, _ = run(suite, cache, **options)
+    change()
+    after, fits = run(suite, cache, **options)
+    assert before > 0.6 and after == pytest.approx(1 - before)
+    assert (fits.computed, fits.reused, fits.on_trust) == (3, 3, 0)
 
 
-APPEARS = {
-    "a flag": ("flip", f"1 - 2 * ({HERE} / 'data/flip').exists()"),
-    "a flag, through os.path": ("flip", f"1 - 2 * os.path.isfile({HERE} / 'data/flip')"),
-    "a folder's content": ("flip", f"1 - 2 * len(os.listdir({HERE} / 'data'))"),
-}
+def test_outside_code_is_fitted_again_whatever_it_reads(tmp_path):
+    (tmp_path / "checkpoint-1").write_text("1")
+    newest = f"int(max({HERE}.glob('checkpoint-*')).read_text())"
+    appear = lambda: (tmp_path / "checkpoint-2").write_text("-1")  # noqa: E731
+    assert_follows(suite_of(tmp_path, signed(newest)), tmp_path, appear)
 
 
-@pytest.mark.parametrize("case", APPEARS)
-def test_a_file_that_was_looked_for_is_watched(tmp_path, case):
-    name, sign = APPEARS[case]
-    (tmp_path / "data").mkdir()
-    flip = (tmp_path / "data" / name).touch
-    assert_follows(suite_of(tmp_path, signed(sign)), tmp_path, flip, "data")
+def test_so_is_a_built_in_model_on_a_plugins_similarity(tmp_path, monkeypatch):
+    similarity = """
+    class Mine(mdbench.Similarity):
+        name = "mine"
+        def compute(self, train, axis):
+            return mdbench.Part.of(np.eye(len(train.names(axis))) + float(os.environ["MY_LEVEL"]))
+    """
+    recipe = {"name": "it", "mirna": "mine", "disease": "gip"}
+    suite, figures = write_suite(tmp_path, similarity, similarities=[recipe]), set()
+    for level in ("0", "0.5"):
+        monkeypatch.setenv("MY_LEVEL", level)
+        figures.add(run(suite, tmp_path)[0])
+    assert len(figures) == 2
 
 
-def test_a_module_that_was_looked_for_is_watched(tmp_path):
-    sign = f"-1 if {IMPORT}('importlib.util').find_spec('optional_extra') else 1"
-    flip = (tmp_path / "optional_extra.py").touch
-    assert_follows(suite_of(tmp_path, signed(sign)), tmp_path, flip, "optional_extra")
+@pytest.mark.parametrize(("entry", "options"), [(TRUSTED, {}), ("mine", {"reuse": True})])
+def test_it_is_reused_on_the_users_word_until_its_source_changes(tmp_path, entry, options):
+    (helper := tmp_path / "my_sign.py").write_text("SIGN = +1")
+    mine = model("mine", f"import my_sign; return my_sign.SIGN * ({POPULARITY})")
+    suite = suite_of(tmp_path, mine, entry=entry)
+    before, _ = run(suite, tmp_path, **options)
+    again, fits = run(suite, tmp_path, **options)
+    assert (again, fits.computed, fits.on_trust) == (before, 0, 3)
+    assert "3 of those ran outside code, and were reused on your word" in str(fits)
+    assert_follows(suite, tmp_path, lambda: helper.write_text("SIGN = -1"), **options)
 
 
-def test_an_undeclared_path_parameter_is_watched(tmp_path):
-    (file := tmp_path / "sign.txt").write_text("1")
-    mine = signed("int(self.path.read_text())", "path: mdbench.SuitePath")
-    suite = suite_of(tmp_path, mine, entry={"name": "mine", "path": "sign.txt"})
-    assert_follows(suite, tmp_path, lambda: file.write_text("-1"), "sign.txt")
+def test_or_until_a_library_changes(tmp_path, monkeypatch):
+    (about := tmp_path / "library/signs-1.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(about.parent)
+    run(suite := suite_of(tmp_path, signed(1), entry=TRUSTED), tmp_path)
+    assert to_fit(suite, tmp_path) == 0
+    about.rename(about.with_name("signs-1.1.dist-info"))
+    assert to_fit(suite, tmp_path) == 3
 
 
-C_LIBRARY, IN_SHELL = ("ucrtbase", "%MY_SIGN%") if WINDOWS else (None, "$MY_SIGN")
-
-
-@pytest.mark.parametrize(
-    ("sign", "watched"),
-    [
-        ("os.environ.get('MY_SIGN', 1)", True),
-        ("dict(os.environ).get('MY_SIGN', 1)", False),
-        (f"1 - 2 * bool(ctypes.CDLL({C_LIBRARY!r}).getenv(b'MY_SIGN'))", False),
-        (f"1 - 2 * ('-1' in os.popen('echo {IN_SHELL}').read())", False),
-    ],
-    ids=["by name", "among all", "in native code", "in another process"],
-)
-def test_an_environment_variable(tmp_path, monkeypatch, sign, watched):
-    suite = suite_of(tmp_path, signed(f"int({sign})"))
-    why = "MY_SIGN" if watched else "came out differently"
-    assert_follows(suite, tmp_path, lambda: monkeypatch.setenv("MY_SIGN", "-1"), why, watched)
-
-
-def test_a_failed_spot_check_refits_every_seed(tmp_path, monkeypatch):
-    mine = signed("int(dict(os.environ).get('MY_SIGN', 1))")
-    suite = suite_of(tmp_path, mine, seeds=2, protocols=["holdout"])
+def test_resuming_finds_no_fit_from_before_the_interrupted_run(tmp_path, monkeypatch):
+    suite = suite_of(tmp_path, signed("int(os.environ['MY_SIGN'])"))
+    monkeypatch.setenv("MY_SIGN", "1")
     before, _ = run(suite, tmp_path)
     monkeypatch.setenv("MY_SIGN", "-1")
-    after, fits = run(suite, tmp_path)
-    assert before > 0.6 and after == pytest.approx(1 - before) and fits.computed == 2
+    save = Store.save
+
+    def save_and_stop(store, key, stored):
+        save(store, key, stored)
+        raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Store, "save", save_and_stop)
+        run(suite, tmp_path)
+    after, fits = run(suite, tmp_path, reuse=True)
+    assert (after, fits.computed, fits.on_trust) == (pytest.approx(1 - before), 2, 1)
 
 
-def library(folder, sign):
-    (package := folder / "site-packages/signs").mkdir(parents=True, exist_ok=True)
-    (package / "__init__.py").write_text("__version__ = '1.0'\nfrom signs.inner import *")
-    (package / "inner.py").write_text(f"SIGN = {sign:+d}")
-    return str(package.parent)
+def test_a_models_own_parameters_may_be_called_reuse_and_order(tmp_path):
+    mine = signed("self.order if self.reuse else 0", "order: int = 1; reuse: bool = False")
+    suite = suite_of(tmp_path, mine, entry={"name": "mine", "reuse": True, "order": -1})
+    assert run(suite, tmp_path)[0] < 0.4
+    assert run(suite, tmp_path)[1].computed == 3
 
 
-@pytest.mark.parametrize("where", ["a", "b"], ids=["edited", "found elsewhere"])
-def test_a_library_that_changes_at_the_same_version(tmp_path, monkeypatch, where):
-    monkeypatch.syspath_prepend(library(tmp_path / "a", 1))
-    suite = suite_of(tmp_path, signed("__import__('signs').SIGN"))
-    flip = lambda: monkeypatch.syspath_prepend(library(tmp_path / where, -1))  # noqa: E731
-    assert_follows(suite, tmp_path, flip, "signs")
+def test_the_key_covers_which_papers_report_which_pair(tmp_path):
+    data = mdbench.load(SMALL)
+    pair = np.tile(np.arange(len(data.pairs)), 2)
+
+    def figures(seed, cache):
+        # Every pair is in the first paper too, so the split and its PMIDs stay the same.
+        pmid = (
+            np.append(np.ones(200), np.full(40, 9)),
+            np.random.default_rng(seed).integers(2, 6, 240),
+        )
+        pmid[1][200:] = 9
+        given = replace(data, evidence={"pair": pair, "pmid": np.concatenate(pmid).astype(int)})
+        suite = {"datasets": [given], "models": [], "protocols": [{"name": "temporal", "pmid": 5}]}
+        table = mdbench.run(suite | {"metrics": ["auc"]}, cache=cache, jobs=1).table
+        return table.set_index("model")["mean"]
+
+    one, other = figures(0, tmp_path), figures(1, tmp_path)
+    assert one["degree"] == other["degree"] and one["paper-count"] != other["paper-count"]
+    assert other.equals(figures(1, tmp_path / "fresh"))
 
 
-def test_the_estimator_of_classifier(tmp_path, monkeypatch):
+def test_the_estimator_of_classifier_counts_as_its_source(tmp_path, monkeypatch):
     source = textwrap.dedent("""
         from sklearn.base import BaseEstimator, ClassifierMixin
         class Summing(ClassifierMixin, BaseEstimator):
@@ -161,7 +155,7 @@ def test_the_estimator_of_classifier(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     entry = {"name": "classifier", "estimator": "my_summing.Summing", "features": ["degree"]}
     flip = lambda: file.write_text(source.replace("+1", "-1"))  # noqa: E731
-    assert_follows(suite_of(tmp_path, entry=entry), tmp_path, flip, "my_summing.py")
+    assert_follows(suite_of(tmp_path, entry=entry), tmp_path, flip, reuse=True)
 
 
 def test_a_component_in_a_list_counts_with_its_declared_files(tmp_path):
@@ -172,7 +166,8 @@ def test_a_component_in_a_list_counts_with_its_declared_files(tmp_path):
         "path: mdbench.SuitePath\n    def files(self): return [self.path]",
     )
     outer = model("mine", "return self.parts[0].score(train)", "parts: list[mdbench.ModelEntry]")
-    entry = {"name": "mine", "parts": [{"name": "inner", "path": "sign.txt"}]}
+    entry = {"name": "mine", "parts": [{"name": "inner", "path": "sign.txt", "order": "any"}]}
+    entry["reuse"] = True
     suite = suite_of(tmp_path, inner, outer, entry=entry)
     before, _ = run(suite, tmp_path)
     file.write_text("-1")
@@ -192,7 +187,7 @@ class Mine(Mixin, mdbench.Model):
     needs = ()
     _sign: int = {{private}}
     def score(self, train): return self.sign() * helper() * self._sign * ({POPULARITY})
-results = mdbench.run(dict(datasets=[{{data}}], models=[Mine()], metrics=["auc"]), jobs=1)
+results = mdbench.run(dict(datasets=[{{data}}], models=[Mine()], metrics=["auc"]), reuse=True)
 print(results.table["mean"][0], results.fits.computed)
 """
 
@@ -220,19 +215,9 @@ def program(folder, sign="from its_helper import SIGN", **keys):
     return suite_of(folder, entry=entry, **keys)
 
 
-def test_the_helper_of_a_program_is_caught_by_fitting_again(tmp_path):
+def test_a_program_is_run_again(tmp_path):
     (helper := tmp_path / "its_helper.py").write_text("SIGN = 1")
-    flip = lambda: helper.write_text("SIGN = -1")  # noqa: E731
-    assert_follows(program(tmp_path), tmp_path, flip, "another process", watched=False)
-
-
-def test_a_check_of_some_splits_does_not_vouch_for_older_ones(tmp_path):
-    (helper := tmp_path / "its_helper.py").write_text("SIGN = 1")
-    twice = [{**THREE_FOLDS, "repeats": 2}]
-    before, _ = run(program(tmp_path, protocols=twice), tmp_path)
-    helper.write_text("SIGN = -1")
-    run(program(tmp_path), tmp_path)
-    assert run(program(tmp_path, protocols=twice), tmp_path)[0] == pytest.approx(1 - before)
+    assert_follows(program(tmp_path), tmp_path, lambda: helper.write_text("SIGN = -1"))
 
 
 def test_a_script_that_is_edited_in_mid_run_leaves_no_fit_under_the_old_key(tmp_path):
@@ -245,45 +230,7 @@ def test_a_script_that_is_edited_in_mid_run_leaves_no_fit_under_the_old_key(tmp_
     assert "fit.py was changed during the run" in reason(results, "command")
     (tmp_path / "edit").unlink()
     suite = program(tmp_path, edits)
-    assert run(suite, tmp_path)[0] == run(suite, tmp_path / "fresh")[0]
-
-
-def test_a_file_that_is_edited_between_fits_fails_the_cell(tmp_path):
-    (file := tmp_path / "sign.txt").write_text("1")
-    suite = suite_of(tmp_path, signed(f"int(({HERE} / 'sign.txt').read_text())"))
-    before, _ = run(suite, tmp_path / "before")
-    save = mdbench.runner.store.Store.save
-
-    def save_and_edit(store, key, stored):
-        save(store, key, stored)
-        file.write_text("-1")
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(mdbench.runner.store.Store, "save", save_and_edit)
-        results = mdbench.run(suite, cache=tmp_path, jobs=1)
-    assert "sign.txt was changed during the run" in reason(results, "mine")
-    assert run(suite, tmp_path)[0] == pytest.approx(1 - before)
-
-
-def test_a_copy_of_a_project_is_judged_by_its_own_files(tmp_path):
-    (first := tmp_path / "first").mkdir()
-    (first / "sign.txt").write_text("1")
-    mine = signed(f"int(({HERE} / 'sign.txt').read_text())")
-    before, _ = run(suite_of(first, mine), tmp_path)
-    second = shutil.copytree(first, tmp_path / "second")
-    (second / "sign.txt").write_text("-1")
-    assert run(second / "suite.yaml", tmp_path)[0] == pytest.approx(1 - before)
-
-
-def test_one_plugins_files_do_not_cost_another_its_fits(tmp_path):
-    (file := tmp_path / "sign.txt").write_text("1")
-    mine = signed(f"int(({HERE} / 'sign.txt').read_text())")
-    suite = write_suite(
-        tmp_path, mine, model("other", f"return {POPULARITY}"), models=["mine", "other"]
-    )
-    run(suite, tmp_path)
-    file.write_text("-1")
-    assert run(suite, tmp_path)[1].computed == 3
+    assert run(suite, tmp_path, reuse=True)[0] == run(suite, tmp_path / "fresh")[0]
 
 
 def test_a_plugins_dataset_is_not_cached_on_its_declared_files_alone(tmp_path):
@@ -301,7 +248,7 @@ def test_a_plugins_dataset_is_not_cached_on_its_declared_files_alone(tmp_path):
     assert len(figures) == 2
 
 
-def test_built_in_models_are_never_checked_and_start_no_process(tmp_path, monkeypatch):
+def test_a_rerun_of_built_in_models_starts_no_process(tmp_path, monkeypatch):
     suite = write_suite(tmp_path)
     run(suite, tmp_path)
     monkeypatch.setattr(subprocess, "Popen", None)
@@ -369,3 +316,23 @@ def test_a_run_that_changes_figures_takes_the_old_verdicts_away(tmp_path):
     assert all(file.exists() for file in verdicts)
     mdbench.run(write_suite(tmp_path, seed=1), out=out)
     assert not any(file.exists() for file in verdicts)
+
+
+def test_refit_ignores_cached_datasets_and_figures(tmp_path, monkeypatch):
+    monkeypatch.setenv("MDBENCH_CACHE", str(cache := tmp_path / "cache"))
+    data = mdbench.load(SMALL)
+    rows = (f"mir-{mirna},Illness {disease}\n" for mirna, disease in data.pairs)
+    (tmp_path / "pairs.csv").write_text("miRNA,disease\n" + "".join(rows))
+    suite = write_suite(tmp_path, datasets=[{"name": "file", "path": "pairs.csv"}], models=[])
+    before = mdbench.run(suite, out=tmp_path / "before")
+    for path in [*cache.glob("parsed/*"), *cache.glob("derived/*")]:
+        arrays = dict(np.load(path))
+        np.savez(
+            path, **({**arrays, "pairs": arrays["pairs"][1:]} if "pairs" in arrays else {"x": 1})
+        )
+    after = mdbench.run(suite, out=tmp_path / "after", refit=True)
+    assert after.table.equals(before.table)
+    figures = [
+        {path.name for path in tmp_path.glob(f"{out}/figures/*")} for out in ("before", "after")
+    ]
+    assert figures[0] == figures[1] != set()

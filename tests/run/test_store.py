@@ -11,7 +11,7 @@ PLAIN = model("mine", "return train.associations.cumsum(axis=0)")
 
 
 def to_fit(suite, cache):
-    return dict(mdbench.dry_run(suite, cache=cache).groupby("model").to_fit.sum())
+    return dict(mdbench.dry_run(suite, cache=cache, reuse=True).groupby("model").to_fit.sum())
 
 
 def test_only_what_is_missing_is_computed(tmp_path):

@@ -15,7 +15,7 @@ from mdbench.runner import shelf
 from tests.run.support import SMALL, records
 
 SUITE = {"datasets": [SMALL], "models": ["ncpmda"], "protocols": [{"name": "kfold", "folds": 3}]}
-KEY = "0123456789abcdef" * 2
+KEY = "0123456789abcdef" * 4
 
 
 @pytest.fixture
@@ -40,21 +40,24 @@ def test_pruning_removes_what_is_spare_and_nothing_else(cache):
     idle, *fresh = records(cache)
     spare = [
         aged(idle, 31),
-        put(cache / f"records-1/01/{KEY}.npz"),
+        put(cache / f"records-1/01/{KEY}.npz", 31),
         put(cache / f"drawings/{KEY}.npz", 31),
         put(cache / f"parsed/{KEY}.npz", 31),
-        put(idle.with_name(f".{KEY}.partial"), 2),
+        put(idle.with_name(f".{KEY[:32]}.partial"), 2),
     ]
     needed = [
         *fresh,
         put(cache / "data/hmdd2/pairs.txt", 400),
-        put(idle.with_name(f".{KEY[::-1]}.partial")),
+        put(idle.with_name(f".{KEY[1:33]}.partial")),
         put(cache / "records-of-mine/01/notes.npz", 400),
         put(cache / "drawings/mine.png", 400),
+        put(cache / "inputs-raw/20240101120000123.npz", 400),
+        put(cache / "derived/20240101120000123.npz", 400),
+        put(cache / f"records-0123abcd/01/{KEY}.npz"),  # Another installation used it today.
     ]
     before = mdbench.store().set_index("kind")
     assert before.spare_bytes.sum() == sum(path.stat().st_size for path in spare)
-    assert list(before.files) == [6, 1, 2, 1, 1, 2]
+    assert list(before.files) == [6, 2, 2, 1, 1, 2]
     assert "--prune would remove" in CliRunner().invoke(main, ["store"]).output
     assert all(path.exists() for path in spare)
 

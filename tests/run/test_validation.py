@@ -34,6 +34,7 @@ class Dated(Simulated):
 
 class Spy(mdbench.Model):
     name = "spy"
+    entity_order: str = "file"  # These tests look at its rows by the dataset's indices.
     new_disease = new_mirna = True
 
     def score(self, train):
@@ -98,7 +99,7 @@ def test_another_cut_can_be_asked_for_and_is_not_reported_as_the_protocols():
     fold = train.validation(cut="diseases")
     assert fold.cut == "diseases"
     assert not np.isin(fold.test[:, 1], fold.train.pairs[:, 1]).any()
-    assert train._cuts_made == {"pairs"}
+    assert train.cuts_made == {"pairs"}
 
 
 def test_leave_one_out_is_validated_on_random_pairs():

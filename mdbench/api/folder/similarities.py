@@ -13,7 +13,7 @@ from mdbench.core.arrays import Floats, Mask
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.training import Context, Training
 from mdbench.errors import InputError
-from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.leaks.follows_pairs import follows_pairs
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.components import Builder
 

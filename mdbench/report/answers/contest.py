@@ -46,6 +46,7 @@ class Answer:
         if comparison.leaks or self.leaks:
             yield self.leak_gain()
         others = [m for m in comparison.telling_metrics[1:] if m != comparison.matched_metric]
+        others = [metric for metric in others if comparison.ranked(metric)]
         if has_rivals and others:
             yield self.by_other_metrics(others)
         if has_rivals and self.warm:
@@ -119,8 +120,7 @@ class Answer:
             yield f"There is no {own.metric}: {own.reason.rstrip('.')}."
             return
         sentence = f"By {own.metric}, {self.matched_figure(own)}."
-        measured = (row for row in self.comparison.matched.values() if row.status == "ok")
-        if (highest := max(measured, key=lambda row: row.mean)).mean > own.mean:
+        if (highest := self.comparison.ranked(own.metric)[0]).mean > own.mean:
             sentence += f" Highest of all, {self.matched_figure(highest)}."
         yield sentence
 

@@ -12,10 +12,17 @@ from mdbench.report.marks import Row
 def answer(comparison: Comparison, warm: list[Row], leaks: list[Row]) -> list[str]:
     """About the focus, if the suite has one, and otherwise about the best."""
     focus, metric = comparison.focus, comparison.metrics[0]
-    if (focus, metric) in comparison.figures:
-        return list(FocusAnswer(comparison, warm, leaks).sentences())
-    sentences = list(Answer(comparison, warm, leaks).sentences())
-    if not focus:
+    apart = [
+        f"{model} has {metric} {row.mean:.4f}, but saw the file's order, so it is not ranked."
+        for (model, label), row in comparison.figures.items()
+        if label == metric and row.file_order
+    ]
+    ranked = [row.model for row in comparison.ranked(metric)]
+    warm = [row for row in warm if row.model not in comparison.in_file_order]
+    if focus in ranked:
+        return [*FocusAnswer(comparison, warm, leaks).sentences(), *apart]
+    sentences = [*(Answer(comparison, warm, leaks).sentences() if ranked else ()), *apart]
+    if not focus or (focus, metric) in comparison.figures:
         return sentences
     return [f"{focus} has no {metric} here ({comparison.absence(focus)}).", *sentences]
 

@@ -39,6 +39,12 @@ class Predictions(Model):
         scores = (self.splits / listed.folder / self.scores for listed in folder.index.splits)
         return list(filter(Path.is_file, [*folder.files(), *scores]))
 
+    def data_files(self) -> Sequence[Path]:
+        return ()  # The export says which order its files have.
+
+    def needs_file_order(self) -> bool:
+        return SplitFolder(self.splits).index.order == "file"
+
     def score(self, train: Training) -> Floats:
         folder = SplitFolder(self.splits)
         listed = folder.find(train.mirnas, train.diseases, train.known)

@@ -2,6 +2,8 @@
 
 import inspect
 import pkgutil
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -48,6 +50,12 @@ class Classifier(Wrapped):
 
     def method_identity(self) -> object:
         return self.estimator
+
+    def files(self) -> Sequence[Path]:
+        """The source of an estimator of the user's own, so that an edit is not reused."""
+        module = inspect.getmodule(pkgutil.resolve_name(self.estimator))
+        file = Path(getattr(module, "__file__", None) or "")
+        return [file] if file.suffix == ".py" and not self.estimator.startswith("sklearn.") else []
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         needs = () if set(self.features) == {"degree"} else self.needs

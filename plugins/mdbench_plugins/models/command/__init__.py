@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, JsonValue, ValidationInfo, model_validator
 
-from mdbench import Fitted, MdbenchError, SuitePath, Training
+from mdbench import Fitted, MdbenchError, Source, SuitePath, Training
 from mdbench_plugins.models.command.exchange import INPUT, OUTPUT, Exchange, Format
 from mdbench_plugins.models.command.kept import read_files, read_history
 from mdbench_plugins.models.wrapped import Wrapped
@@ -118,6 +118,9 @@ class Command(Wrapped):
     def files(self) -> Sequence[Path]:
         program = Path(self.run[0])
         return [*self._copies().values(), *([program] if program.is_absolute() else [])]
+
+    def data_files(self) -> Sequence[Path | Source]:
+        return [file for file in super().data_files() if file != Path(self.run[0])]
 
     def fit(self, train: Training) -> Fitted:
         from mdbench_plugins.models.command.process import failure, run_program

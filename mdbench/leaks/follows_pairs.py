@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask
-from mdbench.runner.follows_pairs.measures import Measure, as_neighbours, count_classes, measures_of
-from mdbench.runner.follows_pairs.repeats import Cells
-from mdbench.runner.follows_pairs.residuals import (
+from mdbench.leaks.measures import Measure, as_neighbours, count_classes, measures_of
+from mdbench.leaks.repeats import Cells
+from mdbench.leaks.residuals import (
     is_best_match_average,
     residual_correlation,
     row_correlation,

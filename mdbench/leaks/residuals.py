@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from mdbench.core.arrays import Floats, Mask
-from mdbench.runner.follows_pairs.measures import Measure
+from mdbench.leaks.measures import Measure
 
 _MOST_PATTERNS = 16
 _HALVINGS = 4

@@ -6,8 +6,8 @@ from mdbench.core.arrays import Array, Floats, Mask
 from mdbench.core.dataset import Side
 from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Recipe
-from mdbench.errors import InputError
-from mdbench.runner.follows_pairs import follows_pairs
+from mdbench.errors import Leak
+from mdbench.leaks.follows_pairs import follows_pairs
 
 
 def derived_side(recipe: Recipe, available: Mapping[str, Side]) -> tuple[str, ...]:
@@ -27,7 +27,7 @@ def refuse_leaking_parts(
     side: Mapping[str, Array],
     derived: Mapping[str, Array],
 ) -> None:
-    """Raise `InputError` if one of `fixed` follows `known`. `side` is the recipe's side data."""
+    """Raise `Leak` if one of `fixed` follows `known`. `side` is the recipe's side data."""
     for axis, profiles in zip(AXES, (known, known.T), strict=True):
         of_partners = [part.values for (own, _), part in fixed.items() if own != axis]
         of_partners = of_partners or list(squares(side, profiles.shape[1]).values())
@@ -39,7 +39,7 @@ def refuse_leaking_parts(
             )
             if cause:
                 files = "".join(f" ({file})" for file in ingredient.similarity.files())
-                raise InputError(
+                raise Leak(
                     f"The {axis} similarity '{ingredient.label}'{files} would leak held-out "
                     f"pairs: {cause}. Supply only what owes nothing to the associations or, to "
                     "reproduce a paper, use a recipe with `all-pairs: true`."

@@ -1,0 +1,5 @@
+suites:
+  export:
+    datasets: [{name: file, path: pairs.csv}]
+    models: [degree]
+    protocols: [{name: kfold, folds: 2}]
