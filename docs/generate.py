@@ -46,7 +46,7 @@ def _reference(registry: Registry) -> Iterator[str]:
         Fitted,
     ):
         yield f"### `{base.__name__}`\n\n{summary_of(base)}\n"
-        yield _table(["member", "meaning"], list(_members(base)))
+        yield _table(["member", "meaning"], [row for row in _members(base) if _is_for_authors(row)])
     for kind, (_, plural) in OFFERED.items():
         yield f"## Built-in {plural}\n"
         for name, component in registry.classes(kind).items():
@@ -71,6 +71,10 @@ def _members(base: type) -> Iterator[list[str]]:
     for name, default, meaning in re.findall(attribute, inspect.getsource(base), re.MULTILINE):
         if name != "kind":
             yield [f"`{name} = {default}`" if default else f"`{name}`", meaning]
+
+
+def _is_for_authors(row: list[str]) -> bool:
+    return not row[1].startswith("For the host")
 
 
 def _parameter(name: str, field: FieldInfo) -> list[str]:

@@ -22,10 +22,10 @@ from mdbench import (
 )
 from mdbench.core.ranking import rank_pairs
 from mdbench.core.training import Context
+from mdbench.host.thresholds import Caller
 from mdbench.results.comparisons import Contest, paired_tests
 from mdbench.results.readings import over_seeds, reading_of
 from mdbench.results.uncertainty import LEVEL, Estimate
-from mdbench.runner.thresholds import Caller
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import AveragePrecision
 from mdbench_plugins.metrics.classification import Classification

@@ -17,10 +17,9 @@ from mdbench.core.training import Context
 from mdbench.host.registry import Registry
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.packed_record import pack_record
-from mdbench.runner.record import Record
+from mdbench.runner.record import Record, packed
 from mdbench.runner.splits import packed_splits
-from mdbench.runner.store import Store, Stored
+from mdbench.runner.store import Store
 from mdbench.suite.components import Builder
 from oracles import models as literal_models
 from oracles import pmfmda as literal_pmfmda
@@ -202,7 +201,7 @@ def harness(datasets: Sequence[str]) -> Iterator[Row]:
         def ours(store: Store, fold: Fold = fold, scores: mdbench.Floats = scores) -> None:
             for split in packed_splits(protocol, fold.data, 0):
                 ranks = rank_pairs(scores, split.test(), split.candidates(), split.known(), 9999)
-                store.save(split.digest, Stored(pack_record(Record(ranks, 0))))
+                store.save(split.digest, packed(Record(ranks, 0), None))
                 for metric in metrics:
                     metric.measure(ranks)
 

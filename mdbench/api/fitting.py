@@ -14,10 +14,10 @@ from mdbench.core.recipe import Recipe
 from mdbench.core.settings import DeviceChoice, device_setting
 from mdbench.core.training import Training
 from mdbench.errors import InputError
-from mdbench.runner.fit import fit_one
-from mdbench.runner.isolation import guarding
+from mdbench.host.guard import guarding
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.view import view_of
+from mdbench.runner.scheduler import fit_one
+from mdbench.runner.views import view_of
 from mdbench.suite.components import Entry
 from mdbench.suite.contenders import build_model
 from mdbench.suite.read import SuiteSource, builder_for

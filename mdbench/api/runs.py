@@ -10,20 +10,19 @@ from typing import TYPE_CHECKING, Any
 
 from mdbench.api.analysis_files import analysis_files
 from mdbench.api.catalogue import warn_of_broken
+from mdbench.api.kept_fits import kept_files
 from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
 from mdbench.core.settings import DeviceChoice, Settings, device_setting
 from mdbench.errors import InputError, MdbenchError, contained
 from mdbench.host.fingerprint import HOST, file_digest, library_version, outside_code
+from mdbench.host.guard import guarding
 from mdbench.results.output import OutputFolder
+from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
-from mdbench.runner.fit import fit_all
-from mdbench.runner.isolation import guarding
-from mdbench.runner.kept import kept_files
-from mdbench.runner.ledger import Ledger
 from mdbench.runner.manifest import make_manifest
 from mdbench.runner.plan import Plan, make_plan
-from mdbench.runner.record import Cell
+from mdbench.runner.scheduler import Scheduler
 from mdbench.runner.store import Store
 from mdbench.suite.read import Suite, SuiteSource, read_suite
 
@@ -70,21 +69,21 @@ def run(
     with guarding(settings) as guard:
         plan = make_plan(declared, guard, Devices(settings))
         manifest = make_manifest(plan)
-        ledger = fit_all([each.all_tasks for each in plan.pairings], plan.datasets, settings)
-        cells = plan.cells(ledger)
+        fits = Scheduler(plan.cells, settings)
+        reused, cells, store = fits.run(plan.datasets), fits.cells(), fits.store
         pages, failures = _analyses(declared, guard) if folder else ({}, {})
         manifest["analyses"] = [label for label in declared.analyses if label not in failures]
-        results = _measured(plan, cells, manifest, guard, None if refit or debug else ledger.store)
-    results = replace(results, fits=ledger.reuse())
+        results = _measured(plan, cells, manifest, guard, None if refit or debug else store)
+    results = replace(results, fits=reused)
     if folder:
         traces = {cell.title: cell.trace for cell in cells if cell.listed}
         traces |= {f"analysis {label}": error.trace for label, error in failures.items()}
-        files = _with_reports(results, ledger.store, refit) | _log(traces)
+        files = _with_reports(results, store, refit) | _log(traces)
         with folder.locked():
             if not folder.holds("results.csv", files["results.csv"]):
                 folder.write({}, owner="check")  # Its verdicts were of other figures.
             folder.write(files)
-            folder.write_lazily(partial(kept_files, plan, ledger), owner="scores")
+            folder.write_lazily(partial(kept_files, plan, fits), owner="scores")
             folder.write(pages, owner="analyses")
         _raise_failures(failures, f" The rest of the run is in {out}.")
     return results
@@ -108,17 +107,16 @@ def dry_run(
     with guarding(settings) as guard:
         plan = make_plan(declared, guard, Devices(settings))
         _raise_failures(_analyses(declared, guard, only_check=True)[1])
-    ledger = Ledger([each.all_tasks for each in plan.pairings], settings)
-    to_fit = {job[0].fit_key for job in ledger.missing()}
-    rows = []
-    for pairing in plan.pairings:
-        cell, fits = pairing.cell, {task.fit_key for task in pairing.all_tasks}
+    scheduler = Scheduler(plan.cells, settings)
+    to_fit, rows = {tasks[0].fit_key for tasks in scheduler.missing}, []
+    for cell in plan.cells:
+        fits = {task.fit_key for task in cell.all_tasks}
         stored = sum(
-            all(each.tasks[split].key in ledger.done for each in pairing.by_seed)
-            for split in pairing.tasks
+            all(each.tasks[split].key in scheduler.done for each in cell.by_seed)
+            for split in cell.tasks
         )
         labels = cell.dataset, cell.similarity, cell.model, cell.protocol
-        counts = len(pairing.tasks), stored, len(fits & to_fit)
+        counts = len(cell.tasks), stored, len(fits & to_fit)
         if cell.listed or fits & to_fit:
             rows.append((*labels, *counts, cell.status, cell.reason or cell.note))
         to_fit -= fits

@@ -14,8 +14,8 @@ from mdbench.exchange.index import Index
 from mdbench.exchange.old_scores import refuse_to_strand
 from mdbench.exchange.split_folder import SplitFolder
 from mdbench.exchange.writing import exported
+from mdbench.host.guard import guarding
 from mdbench.results.output import OutputFolder
-from mdbench.runner.isolation import guarding
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.splits import packed_splits
 from mdbench.suite.read import SuiteSource, read_suite

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mdbench.errors import InputError
+from mdbench.runner.pruning import KINDS, contents, remove
 from mdbench.runner.store import Store
-from mdbench.runner.upkeep import KINDS, contents, remove
 
 if TYPE_CHECKING:
     import pandas as pd

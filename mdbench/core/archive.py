@@ -14,33 +14,38 @@ from mdbench.core.arrays import Array
 from mdbench.core.atomic import note_use, write_atomically
 
 MAX_BYTES = 8_000_000_000
-_COUNT_OF_MEMBERS = -12
-"""Where a zip file with no comment has it, from the end."""
+_COUNT_OF_MEMBERS = slice(-12, -10)
+"""Where a zip file with no comment has it."""
 
 
-def pack(arrays: Mapping[str, Array]) -> bytes:
+def pack(arrays: Mapping[str, Array], compress: bool = False) -> bytes:
     buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
+    (np.savez_compressed if compress else np.savez)(buffer, allow_pickle=False, **arrays)
     return buffer.getvalue()
 
 
-def unpack(path: Path) -> dict[str, Array] | None:
-    """The arrays, or None if the file is absent, damaged or too big."""
+def read_whole(path: Path) -> bytes | None:
+    """The content of an archive, or None if it is absent, damaged or too big."""
     try:
-        with path.open("rb") as file, zipfile.ZipFile(file) as archive:
+        content = path.read_bytes() if path.stat().st_size <= MAX_BYTES else b""
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
             listed = archive.infolist()
             # A damaged directory can hide members from zipfile, which does not compare its list
             # with the count that the file ends with.
-            file.seek(_COUNT_OF_MEMBERS, io.SEEK_END)
-            if int.from_bytes(file.read(2), "little") != min(len(listed), 0xFFFF):
-                return None
-            if sum(each.file_size for each in listed) > MAX_BYTES:
-                return None
-            # Reading a member whole checks its CRC before any of it is trusted.
-            members = {each.filename: io.BytesIO(archive.read(each)) for each in listed}
-        return {name.removesuffix(".npy"): np.load(member) for name, member in members.items()}
+            count = int.from_bytes(content[_COUNT_OF_MEMBERS], "little")
+            is_listed = count == min(len(listed), 0xFFFF)
+            fits = sum(each.file_size for each in listed) <= MAX_BYTES
+            return content if is_listed and fits and archive.testzip() is None else None
     except Exception:  # Each decompressor that a damaged file may name has errors of its own.
         return None
+
+
+def unpack(path: Path) -> dict[str, Array] | None:
+    """The arrays, or None if the file is absent, damaged or too big, or holds pickles."""
+    with contextlib.suppress(ValueError, EOFError):
+        if content := read_whole(path):
+            return dict(np.load(io.BytesIO(content)))
+    return None
 
 
 def cached(path: Path, make: Callable[[], dict[str, Array]], afresh: bool) -> dict[str, Array]:

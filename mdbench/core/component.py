@@ -109,7 +109,7 @@ class Consumer(Component):
     """Side data that it uses where a dataset has it."""
 
     entity_order: SkipJsonSchema[EntityOrder | None] = Field(None, exclude=True, repr=False)
-    """Its entry's `order`, under a name that no component's own parameter is likely to have."""
+    """For the host: its entry's `order`, under a name that its own parameters will not have."""
 
     def parameters(self) -> dict[str, Any]:
         order = {"order": self.entity_order} if self.entity_order else {}

@@ -38,7 +38,7 @@ class Model(Consumer):
     label: str | None = Field(None, exclude=True, repr=False)
     """What results call it. The default is its name."""
     reuse_fits: SkipJsonSchema[bool] = Field(False, exclude=True, repr=False)
-    """Its entry's `reuse`, under a name that no model's own parameter is likely to have."""
+    """For the host: its entry's `reuse`, under a name that its own parameters will not have."""
 
     @property
     def default_label(self) -> str:

@@ -123,25 +123,25 @@ class _OnDemand(Similarities):
     def __init__(self, train: Training, axis: Axis, fusion: Fusion, fixed: FixedParts) -> None:
         self._train, self._axis, self._fusion = train, axis, fusion
         self._parts = {label: part for (side, label), part in fixed.items() if side == axis}
-        self._fused = {}
+        self.fused = {}
 
     @property
     def integrated(self) -> Floats:
-        if "integrated" not in self._fused:
-            self._fused["integrated"] = read_only(self._fusion.fuse(self._part).values)
+        if "integrated" not in self.fused:
+            self.fused["integrated"] = read_only(self._fusion.fuse(self._part).values)
             first = self._fusion.parts[0]
             if self._fusion.fusion == "fill" and isinstance(first, Ingredient):
-                self._fused["primary"] = self._part(first).values  # It came with the fusion.
-        return self._fused["integrated"]
+                self.fused["primary"] = self._part(first).values  # It came with the fusion.
+        return self.fused["integrated"]
 
     @property
     def primary(self) -> Floats:
         if self._fusion.fusion != "fill":
             return self.integrated
-        if "primary" not in self._fused:
+        if "primary" not in self.fused:
             unfilled = Fusion(self._fusion.parts[:1])
-            self._fused["primary"] = read_only(unfilled.fuse(self._part).values)
-        return self._fused["primary"]
+            self.fused["primary"] = read_only(unfilled.fuse(self._part).values)
+        return self.fused["primary"]
 
     @property
     def parts(self) -> dict[str, Part]:

@@ -30,7 +30,7 @@ _Value = TypeVar("_Value")
 class Similarities(ABC):
     """One side's similarities under the recipe, each computed when first asked for."""
 
-    _fused: dict[str, Floats]
+    fused: dict[str, Floats]
     """Those of `integrated` and `primary` that are at hand, by name."""
 
     @property
@@ -92,10 +92,33 @@ class Training:
     _given: Given | None = None
     _similarities: dict[Axis, Similarities] = field(default_factory=dict)
     cuts_made: set[Cut] = field(default_factory=set)
-    """What `validation` has held out so far, so that a report can say if it was not `cut`."""
+    """For the host: what `validation` has held out, so that a report can say if not `cut`."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "known", read_only(self.known))
+
+    @classmethod
+    def build(
+        cls,
+        context: Context,
+        known: Mask,
+        seed: int,
+        literature: Literature,
+        queries: Mask | None = None,
+        validation: Given | None = None,
+        similarities: dict[Axis, Similarities] | None = None,
+    ) -> Training:
+        """For the host. Views of the same pairs may share one dict of `similarities`."""
+        shared = {} if similarities is None else similarities
+        return cls(context, known, seed, queries, literature, validation, shared)
+
+    def with_pairs(self, known: Mask, seed: int) -> Training:
+        """For the host: the view with more training pairs, which are then no longer queries."""
+        return Training.build(self._context, known, seed, self._literature, self.queries & ~known)
+
+    def computed_similarities(self) -> dict[Axis, Similarities]:
+        """For the host: those of the sides that something has asked for."""
+        return self._similarities
 
     @property
     def mirnas(self) -> tuple[str, ...]:
@@ -196,7 +219,7 @@ class Training:
         return self._context.recipe is not None
 
     def rebuilt(self) -> list[Consumer]:
-        """The recipe's similarities that are computed again for each view."""
+        """For the host: the recipe's similarities that are computed again for each view."""
         context = self._context
         return context.recipe.rebuilt(context.fixed) if context.recipe else []
 
@@ -265,7 +288,7 @@ class Training:
         return made if folds else made[0]
 
     def shown_to(self, consumer: Consumer) -> Training:
-        """This view as `consumer` may see it. Computed similarities stay shared."""
+        """For the host: this view as `consumer` may see it. Computed similarities stay shared."""
         needs, wants = consumer.inputs()
         context, declared = self._context, {*needs, *wants}
         if "similarities" in declared:

@@ -15,7 +15,7 @@ from mdbench.core.validation import Cut
 from mdbench.errors import MdbenchError
 from mdbench.host.clean_process import apart, are_fits_apart
 from mdbench.host.fingerprint import outside_code
-from mdbench.host.worker import restart_clock
+from mdbench.host.sandbox_process import restart_clock
 
 
 def fit_model(model: Model, train: Training, state: State | None = None) -> Fitted:

@@ -23,7 +23,7 @@ from mdbench.errors import MdbenchError, contained
 from mdbench.host.fingerprint import is_built_in_package
 from mdbench.host.processes import ending, kill_group
 from mdbench.host.sandbox import Sandbox
-from mdbench.host.worker import restart_clock
+from mdbench.host.sandbox_process import restart_clock
 
 _Result = TypeVar("_Result")
 _WORKER_THREADS = 2

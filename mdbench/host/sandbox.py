@@ -19,7 +19,7 @@ import cloudpickle
 from mdbench.errors import MdbenchError
 from mdbench.host import plugin_files
 from mdbench.host.processes import ending, kill_tree, own_session
-from mdbench.host.worker import restart_clock
+from mdbench.host.sandbox_process import restart_clock
 
 _Result = TypeVar("_Result")
 
@@ -36,7 +36,7 @@ _FIXED = _ONE_THREAD | {
 # glibc otherwise hands each freed matrix back to the system, and faults the next one in again.
 _ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 # -B: bytecode is dated to the second, so it could hide a quick edit of a plugin.
-_COMMAND = ["-B", "-P", "-u", "-c", "from mdbench.host.worker import serve; serve()"]
+_COMMAND = ["-B", "-P", "-u", "-c", "from mdbench.host.sandbox_process import serve; serve()"]
 POLL_SECONDS = 0.25
 _KEPT_CHARACTERS = 1_000_000
 

@@ -3,21 +3,10 @@
 from collections.abc import Mapping
 
 from mdbench.core.arrays import Array, Floats, Mask
-from mdbench.core.dataset import Side
 from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Recipe
 from mdbench.errors import Leak
 from mdbench.leaks.follows_pairs import follows_pairs
-
-
-def derived_side(recipe: Recipe, available: Mapping[str, Side]) -> tuple[str, ...]:
-    """Side data that derives from associations, if `recipe` might hold a copy of it.
-
-    A matrix made from an older, smaller database cannot be told by the pairs, but can by this.
-    """
-    if recipe.leaks or not any(each.similarity.is_supplied() for each in recipe.ingredients()):
-        return ()
-    return tuple(name for name, side in sorted(available.items()) if not side.independent)
 
 
 def refuse_leaking_parts(

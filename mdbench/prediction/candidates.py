@@ -16,6 +16,7 @@ from mdbench.core.parts import Axis
 from mdbench.core.recipe import Recipe
 from mdbench.core.settings import DeviceChoice, device_setting
 from mdbench.errors import InputError, Skip, suggest
+from mdbench.host.guard import guarding
 from mdbench.host.registry import Registry
 from mdbench.prediction.assembly import assemble
 from mdbench.prediction.fitting import Fitter
@@ -25,10 +26,9 @@ from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
 from mdbench.prediction.ranking import Ranking
 from mdbench.prediction.result import Prediction, writer_for
-from mdbench.runner.fit import unusable
-from mdbench.runner.isolation import guarding
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.view import grant
+from mdbench.runner.scheduler import unusable
+from mdbench.runner.task import make_setup
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import build_model
 from mdbench.suite.read import FLOOR, SuiteSource, builder_for
@@ -208,7 +208,7 @@ def _check_models(
 ) -> None:
     for model in models.values():
         try:
-            grant(loaded, [model], recipe)
+            make_setup("", loaded, model, recipe)
         except Skip as reason:
             raise unusable(model, reason) from None
     for axis, index in queries:

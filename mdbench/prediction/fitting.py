@@ -16,9 +16,9 @@ from mdbench.host.calling import fit_model
 from mdbench.prediction.back_test import FLOORS, BackTest, Scores
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.ranking import Ranking
-from mdbench.runner.fit import fit_one
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.view import view_of
+from mdbench.runner.scheduler import fit_one
+from mdbench.runner.views import view_of
 from mdbench.suite.components import Builder
 
 

@@ -12,7 +12,7 @@ from mdbench.report.marks import Row
 from mdbench.report.paths import comparison_stem
 from mdbench.results.results import Results
 from mdbench.results.settings import floors_of
-from mdbench.runner.history import CHOSEN
+from mdbench.runner.record import CHOSEN
 
 _MOST_PICKED = 8
 _BEST_PICKED = 3

@@ -15,7 +15,8 @@ from mdbench.results.breakdowns import Breakdowns, Columns
 from mdbench.results.fits import Fits
 from mdbench.results.readings import Reading, figures_of, over_seeds, reading_of
 from mdbench.results.uncertainty import Estimate
-from mdbench.runner.record import Cell, Record, Status
+from mdbench.runner.cell import Cell, Status
+from mdbench.runner.record import Record
 
 POOLED = "pooled"
 PAIRS_AT_ONCE = 25_000

@@ -8,10 +8,10 @@ from typing import Any
 from mdbench.core.arrays import digest
 from mdbench.host.fingerprint import HOST, file_digest
 from mdbench.results.results import Results
-from mdbench.runner.record import Cell
+from mdbench.runner.cell import Cell
 from mdbench.runner.store import Store
 
-_IN_RECORDS_KEY = ("records", "without_twins", "other_seeds")
+_IN_RECORDS_KEY = ("tasks", "tasks_without_twins", "records", "without_twins", "other_seeds")
 
 
 def remembered(

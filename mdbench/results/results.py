@@ -13,7 +13,7 @@ from mdbench.core.text import csv_bytes
 from mdbench.errors import InputError
 from mdbench.results.columns import COLUMNS, PAIRING, from_columns
 from mdbench.results.migration import migrated
-from mdbench.runner.record import Reuse
+from mdbench.runner.scheduler import Reuse
 
 STORED = "results.json.gz"
 FORMAT = 4

@@ -16,7 +16,7 @@ from mdbench.results.measuring import Figures, Measured, Measurer
 from mdbench.results.results import Results
 from mdbench.results.settings import floors_of, supplied_recipes, whole_points
 from mdbench.results.uncertainty import Estimate, Inference
-from mdbench.runner.record import Cell
+from mdbench.runner.cell import Cell
 from mdbench.suite.read import FLOOR
 
 MATCHED = "matched-auc"

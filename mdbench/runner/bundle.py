@@ -14,8 +14,8 @@ from mdbench.core.sources import files_in
 from mdbench.errors import InputError
 from mdbench.host import plugin_files
 from mdbench.host.fingerprint import Fingerprints, module_file
-from mdbench.runner import fitting
-from mdbench.runner.jobs import Done, Job, Setup
+from mdbench.runner import worker
+from mdbench.runner.task import Setup, Task
 
 Bundle = dict[Path, tuple[bytes, int]]
 """Each file's content and permissions, by its path on the machine that runs the suite."""
@@ -46,7 +46,7 @@ def unpack_files(bundle: Bundle, root: Path) -> None:
 
 
 def code_of(setup: Setup, fingerprints: Fingerprints) -> list[str]:
-    """The code that a worker must have for itself. Any other travels with the job."""
+    """The code that a worker must have for itself. Any other travels with the task."""
     kinds = (type(each) for each in nested(setup.components))
     return [
         fingerprints.built_in,
@@ -57,25 +57,22 @@ def code_of(setup: Setup, fingerprints: Fingerprints) -> list[str]:
 _fingerprints_here = Fingerprints()
 
 
-def do_with_copies(pickled: bytes, root: Path, has_gpu: bool) -> Done:
-    """Do a job with the copies under `root`, if this machine's code is the suite's."""
-    job: Job
-    job, code = pickle.loads(pickled)
-    setup, move = job[0].setup, partial(_relocated, root)
+def fit_with_copies(pickled: bytes, root: Path, has_gpu: bool) -> worker.Result:
+    """Fit with the copies under `root`, if this machine's code is the suite's."""
+    tasks: list[Task]
+    tasks, code = pickle.loads(pickled)
+    setup, move = tasks[0].setup, partial(_relocated, root)
     if code != code_of(setup, _fingerprints_here):
         raise InputError(
             f"A cluster worker would run {setup.model.name} with other code or library "
             "versions than this machine has. Install the same packages on both."
         )
-    access = setup.access
-    if recipe := access.recipe:
-        recipe = replace(
-            recipe, mirna=recipe.mirna.changing(move), disease=recipe.disease.changing(move)
-        )
-    setup = replace(setup, model=move(setup.model), access=replace(access, recipe=recipe))
-    if not has_gpu:
-        setup = replace(setup, device=replace(setup.device, name="cpu"))
-    return fitting.do([replace(task, setup=setup) for task in job])
+    if recipe := setup.recipe:
+        mirna, disease = recipe.mirna.changing(move), recipe.disease.changing(move)
+        recipe = replace(recipe, mirna=mirna, disease=disease)
+    device = setup.device if has_gpu else replace(setup.device, name="cpu")
+    setup = replace(setup, model=move(setup.model), recipe=recipe, device=device)
+    return worker.fit([replace(task, setup=setup) for task in tasks])
 
 
 def _relocated(root: Path, value: Any) -> Any:

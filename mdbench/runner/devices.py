@@ -48,13 +48,13 @@ class Device:
         has_gpus = machine.gpus and {gpu.model for gpu in machine.gpus} <= set(self.gpu_models)
         return machine.torch == self.torch and bool(has_gpus or not self.needs_gpu)
 
-    def variables(self, setting: str, gpus: Sequence[Gpu], seat: int) -> dict[str, str]:
-        """For the worker numbered `seat` on a machine with `gpus`, under `--device setting`."""
+    def variables(self, setting: str, gpus: Sequence[Gpu], number: int) -> dict[str, str]:
+        """For the worker of this `number` on a machine with `gpus`, under `--device setting`."""
         if setting == "cpu":
             return showing([])
         if not (gpus and self.gpu_models):
             return {}
-        own = seat % len(gpus)
+        own = number % len(gpus)
         if self.declared or setting != "auto":
             return showing([gpus[own]])
         # Its own comes first, so that "cuda" is spread and "cuda:1" still exists.

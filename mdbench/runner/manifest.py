@@ -21,7 +21,7 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn")
 
 
 def make_manifest(plan: Plan) -> dict[str, Any]:
-    paired = {pairing.cell.model for pairing in plan.pairings}
+    paired = {cell.model for cell in plan.cells}
     used = {
         label: each
         for label, each in plan.suite.models.items()
@@ -51,9 +51,7 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
             **{library: version(library) for library in _LIBRARIES},
         },
         "devices": {
-            pairing.cell.model: task.setup.device.kind
-            for pairing in plan.pairings
-            for task in pairing.all_tasks[:1]
+            cell.model: task.setup.device.kind for cell in plan.cells for task in cell.all_tasks[:1]
         },
         "data": {label: _data(loaded) for label, loaded in plan.datasets.items()},
         "common_papers": plan.common_papers,

@@ -1,51 +1,27 @@
-"""Every pairing of a suite, and the tasks that it comes to."""
+"""Every cell of a suite, and the tasks that it comes to."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
-from mdbench.core.arrays import derive_seed, digest
+from mdbench.core.arrays import derive_seed
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.dataset import Dataset
-from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
 from mdbench.core.recipe import Recipe
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, Skip, contained
-from mdbench.host.fingerprint import Fingerprints
+from mdbench.host.fingerprint import Fingerprints, outside_code
+from mdbench.host.thresholds import FREE
+from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
-from mdbench.runner.jobs import Setup, Task, make_setup
-from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.record import Cell, Record
 from mdbench.runner.splits import PackedSplit, packed_splits, share_with_common_paper
-from mdbench.runner.thresholds import FREE
+from mdbench.runner.task import Setup, Task, make_setup
 from mdbench.suite.read import Suite
 
 MAX_FITS = 500_000
-
-
-@dataclass(frozen=True)
-class Pairing:
-    """A cell that has no records yet, and the task behind each of its splits."""
-
-    cell: Cell
-    tasks: dict[str, Task] = field(default_factory=dict)
-    without_twins: dict[str, Task] = field(default_factory=dict)
-    other_seeds: Sequence["Pairing"] = ()
-
-    @property
-    def by_seed(self) -> list["Pairing"]:
-        return [self, *self.other_seeds]
-
-    @property
-    def all_tasks(self) -> list[Task]:
-        return [
-            task
-            for each in self.by_seed
-            for task in (*each.tasks.values(), *each.without_twins.values())
-        ]
 
 
 @dataclass(frozen=True)
@@ -53,86 +29,33 @@ class Plan:
     suite: Suite
     fingerprints: Fingerprints
     datasets: dict[str, LoadedDataset]
-    """By label. An earlier form, which exported splits may need, has a label of its own."""
-    pairings: list[Pairing]
+    """By label. Splits that bring names of their own have a dataset under another label."""
+    cells: list[Cell]
     common_papers: dict[str, dict[str, float]]
     """By dataset and protocol, the share of held-out pairs with a paper in common with training."""
 
     def disease_names(self) -> dict[tuple[str, str], Sequence[str]]:
-        """By dataset and protocol, since a protocol may split an earlier form of a dataset."""
+        """By dataset and protocol."""
         return {
-            (pairing.cell.dataset, pairing.cell.protocol): self.datasets[
-                task.setup.dataset
-            ].data.diseases
-            for pairing in self.pairings
-            for task in pairing.all_tasks[:1]
+            (cell.dataset, cell.protocol): self.datasets[task.setup.dataset].data.diseases
+            for cell in self.cells
+            for task in cell.all_tasks[:1]
         }
-
-    def cells(self, ledger: Ledger) -> list[Cell]:
-        """The cells with their records, once `ledger` has done the tasks of `pairings`."""
-        return [self._cell(index, ledger) for index in range(len(self.pairings))]
-
-    def _cell(self, index: int, ledger: Ledger) -> Cell:
-        pairing = self.pairings[index]
-        cell = pairing.cell
-        if error := ledger.error(index):
-            return cell.ended_by(error)
-        protocol = self.suite.protocols[cell.protocol]
-        first, *others = (
-            replace(
-                cell,
-                records=_Records(each.tasks, ledger, protocol),
-                without_twins=_Records(each.without_twins, ledger, protocol),
-            )
-            for each in pairing.by_seed
-        )
-        records_key = digest(
-            [ledger.done[task.key] for task in pairing.all_tasks],
-            [list(pairing.tasks), list(pairing.without_twins)],
-            [protocol.local, protocol.pair_level, protocol.forecasts],
-        )
-        return replace(first, other_seeds=others, records_key=records_key)
-
-
-class _Records(Mapping[str, Record]):
-    """Each is read when it is asked for, so that memory does not grow with the splits."""
-
-    def __init__(self, tasks: Mapping[str, Task], ledger: Ledger, protocol: Protocol) -> None:
-        self._tasks, self._ledger, self._protocol = tasks, ledger, protocol
-
-    def __getitem__(self, split: str) -> Record:
-        record, protocol = self._ledger.record(self._tasks[split]), self._protocol
-        ranks = replace(
-            record.ranks,
-            local=protocol.local,
-            pair_level=protocol.pair_level,
-            forecast=protocol.forecasts,
-        )
-        return replace(record, ranks=ranks)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._tasks)
-
-    def __len__(self) -> int:
-        return len(self._tasks)
 
 
 def make_plan(suite: Suite, guard: Guard = unguarded, devices: Devices | None = None) -> Plan:
     planner = _Planner(suite, guard, devices or Devices())
     per_split = len(suite.recipes) * len(suite.models) * suite.seeds
     planner.count(len(suite.datasets) * len(suite.protocols) * per_split)
-    pairings = [
-        pairing
-        for dataset, protocol in itertools.product(suite.datasets, suite.protocols)
-        for pairing in planner.pairings(dataset, protocol)
-    ]
-    return Plan(suite, planner.fingerprints, planner.datasets, pairings, planner.common_papers)
+    pairs = itertools.product(suite.datasets, suite.protocols)
+    cells = [cell for dataset, protocol in pairs for cell in planner.cells(dataset, protocol)]
+    return Plan(suite, planner.fingerprints, planner.datasets, cells, planner.common_papers)
 
 
-def _stopped(cell: Cell, error: BaseException) -> Pairing:
+def _stopped(cell: Cell, error: BaseException) -> Cell:
     if isinstance(error, InputError):
         raise error
-    return Pairing(cell.ended_by(contained(error)))
+    return cell.ended_by(contained(error))
 
 
 def _cut_of(protocol: Protocol, splits: Sequence[PackedSplit]) -> Cut:
@@ -185,7 +108,7 @@ class _Planner:
                 "(datasets x splits x recipes x models x seeds). Divide it into smaller suites."
             )
 
-    def pairings(self, dataset: str, protocol_label: str) -> Iterator[Pairing]:
+    def cells(self, dataset: str, protocol_label: str) -> Iterator[Cell]:
         suite, protocol = self.suite, self.suite.protocols[protocol_label]
         cells = [
             (self._cell(dataset, recipe, honest, model, protocol_label), recipe)
@@ -210,7 +133,7 @@ class _Planner:
             if cell.model in suite.optional and not has_papers:
                 continue
             try:
-                yield self._pairing(cell, form, recipe, splits)
+                yield self._with_tasks(cell, form, recipe, splits)
             except (Exception, SystemExit) as error:
                 yield _stopped(cell, error)
 
@@ -241,61 +164,54 @@ class _Planner:
             point=contender.point,
         )
 
-    def _pairing(self, cell: Cell, form: str, recipe: Recipe, splits: list[PackedSplit]) -> Pairing:
-        suite = self.suite
+    def _with_tasks(self, cell: Cell, form: str, recipe: Recipe, splits: list[PackedSplit]) -> Cell:
+        suite, loaded = self.suite, self.datasets[form]
         model, protocol = suite.models[cell.model].model, suite.protocols[cell.protocol]
         if protocol.new_disease and not model.new_disease:
             raise Skip(f"{model.name} cannot score a new disease")
         if protocol.new_mirna and not model.new_mirna:
             raise Skip(f"{model.name} cannot score a new miRNA")
-        setup = make_setup(
-            self.fingerprints,
-            self._devices,
-            form,
-            self.datasets[form],
-            model,
-            recipe,
-            suite.seed,
-            _cut_of(protocol, splits),
-            protocol.always_refit,
+        asked = {metric.threshold_rule for metric in suite.metrics.values()}
+        rules = sorted((rule for rule in asked if rule is not None and rule not in FREE), key=str)
+        setup = replace(
+            make_setup(form, loaded, model, recipe).keyed(loaded, self.fingerprints, self._devices),
+            seed=suite.seed,
+            cut=_cut_of(protocol, splits),
+            always_refit=protocol.always_refit,
             keep=suite.keep_scores or suite.keep_fits,
+            thresholds=() if splits[0].one_at_a_time else tuple(rules),
         )
-        if not splits[0].one_at_a_time:
-            setup = _with_thresholds(setup, suite.metrics.values())
         cell = replace(
             cell,
-            leaks=setup.access.recipe is not None and recipe.leaks,
-            note=setup.access.note,
-            file_order=setup.access.file_order,
-            supplied=setup.access.supplied,
+            ranking={
+                "local": protocol.local,
+                "pair_level": protocol.pair_level,
+                "forecast": protocol.forecasts,
+            },
+            leaks=setup.recipe is not None and recipe.leaks,
+            note=setup.note,
+            file_order=setup.file_order,
+            supplied=bool(setup.side and outside_code(loaded.dataset)),
             dropped=sum(split.dropped for split in splits),
             twins=sum(split.twins for split in splits),
         )
         # Scores that were made elsewhere have one seed, however often they are read.
         numbers = range(2, 2 if model.external else suite.seeds + 1)
-        others = [_with_tasks(cell, _reseeded(setup, n), splits, f" · seed {n}") for n in numbers]
-        return replace(_with_tasks(cell, setup, splits), other_seeds=others)
+        others = [_for_seed(cell, setup, splits, number) for number in numbers]
+        return replace(_for_seed(cell, setup, splits, 1), other_seeds=others)
 
 
-def _with_thresholds(setup: Setup, metrics: Iterable[Metric]) -> Setup:
-    asked = {metric.threshold_rule for metric in metrics}
-    rules = sorted((rule for rule in asked if rule is not None and rule not in FREE), key=str)
-    return replace(setup, key=digest(setup.key, rules), thresholds=tuple(rules)) if rules else setup
+def _for_seed(cell: Cell, setup: Setup, splits: list[PackedSplit], number: int) -> Cell:
+    suffix = f" · seed {number}" if number > 1 else ""
+    if number > 1:
+        setup = replace(setup, seed=derive_seed(setup.seed, "seeds", number))
 
-
-def _reseeded(setup: Setup, number: int) -> Setup:
-    seed = derive_seed(setup.seed, "seeds", number)
-    return replace(setup, key=digest(setup.key, seed), seed=seed)
-
-
-def _with_tasks(cell: Cell, setup: Setup, splits: list[PackedSplit], suffix: str = "") -> Pairing:
-    def tasks(some: list[PackedSplit]) -> dict[str, Task]:
+    def tasks(some: Iterable[PackedSplit]) -> dict[str, Task]:
         return {
             each.name: Task(setup, each, f"{cell.title} · {each.name}{suffix}") for each in some
         }
 
-    if not any(split.without_twins for split in splits):
-        return Pairing(cell, tasks(splits))
-    cleared = [split.without_twins or split for split in splits]
-    rankable = [each for each in cleared if len(each.test_cells) and each.candidate_bits.any()]
-    return Pairing(cell, tasks(splits), tasks(rankable))
+    has_twins = any(split.without_twins for split in splits)
+    cleared = [split.without_twins or split for split in splits if has_twins]
+    rankable = (each for each in cleared if each.is_tested and each.candidate_bits.any())
+    return replace(cell, tasks=tasks(splits), tasks_without_twins=tasks(rankable))

@@ -1,19 +1,35 @@
-"""The outcome of one model on one split, and of one pairing."""
+"""What one fit leaves: where it ranked the held-out pairs, and how it went."""
 
+import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
+
+from mdbench.core.archive import json_array, json_of, pack, under
+from mdbench.core.arrays import Array
+from mdbench.core.calls import Calls
+from mdbench.core.fitted import Fitted
 from mdbench.core.model import Way
-from mdbench.core.ranks import Ranks
-from mdbench.errors import MdbenchError, Skip
-from mdbench.runner.history import History
+from mdbench.core.ranks import Counts, Ranks
 
-Status = Literal["ok", "skipped", "failed"]
+MAX_STEPS = 60
+CHOSEN = "chosen"
+Row = Mapping[str, float]
+History = Sequence[tuple[int, Row]]
+"""Rows, each with its place in the whole history."""
+
+_COLUMNS = ("mirna", "disease", "mirna_degree", "disease_degree")
+_LISTS = ("overall", "in_disease", "in_mirna", "warm", "matched")
+_OF_RANKS = ("known_pairs", "training_density", "negative_ratio", "pooled", "calls")
+_OF_FIT = ("seconds", "way", "tuned", "validated_on", "history")
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
+    """The store keeps it as an npz file, which holds the whole `Fitted` too if that is wanted."""
+
     ranks: Ranks
     seconds: float
     way: Way = "refit"
@@ -24,77 +40,64 @@ class Record:
     history: History = ()
     """Some of the rows that the model logged while it trained."""
 
-
-@dataclass(frozen=True, eq=False)
-class Cell:
-    """One pairing of dataset, recipe, model and protocol, by label."""
-
-    dataset: str
-    similarity: str
-    model: str
-    protocol: str
-    status: Status = "ok"
-    reason: str = ""
-    records: Mapping[str, Record] = field(default_factory=dict)
-    """By split name, in the protocol's order. Leave-one-out has a record per block."""
-    records_key: str = ""
-    """A digest of its records under all seeds, with the names of their splits."""
-    dropped: int = 0
-    """Held-out pairs that the protocol left unscored, over all splits."""
-    twins: int = 0
-    """Held-out pairs that training has under another name, over all splits."""
-    without_twins: Mapping[str, Record] = field(default_factory=dict)
-    """Where a fixed split is scored whole, twins and all: `records` without them."""
-    other_seeds: Sequence["Cell"] = ()
-    """This pairing again, for each seed after the first."""
-    leaks: bool = False
-    honest_recipe: str = ""
-    """The recipe that differs from this one only in being built from the training pairs."""
-    listed: bool = True
-    """False for a cell that is run only to measure what leaks add."""
-    simulated: bool = False
-    development: bool = False
-    """The model's design or defaults were chosen on this dataset."""
-    external: bool = False
-    supplied: bool = False
-    """It was given side data that is independent of the pairs only on a plugin author's word."""
-    file_order: bool = False
-    """The model saw the entities in the dataset's own order, which can betray held-out pairs."""
-    grid: str = ""
-    """The label of the grid of which this model is one point."""
-    point: Mapping[str, Any] = field(default_factory=dict)
-    note: str = ""
-    """What a reader should know, such as that the recipe fell back on kernels."""
-    trace: str = ""
-    """The whole traceback, if it failed."""
-
-    @property
-    def title(self) -> str:
-        return " · ".join((self.model, self.dataset, self.protocol, self.similarity))
-
-    @property
-    def by_seed(self) -> list["Cell"]:
-        return [self, *self.other_seeds]
-
-    def ended_by(self, error: MdbenchError) -> "Cell":
-        status: Status = "skipped" if isinstance(error, Skip) else "failed"
-        return replace(self, status=status, reason=str(error), trace=error.trace)
+    def arrays(self) -> dict[str, Array]:
+        ranks = self.ranks
+        about = {
+            "fit": {name: getattr(self, name) for name in _OF_FIT},
+            "ranks": {name: getattr(ranks, name) for name in _OF_RANKS},
+        }
+        columns = [getattr(ranks, name) for name in _COLUMNS]
+        columns += [column for name in _LISTS for column in getattr(ranks, name)]
+        counts = np.array(columns, dtype=np.uint32)
+        sums = {name: getattr(ranks, name) for name in ("rivals", "matched_rivals")}
+        return {"about": json_array(about), "counts": counts, "score": ranks.score, **sums}
 
 
-@dataclass(frozen=True)
-class Reuse:
-    """How much of a run came from the store."""
+def packed(record: Record | None, fitted: Fitted | None) -> bytes:
+    """A fit with no test has no record. Whole scores hardly compress, so they are not tried."""
+    arrays = record.arrays() if record else {}
+    if fitted:
+        arrays |= {f"fitted/{name}": each for name, each in fitted.arrays().items()}
+    return pack(arrays, compress=not fitted)
 
-    computed: int = 0
-    reused: int = 0
-    on_trust: int = 0
-    """How many of the reused fits ran outside code, and were reused because the user said so."""
 
-    def __str__(self) -> str:
-        total = f"Fits: {self.computed:,} computed, {self.reused:,} reused."
-        if not self.on_trust:
-            return total
-        return (
-            f"{total} {self.on_trust:,} of those ran outside code, and were reused on your word "
-            "that nothing it reads has changed."
-        )
+def record_in(content: bytes) -> Record:
+    arrays = np.load(io.BytesIO(content))
+    about, columns = json_of(arrays["about"]), iter(arrays["counts"].astype(np.int64))
+    ranks = about["ranks"] | {name: arrays[name] for name in ("score", "rivals", "matched_rivals")}
+    ranks |= {name: next(columns) for name in _COLUMNS}
+    ranks |= {name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS}
+    ranks["calls"] = {
+        rule: each if isinstance(each, str) else Calls(*each)
+        for rule, each in ranks["calls"].items()
+    }
+    return Record(Ranks(**ranks), **about["fit"])
+
+
+def fitted_in(content: bytes) -> Fitted | None:
+    """None unless it was kept. Leave-one-out, which has a fit for each pair, keeps none."""
+    arrays = under("fitted/", np.load(io.BytesIO(content)))
+    return Fitted.from_arrays(arrays) if arrays else None
+
+
+def thinned(rows: Sequence[Row]) -> History:
+    """About `MAX_STEPS` of the rows, with the first, the last and those that are `CHOSEN`."""
+    # Each kind of row has a share, so that a figure that is logged seldom is not stepped over.
+    kinds: dict[tuple[frozenset[str], bool], list[int]] = {}
+    for place, row in enumerate(rows):
+        kinds.setdefault((frozenset(row), bool(row.get(CHOSEN))), []).append(place)
+    chosen = [places for (names, _), places in kinds.items() if CHOSEN in names]
+    rarest_first = sorted(kinds.values(), key=len)
+    kept = {0, len(rows) - 1} if rows else set()
+    room = MAX_STEPS
+    for number, places in enumerate(rarest_first):
+        share = room // (len(rarest_first) - number)
+        spaced = _spaced(places, room if places in chosen else share)
+        kept.update(spaced)
+        room -= len(spaced)
+    return [(place, rows[place]) for place in sorted(kept)]
+
+
+def _spaced(places: Sequence[int], most: int) -> list[int]:
+    picks = np.linspace(0, len(places) - 1, min(most, len(places)))
+    return [places[round(pick)] for pick in picks]

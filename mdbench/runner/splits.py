@@ -12,6 +12,7 @@ from mdbench.core.dataset import Data
 from mdbench.core.literature import Papers
 from mdbench.core.protocol import Protocol, Split
 from mdbench.core.twins import without_twins
+from mdbench.core.validation import Cut
 from mdbench.errors import InputError, MdbenchError, Skip
 from mdbench.host.names import name_rules
 
@@ -48,6 +49,16 @@ class PackedSplit:
         flags = (self.one_at_a_time, float(self.negative_ratio))
         return digest(self.view_digest, self.test_cells, self.candidate_digest, flags)
 
+    @property
+    def is_tested(self) -> bool:
+        """False for the split of `predict` and `mdbench.fit`, which is all training."""
+        return bool(len(self.test_cells))
+
+    @property
+    def untested_cut(self) -> Cut:
+        """A fit that no test follows is a forecast, if it has the data's papers."""
+        return "pairs" if self.papers.training is None else "latest"
+
     def known(self) -> Mask:
         known = np.zeros(self.shape, dtype=bool)
         known.flat[self.train_cells] = True
@@ -75,6 +86,13 @@ def splits_of(protocol: Protocol, data: Data, suite_seed: int) -> list[Split]:
 
 def packed_splits(protocol: Protocol, data: Data, suite_seed: int) -> list[PackedSplit]:
     return [packed for _, packed in _within_limits(protocol, data, suite_seed)]
+
+
+def untested_split(data: Data, known: Mask, whole_papers: bool) -> PackedSplit:
+    """`whole_papers` says that no gap in a paper's table would tell of a pair not in `known`."""
+    papers = Papers(data.pmids if whole_papers and len(data.pmids) else None)
+    nothing = np.empty((0, 2), dtype=np.int64)
+    return _pack(Split("", np.argwhere(known), nothing, ~known, papers=papers), None)
 
 
 def share_with_common_paper(data: Data, splits: Sequence[PackedSplit]) -> float:

@@ -2,23 +2,14 @@
 
 import contextlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from mdbench.core.archive import bytes_array, cached, pack, under, unpack
+from mdbench.core.archive import bytes_array, cached, read_whole
 from mdbench.core.atomic import note_use, write_atomically
-from mdbench.core.fitted import Fitted
 from mdbench.core.sources import user_cache
 from mdbench.errors import MdbenchError
 from mdbench.host.fingerprint import Fingerprints
-
-
-@dataclass(frozen=True)
-class Stored:
-    record: bytes | None = field(repr=False)
-    """As `pack_record` made it. None for a fit that was not tested, such as that of `predict`."""
-    fitted: Fitted | None = field(default=None, repr=False)
 
 
 class Store:
@@ -35,25 +26,21 @@ class Store:
     def path(self, key: str) -> Path:
         return self.folder.joinpath(f"records-{self.version}", key[:2], f"{key}.npz")
 
-    def load(self, key: str) -> Stored | None:
+    def load(self, key: str) -> bytes | None:
         """None if it is absent or damaged."""
-        if not (arrays := unpack(path := self.path(key))):
-            return None
-        note_use(path)
-        fitted = under("fitted/", arrays)
-        return Stored(
-            arrays["record"].tobytes() if "record" in arrays else None,
-            Fitted.from_arrays(fitted) if fitted else None,
-        )
+        if content := read_whole(path := self.path(key)):
+            note_use(path)
+        return content
 
-    def save(self, key: str, stored: Stored) -> None:
-        arrays = {"record": bytes_array(stored.record)} if stored.record else {}
-        if stored.fitted:
-            arrays |= {f"fitted/{name}": each for name, each in stored.fitted.arrays().items()}
+    def save(self, key: str, content: bytes) -> Path:
         try:
-            write_atomically(self.path(key), pack(arrays))
+            write_atomically(path := self.path(key), content)
         except OSError as error:
-            raise self.failure(error) from error
+            raise MdbenchError(
+                f"{self.folder}: could not store a result ({error.strerror}). Finished work is "
+                "kept. Make room, or choose another --cache, and run again with --reuse."
+            ) from error
+        return path
 
     def discard(self, key: str) -> None:
         with contextlib.suppress(OSError):  # A store may be read-only.
@@ -66,9 +53,3 @@ class Store:
         path = self.folder / "derived" / f"{key}.npz"
         arrays = cached(path, lambda: {n: bytes_array(c) for n, c in make().items()}, afresh)
         return {name: content.tobytes() for name, content in arrays.items()}
-
-    def failure(self, error: OSError) -> MdbenchError:
-        return MdbenchError(
-            f"{self.folder}: could not store a result ({error.strerror}). Finished work is "
-            "kept. Make room, or choose another --cache, and run again."
-        )

@@ -14,7 +14,7 @@ from mdbench.core.training import Training
 from mdbench.errors import InputError, Leak, MdbenchError, Skip
 from mdbench.host.fingerprint import outside_code
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.view import grant
+from mdbench.runner.task import make_setup
 from mdbench.verification.consumers import ConsumerTrial
 from mdbench.verification.copies import leak_among
 from mdbench.verification.named_files import named_files
@@ -114,7 +114,7 @@ def _require_honest_inputs(trial: ConsumerTrial[Any], dataset: Dataset, recipe: 
     """A run would refuse side data that follows the pairs, so this does too."""
     if outside_code(dataset):
         try:
-            grant(LoadedDataset(dataset), [trial.component], recipe)
+            make_setup("", LoadedDataset(dataset), trial.component, recipe)
         except Leak as leak:
             raise MdbenchError(str(leak)) from None
         except Skip:
@@ -123,8 +123,8 @@ def _require_honest_inputs(trial: ConsumerTrial[Any], dataset: Dataset, recipe: 
 
 def _require_inputs_at_hand(trial: ConsumerTrial[Any], dataset: Dataset, recipe: Recipe) -> None:
     loaded = LoadedDataset(dataset)
-    access = grant(loaded, [trial.component], recipe)
-    sides = [loaded.available[name] for name in (*access.side, *access.recipe_side)]
+    setup = make_setup("", loaded, trial.component, recipe)
+    sides = [loaded.available[name] for name in (*setup.side, *setup.recipe_side)]
     try:
         require_at_hand([*dataset.files(), *(file for side in sides for file in side.files)])
     except Skip as lack:

@@ -17,9 +17,9 @@ from mdbench.core.similarity import Similarity
 from mdbench.core.training import Training
 from mdbench.errors import InputError, Skip
 from mdbench.host.calling import fit_model, start_model
-from mdbench.host.worker import restart_clock
+from mdbench.host.sandbox_process import restart_clock
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.view import view_of
+from mdbench.runner.views import view_of
 from mdbench.suite.read import builder_for
 from mdbench.suite.recipes import build_recipe
 from mdbench.verification.opened_files import noting_opened

@@ -90,7 +90,7 @@ def prepared(
     gpus = survey(setting, for_torch=False).gpus if placed.gpu_models else ()
     with facilities_for(builder, real, resolved) as facilities:
         for worker in facilities.workers:
-            worker.use(placed.variables(setting, gpus, seat=0))
+            worker.use(placed.variables(setting, gpus, number=0))
         yield component, replace(facilities, device=placed)
 
 

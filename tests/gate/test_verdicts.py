@@ -7,7 +7,7 @@ from mdbench import InputError
 from mdbench.report import verdicts as formats
 from mdbench.results.pins import pinned_file, read_pins, update_pins
 from mdbench.results.verdicts import Verdict, verdicts
-from mdbench.runner.record import Cell
+from mdbench.runner.cell import Cell
 from mdbench.suite.read import read_suite
 from mdbench.suite.schema import Expectation
 from tests.summary.cells import cell, summary

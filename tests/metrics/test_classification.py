@@ -10,11 +10,10 @@ import mdbench
 from mdbench.core.calls import calls_at
 from mdbench.core.order import Order
 from mdbench.core.training import Context, Training
+from mdbench.host.thresholds import Caller, Rehearsal
 from mdbench.results.influence import pull_sums
-from mdbench.runner.packed_record import pack_record
 from mdbench.runner.plan import make_plan
-from mdbench.runner.record import Record
-from mdbench.runner.thresholds import Caller, Rehearsal
+from mdbench.runner.record import Record, packed
 from mdbench.suite.read import read_suite
 from mdbench_plugins.metrics.classification import Classification, OptimisticClassification
 from mdbench_plugins.models.degree import Degree
@@ -176,13 +175,13 @@ def test_one_split_with_other_scores_than_probabilities_skips_them_all():
 def test_the_usual_threshold_refits_nothing_and_adds_little_to_a_record():
     def keys(*metrics):
         plan = make_plan(read_suite({"datasets": [SMALL], "models": [], "metrics": metrics}))
-        return [task.key for task in plan.pairings[0].all_tasks]
+        return [task.key for task in plan.cells[0].all_tasks]
 
     assert keys("auc") == keys("classification", "optimistic-classification") != keys(VALIDATED)
     calls = Caller([], Degree(), view(CASE.train), as_it_is(view(CASE.train))).calls(
         CASE.scores / 30, np.argwhere(CASE.test), CASE.candidates
     )
-    plain, larger = (pack_record(Record(CASE.ranks(calls=each), 0)) for each in ({}, calls))
+    plain, larger = (packed(Record(CASE.ranks(calls=each), 0), None) for each in ({}, calls))
     assert 0 < len(larger) - len(plain) < 1000
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from mdbench.core.ranking import rank_pairs
 from mdbench.results.summarize import summarize
-from mdbench.runner.record import Cell, Record
+from mdbench.runner.cell import Cell
+from mdbench.runner.record import Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
 from mdbench_plugins.metrics.matched_auc import MatchedAuc

@@ -9,6 +9,10 @@ import time
 import psutil
 import yaml
 
+from mdbench.runner.plan import make_plan
+from mdbench.runner.views import Views
+from mdbench.runner.worker import Worker
+from mdbench.suite.read import read_suite
 from tests.systems import WINDOWS
 
 SMALL = {"name": "simulated", "mirnas": 40, "diseases": 30, "associations": 240}
@@ -113,3 +117,10 @@ def alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def first_fit(suite):
+    """Make a suite's first fit in this process, and return its `Fitted` if that is kept."""
+    plan = make_plan(read_suite(suite))
+    task = plan.cells[0].all_tasks[0]
+    return Worker(Views.of(plan.datasets[task.setup.dataset], [task.setup])).fit([task])[1]

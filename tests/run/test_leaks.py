@@ -8,13 +8,10 @@ import pytest
 
 import mdbench
 from mdbench.host.registry import Registry
-from mdbench.runner.fitting import Bench
-from mdbench.runner.jobs import shipments
-from mdbench.runner.plan import make_plan
 from mdbench.suite.components import Builder
-from mdbench.suite.read import read_suite
 from mdbench_plugins.datasets.simulated import Simulated
 from tests.models.support import marks, quick
+from tests.run.support import first_fit
 
 TRAINING = 190
 REGISTRY = Registry()
@@ -85,9 +82,7 @@ def scores(moved, model, recipe):
         "protocols": [LastPairs()],
         "keep-scores": True,
     }
-    plan = make_plan(read_suite(suite))
-    job = plan.pairings[0].all_tasks
-    return Bench(*shipments([job], plan.datasets).values()).do(job).fitted.matrix
+    return first_fit(suite).matrix
 
 
 def leaks(model, recipe):

@@ -5,10 +5,9 @@ import pytest
 import yaml
 
 import mdbench
-from mdbench.runner.free_memory import free_memory, usable_cores
-from mdbench.runner.jobs import shipments
-from mdbench.runner.memory import affordable_workers, estimate
 from mdbench.runner.plan import make_plan
+from mdbench.runner.resources import affordable_workers, estimate, free_memory, usable_cores
+from mdbench.runner.views import Views
 from mdbench.suite.read import read_suite
 from tests.run.support import SMALL, mdbench_cli, write_suite
 from tests.systems import WINDOWS
@@ -57,11 +56,11 @@ def test_input_past_a_limit_is_refused(tmp_path, name):
 def test_scarce_memory_lowers_the_worker_count_or_refuses(tmp_path, monkeypatch):
     path = write_suite(tmp_path)
     plan = make_plan(read_suite(path))
-    jobs = [pairing.all_tasks for pairing in plan.pairings]
-    setups, (shipment,) = [job[0].setup for job in jobs], shipments(jobs, plan.datasets).values()
-    each = max(estimate(setup, shipment) for setup in setups) / 1e9
+    setups = [cell.all_tasks[0].setup for cell in plan.cells]
+    views = Views.of(plan.datasets[setups[0].dataset], setups)
+    each = max(estimate(setup, views) for setup in setups) / 1e9
     monkeypatch.setenv("MDBENCH_MEMORY_GB", str(2.5 * each))
-    assert [affordable_workers(setups, {"simulated": shipment}, n) for n in (1, 8)] == [1, 2]
+    assert [affordable_workers(setups, {"simulated": views}, n) for n in (1, 8)] == [1, 2]
     monkeypatch.setenv("MDBENCH_MEMORY_GB", str(each / 2))
     with pytest.raises(mdbench.InputError, match="needs about"):
         mdbench.run(path, cache=tmp_path)

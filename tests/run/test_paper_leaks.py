@@ -8,12 +8,9 @@ import pytest
 
 import mdbench
 from mdbench.core.literature import Mentions, visible_literature
-from mdbench.runner.fitting import Bench
-from mdbench.runner.jobs import shipments
-from mdbench.runner.plan import make_plan
-from mdbench.suite.read import read_suite
 from mdbench_plugins.datasets.simulated import Simulated
 from mdbench_plugins.protocols.papers import paper_split, reported_by
+from tests.run.support import first_fit
 from tests.run.test_leaks import MODELS
 
 FIRST = 31_415_000
@@ -85,9 +82,7 @@ class Spy(mdbench.Model):
 def scores(moved, model, protocol, recipe="leak-free"):
     world = World(mirnas=40, diseases=30, associations=240, moved=moved)
     suite = {"datasets": [world], "similarities": [recipe], "models": [model]}
-    plan = make_plan(read_suite(suite | {"protocols": [protocol], "keep-scores": True}))
-    job = plan.pairings[0].all_tasks[:1]
-    fitted = Bench(*shipments([job], plan.datasets).values()).do(job).fitted
+    fitted = first_fit(suite | {"protocols": [protocol], "keep-scores": True})
     return fitted and fitted.matrix
 
 

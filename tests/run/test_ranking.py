@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from mdbench.core.ranking import rank_pairs
 from mdbench.core.rivals import GROUPS, VIEWS
-from mdbench.runner.packed_record import pack_record, unpack_record
-from mdbench.runner.record import Record
+from mdbench.runner.record import Record, packed, record_in
 
 
 @given(st.integers(0, 2**32), st.integers(1, 9), st.integers(1, 9), st.integers(1, 12))
@@ -51,7 +50,7 @@ def test_a_large_matrix_shows_the_disease_that_floods_the_top_and_is_stored_exac
     scores[:, 7] += 3
     ranks = rank_pairs(scores + (role < 0.01), np.argwhere(role < 0.01), role > 0.05, role < 0, 1)
     assert ranks.rivals[VIEWS.index(("overall", "disease")), :5].sum(axis=0).argmax() == 7
-    restored = unpack_record(pack_record(Record(ranks, 0))).ranks
+    restored = record_in(packed(Record(ranks, 0), None)).ranks
     for name, value in vars(ranks).items():
         assert np.array_equal(getattr(restored, name), value)
 

@@ -252,7 +252,7 @@ def test_a_rerun_of_built_in_models_starts_no_process(tmp_path, monkeypatch):
     suite = write_suite(tmp_path)
     run(suite, tmp_path)
     monkeypatch.setattr(subprocess, "Popen", None)
-    assert run(suite, tmp_path)[1] == mdbench.runner.record.Reuse(computed=0, reused=6)
+    assert run(suite, tmp_path)[1] == mdbench.runner.scheduler.Reuse(computed=0, reused=6)
 
 
 def to_fit(suite, cache):
@@ -278,7 +278,7 @@ def test_the_key_has_the_kind_of_device(tmp_path, monkeypatch):
     "file",
     [
         "mdbench/core/training.py",
-        "mdbench/runner/fitting.py",
+        "mdbench/runner/worker.py",
         "mdbench/suite/tuning.py",
         "mdbench_plugins/numerics/kernels.py",
     ],

@@ -11,7 +11,6 @@ import mdbench
 from mdbench.api import runs
 from mdbench.cli.main import main
 from mdbench.results import measuring, summarize
-from mdbench.runner import shelf
 from tests.run.support import SMALL, records
 
 SUITE = {"datasets": [SMALL], "models": ["ncpmda"], "protocols": [{"name": "kfold", "folds": 3}]}
@@ -85,7 +84,6 @@ def test_a_run_outlives_the_pruning_of_all_its_fits(cache, tmp_path, monkeypatch
         return measured(*arguments)
 
     monkeypatch.setattr(runs, "_measured", after_pruning)
-    monkeypatch.setattr(shelf, "_BYTES_IN_MEMORY", 1)
     assert mdbench.run(suite, out=tmp_path / "pruned").table.equals(whole.table)
     one, other = (sorted(tmp_path.glob(f"{out}/scores/**/*.npy")) for out in ("whole", "pruned"))
     assert len(one) == 6 and [p.read_bytes() for p in one] == [p.read_bytes() for p in other]
@@ -125,7 +123,6 @@ def test_no_table_depends_on_how_many_splits_are_measured_at_once(cache, monkeyp
 
 @pytest.mark.real_data
 def test_a_record_is_small_and_memory_hardly_grows_with_the_splits(cache, monkeypatch):
-    monkeypatch.setattr(shelf, "_BYTES_IN_MEMORY", 1)
     monkeypatch.setattr(measuring, "PAIRS_AT_ONCE", 5000)
 
     def peak(repeats):

@@ -11,12 +11,8 @@ from sklearn.metrics import roc_auc_score
 import mdbench
 from mdbench.core.literature import Literature
 from mdbench.core.validation import Cutter
-from mdbench.runner.fitting import Bench
-from mdbench.runner.jobs import shipments
-from mdbench.runner.plan import make_plan
-from mdbench.suite.read import read_suite
 from mdbench_plugins.datasets.simulated import Simulated
-from tests.run.support import SMALL
+from tests.run.support import SMALL, first_fit
 
 SEEN = []
 
@@ -47,9 +43,7 @@ DATED = Dated(mirnas=40, diseases=30, associations=300)
 
 
 def view(protocol):
-    plan = make_plan(read_suite({"datasets": [DATED], "models": [Spy()], "protocols": [protocol]}))
-    job = plan.pairings[0].all_tasks[:1]
-    Bench(*shipments([job], plan.datasets).values()).do(job)
+    first_fit({"datasets": [DATED], "models": [Spy()], "protocols": [protocol]})
     return SEEN.pop()
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdbench
-from mdbench.runner.history import MAX_STEPS, thinned
+from mdbench.runner.record import MAX_STEPS, thinned
 from tests.run.support import SMALL
 from tests.summary.cells import cell, summary
 

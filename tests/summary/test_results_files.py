@@ -9,7 +9,7 @@ from mdbench import InputError, Results
 from mdbench.results import results as results_module
 from mdbench.results.columns import COLUMNS
 from mdbench.results.results import STORED
-from mdbench.runner.record import Cell
+from mdbench.runner.cell import Cell
 from tests.summary.cells import cell, summary
 
 ON_REQUEST = ("ablations", "seeds", "thresholds", "histories")

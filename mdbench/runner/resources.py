@@ -1,12 +1,20 @@
-"""The memory and cores that this run may take: the machine's, a container's or a batch job's."""
+"""How many workers a run can afford, within the limits of a machine, a container or a job."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+from mdbench.core.settings import number_from_environment
+from mdbench.errors import InputError
+from mdbench.runner.task import Setup
+from mdbench.runner.views import Views
+
+_GB = 1e9
+_INTERPRETER = 200_000_000
 
 
 class _Layout(NamedTuple):
@@ -25,6 +33,37 @@ _V1 = _Layout(
     ("total_active_file", "total_inactive_file"),
 )
 _V2 = _Layout("sys/fs/cgroup", "memory.max", "memory.current", ("active_file", "inactive_file"))
+
+
+def estimate(setup: Setup, views: Views) -> int:
+    """Roughly the most bytes that a worker holds during one of these fits."""
+    mirnas, diseases = views.data.shape
+    # The associations, their masks, and the sorted copies of the scores.
+    total = _INTERPRETER + 30 * mirnas * diseases
+    total += sum(values.nbytes for values in views.side.values())
+    if recipe := setup.recipe:
+        matrices_a_side = len(recipe.ingredients()) / 2 + 1
+        total += int(9 * matrices_a_side * (mirnas**2 + diseases**2))
+    return total + setup.model.memory(mirnas, diseases)
+
+
+def available_memory() -> float:
+    given = number_from_environment("MDBENCH_MEMORY_GB", example=16)
+    return free_memory() if given is None else given * _GB
+
+
+def affordable_workers(setups: Iterable[Setup], views: Mapping[str, Views], wanted: int) -> int:
+    """`wanted`, or fewer if that many would not fit. Refuses if not even one would."""
+    needs = {setup: estimate(setup, views[setup.dataset]) for setup in setups}
+    largest = max(needs, key=needs.__getitem__)
+    needed, available = needs[largest], available_memory()
+    if needed > available:
+        raise InputError(
+            f"{largest.model.name} on {largest.dataset} needs about {needed / _GB:.1f} "
+            f"GB of memory, and {available / _GB:.1f} GB is available. Use a smaller dataset or a "
+            "larger machine or job, or set MDBENCH_MEMORY_GB to what a run may use."
+        )
+    return int(min(wanted, available / needed))
 
 
 def free_memory(root: Path = Path("/")) -> int:

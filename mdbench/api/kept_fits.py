@@ -7,16 +7,17 @@ import numpy as np
 
 from mdbench.core.archive import pack
 from mdbench.core.text import csv_bytes, file_name
-from mdbench.runner.ledger import Ledger
 from mdbench.runner.plan import Plan
+from mdbench.runner.record import fitted_in
+from mdbench.runner.scheduler import Scheduler
 
 
-def kept_files(plan: Plan, ledger: Ledger) -> Iterator[tuple[str, bytes]]:
+def kept_files(plan: Plan, scheduler: Scheduler) -> Iterator[tuple[str, bytes]]:
     """Each file's path and content. They are made one by one, as together they may fill memory."""
-    for seed, pairing in (each for one in plan.pairings for each in enumerate(one.by_seed, 1)):
-        cell = pairing.cell
-        for split, task in pairing.tasks.items() if cell.listed else ():
-            if not (fitted := ledger.fitted(task)):
+    for seed, cell in (each for one in plan.cells for each in enumerate(one.by_seed, 1)):
+        for split, task in cell.tasks.items() if cell.listed else ():
+            is_kept = task.setup.keep and task.key in scheduler.done
+            if not (is_kept and (fitted := fitted_in(scheduler.content(task)))):
                 continue
             parts = cell.dataset, cell.similarity, cell.model, cell.protocol, split
             place = "/".join(map(file_name, parts))

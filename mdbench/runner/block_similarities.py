@@ -10,7 +10,7 @@ _MOST_BYTES = 200_000_000
 _Kind = tuple[Axis, str]
 
 
-class BlockMemory:
+class BlockSimilarities:
     """Two views of a block differ by two pairs, and so mostly by two rows and columns.
 
     Each matrix is therefore kept as the entries in which it differs from the first of its kind.
@@ -27,12 +27,12 @@ class BlockMemory:
         for (axis, name), changes in self._changes.get(number, {}).items():
             matrix = self._firsts[axis, name].copy()
             matrix.put(*changes)
-            view.similarities(axis)._fused[name] = read_only(matrix)
+            view.similarities(axis).fused[name] = read_only(matrix)
 
     def remember(self, number: int, view: Training) -> None:
         known = self._changes.setdefault(number, {})
-        for axis, similarities in view._similarities.items():
-            for name, matrix in similarities._fused.items():
+        for axis, similarities in view.computed_similarities().items():
+            for name, matrix in similarities.fused.items():
                 has_room = self._bytes + matrix.nbytes < _MOST_BYTES
                 # A copy in another layout would change the order of a product's sums.
                 if (axis, name) not in known and has_room and matrix.flags.c_contiguous:

@@ -1,0 +1,230 @@
+"""The one way to fit. Runs, `predict`, analyses and `mdbench.fit` all come through here."""
+
+import contextlib
+import tempfile
+import weakref
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from mdbench.core.arrays import Mask, digest
+from mdbench.core.fitted import Fitted
+from mdbench.core.model import Model
+from mdbench.core.recipe import Recipe
+from mdbench.core.settings import Settings
+from mdbench.errors import InputError, MdbenchError, Skip, contained
+from mdbench.host.fingerprint import Fingerprints
+from mdbench.runner.cell import Cell
+from mdbench.runner.devices import Devices
+from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.local import Outcomes, fit_here, fit_locally
+from mdbench.runner.record import Record, fitted_in, packed, record_in
+from mdbench.runner.splits import untested_split
+from mdbench.runner.store import Store
+from mdbench.runner.task import Task, by_fit, make_setup
+from mdbench.runner.views import Views
+from mdbench.runner.worker import Result
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """How much of a run came from the store."""
+
+    computed: int = 0
+    reused: int = 0
+    on_trust: int = 0
+    """How many of the reused fits ran outside code, and were reused because the user said so."""
+
+    def __str__(self) -> str:
+        total = f"Fits: {self.computed:,} computed, {self.reused:,} reused."
+        if not self.on_trust:
+            return total
+        return (
+            f"{total} {self.on_trust:,} of those ran outside code, and were reused on your word "
+            "that nothing it reads has changed."
+        )
+
+
+class Scheduler:
+    """Gets the tasks of some cells done: from the store where it may, and else by workers.
+
+    A built-in fit is reused on its key. Outside code can read what no key covers, so it is fitted
+    again unless the user says that it may be reused. A cell's tasks stand or fall together.
+    """
+
+    def __init__(self, cells: Sequence[Cell], settings: Settings) -> None:
+        self.store, self._cells, self._settings = Store(settings.cache), cells, settings
+        self.done: dict[str, bytes | Path] = {}
+        """Each finished task's file, by key. The run has its own, as the store may be pruned."""
+        self.errors: dict[Cell, MdbenchError] = {}
+        self._tasks = [task for cell in cells for task in cell.all_tasks]
+        self._cells_of: dict[str, list[Cell]] = defaultdict(list)
+        for cell in cells:
+            for task in cell.all_tasks:
+                self._cells_of[task.key].append(cell)
+        self._to_redo = {task.key for task in self._tasks if not self._may_reuse(task)}
+        for task in self._tasks:
+            is_new = task.key not in self._to_redo and task.key not in self.done
+            if is_new and (content := self.store.load(task.key)):
+                self._hold(task, content)
+        self.missing = by_fit(task for task in self._tasks if task.key not in self.done)
+        """The fits to make, each as the tasks that it serves."""
+
+    def run(self, datasets: Mapping[str, LoadedDataset]) -> Reuse:
+        reused = {task.fit_key: task.setup for task in self._tasks if task.key in self.done}
+        # If this run is interrupted, --reuse must then find its fits and no older ones.
+        for key in () if self._settings.debug else self._to_redo:
+            self.store.discard(key)
+        computed = 0
+        with contextlib.closing(self._fit_missing(datasets)) as outcomes:
+            for tasks, outcome in outcomes:
+                if isinstance(outcome, InputError):
+                    raise outcome
+                if isinstance(outcome, MdbenchError):
+                    failed = (cell for task in tasks for cell in self._cells_of[task.key])
+                    self.errors |= dict.fromkeys(failed, outcome)
+                else:
+                    self._keep(tasks, outcome)
+                    reused.pop(tasks[0].fit_key, None)
+                    computed += 1
+        return Reuse(computed, len(reused), sum(bool(setup.plugins) for setup in reused.values()))
+
+    def cells(self) -> list[Cell]:
+        """The cells with their records, or with why they have none."""
+        return [
+            cell.ended_by(self.errors[cell]) if cell in self.errors else self._with_records(cell)
+            for cell in self._cells
+        ]
+
+    def content(self, task: Task) -> bytes:
+        held = self.done[task.key]
+        return held.read_bytes() if isinstance(held, Path) else held
+
+    def _may_reuse(self, task: Task) -> bool:
+        if self._settings.refit:
+            return False
+        if not task.setup.plugins:
+            return True
+        # Under --debug outside code is always run, so that its breakpoints are met.
+        return (self._settings.reuse or task.setup.model.reuse_fits) and not self._settings.debug
+
+    def _is_wanted(self, tasks: Sequence[Task]) -> bool:
+        """False once all their cells have failed, so a hang costs one time limit, not fifty."""
+        return any(cell not in self.errors for task in tasks for cell in self._cells_of[task.key])
+
+    def _fit_missing(self, datasets: Mapping[str, LoadedDataset]) -> Outcomes:
+        if not self.missing:
+            return
+        settings, setups = self._settings, {tasks[0].setup for tasks in self.missing}
+        views = {
+            label: Views.of(datasets[label], [each for each in setups if each.dataset == label])
+            for label in {setup.dataset for setup in setups}
+        }
+        fit = fit_here if settings.debug else fit_locally
+        if settings.scheduler:
+            from mdbench.runner.cluster import fit_on_cluster
+
+            fit = fit_on_cluster
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        hidden = settings.debug or not settings.progress
+        with (
+            Progress(*columns, console=Console(stderr=True), disable=hidden) as bar,
+            contextlib.closing(fit(self.missing, views, self._is_wanted, settings)) as outcomes,
+        ):
+            row = bar.add_task("Fitting", total=len(self.missing))
+            for outcome in outcomes:
+                yield outcome
+                bar.advance(row)
+
+    def _keep(self, tasks: Sequence[Task], result: Result) -> None:
+        records, fitted = result
+        for task, record in zip_longest(tasks, records):
+            self._hold(task, content := packed(record, fitted))
+            # A read-only store must not stop `predict`, nor fits that every run makes anew.
+            is_optional = not record or task.key in self._to_redo
+            with contextlib.suppress(*([MdbenchError] if is_optional else [])):
+                if not self._settings.debug:  # Its author may have stepped in and changed it.
+                    self.store.save(task.key, content)
+
+    def _hold(self, task: Task, content: bytes) -> None:
+        self.done[task.key] = content
+        if task.setup.keep and task.split.is_tested:  # Every split's scores may not fit in memory.
+            self.done[task.key] = self._own_store.save(task.key, content)
+
+    @cached_property
+    def _own_store(self) -> Store:
+        folder = tempfile.TemporaryDirectory(prefix="mdbench-")
+        weakref.finalize(self, folder.cleanup)
+        return Store(Path(folder.name))
+
+    def _with_records(self, cell: Cell) -> Cell:
+        contents = [digest(self.content(task)) for task in cell.all_tasks]
+        return replace(
+            cell,
+            records=_Records(cell.tasks, cell, self),
+            without_twins=_Records(cell.tasks_without_twins, cell, self),
+            other_seeds=list(map(self._with_records, cell.other_seeds)),
+            records_key=digest(contents, [*cell.tasks], [*cell.tasks_without_twins], cell.ranking),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _Records(Mapping[str, Record]):
+    """Each is unpacked when it is asked for, since it is then ten times the size."""
+
+    tasks: Mapping[str, Task]
+    cell: Cell
+    scheduler: Scheduler
+
+    def __getitem__(self, split: str) -> Record:
+        record = record_in(self.scheduler.content(self.tasks[split]))
+        return replace(record, ranks=replace(record.ranks, **self.cell.ranking))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tasks)
+
+    def __len__(self) -> int:
+        return len(self.tasks)
+
+
+def fit_one(
+    loaded: LoadedDataset,
+    model: Model,
+    recipe: Recipe,
+    known: Mask,
+    seed: int,
+    settings: Settings,
+    whole_papers: bool,
+) -> Fitted:
+    """`model` on the pairs `known`, with no test. A failure is raised."""
+    split = untested_split(loaded.data, known, whole_papers)
+    dataset, label = loaded.dataset.default_label, model.default_label
+    try:
+        setup = make_setup(dataset, loaded, model, recipe)
+    except Skip as reason:
+        raise unusable(model, reason) from None
+    setup = replace(setup, seed=seed, cut=split.untested_cut, keep=True)
+    task = Task(setup.keyed(loaded, Fingerprints(), Devices(settings)), split, label)
+    scheduler = Scheduler([Cell(dataset, recipe.label, label, "", tasks={"": task})], settings)
+    scheduler.run({dataset: loaded})
+    for error in scheduler.errors.values():
+        if isinstance(error, Skip):
+            raise unusable(model, error)
+        raise contained(error, f"Model '{label}' failed: ")
+    fitted = fitted_in(scheduler.content(task))
+    assert fitted
+    fitted.about |= {"dataset": dataset, "recipe": recipe.label, "note": setup.note}
+    return fitted
+
+
+def unusable(model: Model, reason: Skip) -> InputError:
+    return InputError(
+        f"Model '{model.default_label}' cannot be used here: {str(reason).rstrip('.')}. "
+        "Choose another model."
+    )
