@@ -232,7 +232,3 @@ class Dataset(Component):
         As an outside test set, it is matched to another dataset in this form.
         """
         return self
-
-    def earlier_forms(self) -> Sequence[Self]:
-        """How the same entry of a suite may once have loaded. Exported splits can be on those."""
-        return (self.unmerged(),)

@@ -90,7 +90,7 @@ class Protocol(Component):
         return {}
 
     def dataset_to_split(self, dataset: Dataset) -> Dataset:
-        """`dataset`, or the one of its earlier forms that this protocol's splits were made on."""
+        """`dataset`, unless this protocol's splits bring names of their own."""
         return dataset
 
     @abstractmethod

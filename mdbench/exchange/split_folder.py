@@ -14,10 +14,13 @@ from mdbench.core.literature import Papers
 from mdbench.core.order import Order
 from mdbench.core.protocol import Split
 from mdbench.core.sources import sha256_of
-from mdbench.errors import InputError, Skip
+from mdbench.core.text import spreadsheet_text
+from mdbench.errors import InputError
 from mdbench.exchange.index import (
+    DISEASES,
     HEADINGS,
     INDEX,
+    MIRNAS,
     Index,
     ListedPapers,
     ListedSplit,
@@ -61,6 +64,13 @@ class SplitFolder:
         """Whether the splits were made from these names and pairs."""
         return self.index.dataset_digest == pairs_digest(data.mirnas, data.diseases, data.known)
 
+    def own_data(self) -> Data:
+        """The names in the folder, with every pair that a split trains or tests on."""
+        mirnas, diseases = (_read_names(self.path / name) for name in (MIRNAS, DISEASES))
+        files = (name for each in self.index.splits for name in (each.train, each.test))
+        pairs = [self._pairs(name, (len(mirnas), len(diseases))) for name in files]
+        return Data(mirnas, diseases, np.unique(np.concatenate(pairs), axis=0))
+
     def find(
         self, mirnas: Sequence[str], diseases: Sequence[str], known: Mask
     ) -> ListedSplit | None:
@@ -69,8 +79,7 @@ class SplitFolder:
         return next((each for each in self.index.splits if each.training_digest == wanted), None)
 
     def splits(self, data: Data) -> Iterator[Split]:
-        if not self.is_of(data):
-            raise Skip(f"the splits in '{self.path.name}' were made from other data")
+        """`data` is what they were made from, or `own_data`."""
         back = Order.of(data, hashed=self.index.order == "hash").back
         # Splits may share their candidates. Only the latest are kept, to spare memory.
         read_mask = lru_cache(maxsize=1)(partial(self._mask, shape=data.shape))
@@ -168,6 +177,11 @@ def _queries(listed: ListedSplit, scored: Mask) -> Mask | None:
     mirnas = ~np.isin(np.arange(scored.shape[0]), listed.unasked.mirnas)
     diseases = ~np.isin(np.arange(scored.shape[1]), listed.unasked.diseases)
     return np.outer(mirnas, diseases) | scored
+
+
+def _read_names(path: Path) -> tuple[str, ...]:
+    cells = read_columns(path, ("index", "name"))["name"]
+    return tuple(cell[1:] if cell == spreadsheet_text(cell[1:]) else cell for cell in cells)
 
 
 def _read_mask(path: Path, shape: tuple[int, int]) -> Mask:

@@ -102,56 +102,27 @@ def _print_comparison(comparison: Comparison, variants: list[Row]) -> None:
 
 
 def _fitted(table: Table, signs: dict[str, str]) -> Iterator[Table]:
-    """`table` in the roomiest form that fits the terminal, or else cut into several."""
+    """`table`, cut into several if it is wider than the terminal."""
     if not table.rows:
         return
     kept = [
         index for index, name in enumerate(table.headings) if name not in (SECONDS, "threshold")
     ]
-    whole = replace(
-        table,
-        headings=[table.headings[index] for index in kept],
-        rows=[
-            [
-                Datum(row[0].text + "".join(signs[mark] for mark in row[0].marks)),
-                *(row[index] for index in kept[1:]),
-            ]
-            for row in table.rows
-        ],
-    )
-    for form in (_in_full, _compact, _stacked):
-        shaped = replace(whole, rows=[line for row in whole.rows for line in form(row)])
-        if len(parts := list(_cut(shaped))) == 1:
-            yield from parts
-            return
-    yield from _cut(replace(whole, rows=[line for row in whole.rows for line in _in_full(row)]))
+    rows = [
+        [
+            Datum(row[0].text + "".join(signs[mark] for mark in row[0].marks)),
+            *(_signed(row[index]) for index in kept[1:]),
+        ]
+        for row in table.rows
+    ]
+    yield from _cut(replace(table, headings=[table.headings[index] for index in kept], rows=rows))
 
 
-def _in_full(row: list[Datum]) -> list[list[Datum]]:
-    return [[row[0], *(_signed(each, each.text.replace("± ", "±")) for each in row[1:])]]
-
-
-def _compact(row: list[Datum]) -> list[list[Datum]]:
-    """An SD to three places, without its leading zero."""
-
-    def text(datum: Datum) -> str:
-        mean, spread, _ = datum.text.partition(" ± ")
-        return f"{mean}±{f'{datum.std:.3f}'.removeprefix('0')}" if spread else mean
-
-    return [[row[0], *(_signed(each, text(each)) for each in row[1:])]]
-
-
-def _stacked(row: list[Datum]) -> list[list[Datum]]:
-    """Each SD on a line of its own, under its mean."""
-    parts = [each.text.partition(" ± ") for each in row[1:]]
-    means = [_signed(each, mean) for each, (mean, _, _) in zip(row[1:], parts, strict=True)]
-    spreads = [Datum(spread and f"±{spread}", 0) for _, _, spread in parts]
-    lines = [[row[0], *means], [Datum(""), *spreads]]
-    return lines if any(each.text for each in spreads) else lines[:1]
-
-
-def _signed(datum: Datum, text: str) -> Datum:
-    """The sign goes first, so that the digits of a column stay in line."""
+def _signed(datum: Datum) -> Datum:
+    """Short enough for five metrics in 80 columns. The sign goes first, to keep digits in line."""
+    text, spread, _ = datum.text.partition(" ± ")
+    if spread:
+        text += "±" + f"{datum.std:.3f}".removeprefix("0")
     return datum._replace(text=datum.sign.plain + text if datum.sign else text)
 
 

@@ -1,9 +1,7 @@
 import hashlib
 import socket
 import threading
-import time
 from dataclasses import replace
-from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -29,8 +27,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         if self.server.refusals:
-            self.send_response(429)
-            self.send_header("Retry-After", self.server.refusals.pop(0))
+            self.send_response(self.server.refusals.pop(0))
             self.end_headers()
         elif self.path in ANSWERS:
             status, body, length = ANSWERS[self.path]
@@ -51,8 +48,7 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
         running.requests, running.refusals, running.pauses = [], [], []
-        clock = {"sleep": running.pauses.append, "time": time.time, "monotonic": time.monotonic}
-        monkeypatch.setattr(download, "time", SimpleNamespace(**clock))
+        monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=running.pauses.append))
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield running
         running.shutdown()
@@ -63,37 +59,29 @@ def source(server, path):
 
 
 @pytest.mark.parametrize(
-    ("path", "cause", "pauses"),
+    ("path", "cause"),
     [
-        ("/missing", "answered 404", []),
-        ("/broken", "answered 500", [1, 2, 4]),
-        ("/cut", "cut short", [1, 2, 4]),
-        ("/wrong", "not the pinned file", [1, 2, 4]),
-        ("/cut-with-no-length", "only part of it", [1, 2, 4]),
-        ("/hangs-up", "connection failed", [1, 2, 4]),
+        ("/missing", "404 Client Error"),
+        ("/broken", "500 Server Error"),
+        ("/cut", "100 bytes read, 5400 more expected"),
+        ("/wrong", "does not match the known hash"),
+        ("/cut-with-no-length", "does not match the known hash"),
+        ("/hangs-up", "closed connection without response"),
     ],
 )
-def test_a_bad_download_leaves_nothing_and_says_what_to_do(server, tmp_path, path, cause, pauses):
+def test_a_bad_download_leaves_nothing_and_says_what_to_do(server, tmp_path, path, cause):
     wanted = source(server, path)
     with pytest.raises(InputError) as raised:
         wanted.fetch()
     for part in (cause, wanted.url, "set/pairs.csv", "MDBENCH_DATA", SHA256):
         assert part in str(raised.value)
     assert not [each for each in tmp_path.rglob("*") if each.is_file()]
-    assert server.pauses == pauses
+    assert server.pauses == [1, 2]
 
 
-def test_a_busy_server_is_given_the_time_that_it_asks_for(server):
-    server.refusals = ["7", formatdate(time.time() + 60, usegmt=True), "soon"]
+def test_a_busy_server_is_tried_again(server):
+    server.refusals = [429, 503]
     assert source(server, "/whole").fetch().read_bytes() == CONTENT
-    assert server.pauses == [7, pytest.approx(55, abs=5), 4]
-
-
-def test_a_pause_of_hours_is_reported_and_not_waited_for(server):
-    server.refusals = ["7200"]
-    with pytest.raises(InputError, match="429, and asks for a pause of 7200 s"):
-        source(server, "/whole").fetch()
-    assert not server.pauses
 
 
 def test_a_silent_server_is_named_as_a_time_out(server, monkeypatch):
@@ -106,7 +94,7 @@ def test_a_silent_server_is_named_as_a_time_out(server, monkeypatch):
 
 def test_a_failed_handshake_is_named_as_tls(server):
     plain = source(server, "/whole")
-    with pytest.raises(InputError, match="TLS with the server failed"):
+    with pytest.raises(InputError, match="SSL"):
         replace(plain, url=plain.url.replace("http:", "https:")).fetch()
 
 

@@ -1,6 +1,8 @@
 """Layouts of published files that are easily misread."""
 
+import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from mdbench import InputError
 from mdbench_plugins.datasets.file import File
 from mdbench_plugins.protocols.imported import Imported
 from tests.files.saved import load, named, part_of, save, save_v73
+from tests.protocols.test_stored_splits import FIRST_RELEASE, export_as_first_release
 
 pytestmark = pytest.mark.usefixtures("scratch")
 
@@ -55,14 +58,12 @@ def test_identifiers_are_not_indices():
 
 
 def test_splits_on_indices_in_order_of_appearance_still_open():
-    def suite(**options):
-        return {"datasets": [{"name": "file", "path": "p.csv", **options}], "models": ["degree"]}
-
     save("p.csv", INDEX_PAIRS)
-    assert load("p.csv", indices=False).diseases == ("2", "0", "1")
-    folds = {"protocols": [{"name": "kfold", "folds": 2}]}
-    mdbench.export_splits(suite(indices=False) | folds, out="out")
-    form = Imported(path="out/file/kfold").dataset_to_split(File(path="p.csv"))
+    then = load("p.csv", indices=False)
+    assert then.diseases == ("2", "0", "1")
+    folder = shutil.copytree(FIRST_RELEASE / "splits/file/kfold", Path("out"))
+    export_as_first_release(folder, then)
+    form = Imported(path=folder).dataset_to_split(File(path="p.csv"))
     assert form.load().diseases == ("2", "0", "1")
     found = part_of(form, "disease", path=save("s.csv", SIMILAR), in_order=True)
     assert found[1, 2] == 0.9

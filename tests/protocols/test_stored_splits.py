@@ -14,17 +14,27 @@ import pytest
 
 import mdbench
 from mdbench.exchange import SplitFolder
+from mdbench.exchange.index import pairs_digest
 from mdbench.runner.splits import packed_splits
+from mdbench_plugins.datasets import hmdd32
+from mdbench_plugins.datasets.dbdemc import Dbdemc
 from mdbench_plugins.datasets.file import File
-from mdbench_plugins.datasets.hmdd32 import Hmdd32
+from mdbench_plugins.datasets.hmdd2_clean import Hmdd2Clean
+from mdbench_plugins.datasets.hmdd4 import Hmdd4Subset
+from mdbench_plugins.datasets.hmdd32 import Hmdd32, Hmdd32Benchmark
+from mdbench_plugins.datasets.merged import Merged
+from mdbench_plugins.datasets.mndr import MndrSubset
+from mdbench_plugins.datasets.resources import mesh
 from mdbench_plugins.protocols.imported import Imported
 from mdbench_plugins.protocols.kfold import KFold
 from tests.protocols.toys import cells
 
+FIRST_RELEASE = Path(__file__).with_name("format-1")
+
 
 @pytest.fixture
 def stored(tmp_path):
-    folder = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "stored")
+    folder = shutil.copytree(FIRST_RELEASE, tmp_path / "stored")
     for path in folder.rglob("*"):
         os.utime(path, (1e9, 1e9))
     return folder
@@ -86,43 +96,80 @@ def test_they_can_be_exported_in_todays_format(stored):
     assert before == after and before[0][1] > 0
 
 
-# The digests in the splits.json that version 0.1 wrote for `holdout` with seed 0.
-@pytest.mark.real_data
-@pytest.mark.parametrize(
-    ("dataset", "form", "dataset_digest", "training_digest"),
-    [
-        (
-            Hmdd32(),
-            Hmdd32(normalise=False),
-            "6379e19d74a8a4ec5bd232aab349fd00724b0453bf24ad4f67e1f8530bcb6bc4",
-            "9254aaf9532502b36dfe6a9dc5af19375f404ad97681073ba1c8a93412c2abfc",
-        ),
-        (
-            Hmdd32(normalise=True),
-            Hmdd32(normalise=True, correct_headings=False),
-            "636632373015b216865ebbd2ba2b736d55dee5957ba4e965417d14372ae515ad",
-            "d70ed944d330ab1df912abbf8872a2156c8dbb47a6087561bd8b6f4fa52869d6",
-        ),
-    ],
-    ids=["default", "normalised"],
-)
-def test_those_of_hmdd32_open(stored, dataset, form, dataset_digest, training_digest):
-    folder, listed = stored / "splits/file/kfold", mdbench.load(form)
-    index = json.loads((folder / "splits.json").read_text())
-    entry = index["splits"][0] | {"training_digest": training_digest}
-    index |= {"dataset_digest": dataset_digest, "splits": [entry]}
-    (folder / "splits.json").write_text(json.dumps(index))
-    pairs = listed.pairs[np.random.default_rng(0).permutation(len(listed.pairs))]
+def export_as_first_release(folder, data):
+    """One split of `data` in format 1, and its held-out pairs."""
+    pairs = data.pairs[np.random.default_rng(0).permutation(len(data.pairs))]
     test, train = np.split(pairs, [round(0.2 * len(pairs))])
+    index = json.loads((folder / "splits.json").read_text())
+    whole, training = (
+        pairs_digest(data.mirnas, data.diseases, mdbench.mask_of(part, data.shape))
+        for part in (pairs, train)
+    )
+    entry = index["splits"][0] | {"training_digest": training}
+    index |= {"dataset_digest": whole, "splits": [entry]}
+    (folder / "splits.json").write_text(json.dumps(index))
     for name, part in (("test.csv", test), ("train.csv", train)):
         table = pd.DataFrame(part, columns=["mirna_index", "disease_index"])
         table.to_csv(folder / entry["folder"] / name, index=False)
-    np.savetxt(folder / "candidates.csv", ~listed.known, fmt="%d", delimiter=",")
+    for name, names in (("mirnas.csv", data.mirnas), ("diseases.csv", data.diseases)):
+        pd.DataFrame({"name": names}).to_csv(folder / name, index_label="index")
+    np.savetxt(folder / "candidates.csv", ~data.known, fmt="%d", delimiter=",")
+    return whole, test
+
+
+# How the digests start in the splits.json that version 0.1 wrote.
+@pytest.mark.real_data
+@pytest.mark.parametrize(
+    ("dataset", "start"),
+    [
+        (Hmdd32(), "6379e19d74a8a4ec"),
+        (Hmdd32(normalise=True), "636632373015b216"),
+        (Hmdd2Clean(), "0498b3a3b77a2014"),
+        (Merged(), "0110d3c8f29b52cc"),
+        (Dbdemc(), "596e4b095c0e7312"),
+        (Hmdd4Subset(), "7313acdb801cc565"),
+        (Hmdd4Subset(normalise=True), "dc74a8c739591b02"),
+        (MndrSubset(normalise=True), "a4a0e15b116ea9e2"),
+    ],
+)
+def test_those_of_public_data_open_on_the_names_of_then(stored, monkeypatch, dataset, start):
+    with monkeypatch.context() as first_release:
+        first_release.setattr(mesh, "load_mesh", mesh.load_mesh_2019)
+        first_release.setattr(hmdd32, "_corrected", lambda heading, _: heading)
+        then = (dataset.unmerged() if dataset == Hmdd32() else dataset).load()
+    folder = stored / "splits/file/kfold"
+    digest, test = export_as_first_release(folder, then)
+    assert digest.startswith(start)
 
     data, (split,) = opened(folder, dataset)
+    assert (data.mirnas, data.diseases) == (then.mirnas, then.diseases)
     assert cells(split.test()) == cells(test)
     assert SplitFolder(folder).find(data.mirnas, data.diseases, split.known())
-    assert (split.twins > 0) == (form.normalise is False)
+    with pytest.raises(mdbench.Skip, match="made from other data"):
+        opened(folder, Hmdd32Benchmark())
+
+
+@pytest.mark.real_data
+def test_names_that_have_since_merged_keep_their_side_data(stored):
+    rows = [
+        f"mir-{number},{name}" for number in range(20) for name in ("gout", "asthma")[: number % 3]
+    ]
+    rows += ["mir-30,covid-19", "mir-31,D000086382"]
+    (stored / "later.csv").write_text("mirna,disease\n" + "\n".join(rows))
+    export_as_first_release(
+        folder := stored / "splits/file/kfold", File(path=stored / "later.csv").load()
+    )
+    dataset = {"name": "file", "path": str(stored / "later.csv"), "names": "standard", "side": True}
+    results = mdbench.run(
+        {
+            "datasets": [dataset],
+            "protocols": [{"name": "imported", "path": str(folder)}],
+            "models": ["ncpmda"],
+        }
+    )
+    assert set(results.table.status) == {"ok"}
+    (described,) = results.manifest["data"].values()
+    assert described["diseases"] == 4
 
 
 @pytest.mark.parametrize("version", [2, 3])

@@ -21,7 +21,7 @@ from mdbench.tables import (
     plain_name,
     read_tables,
 )
-from mdbench_plugins.datasets.resources.normalise import NAME_FILES, MeshNames, normalise
+from mdbench_plugins.datasets.resources.normalise import NAME_FILES, normalise
 from mdbench_plugins.datasets.resources.side import disease_side_data, spellings, standard_side_data
 from mdbench_plugins.datasets.user_matrix import read_association_matrix
 from mdbench_plugins.datasets.user_options import AXES, FileOptions, Reading
@@ -40,7 +40,7 @@ _PAIR_OPTIONS = (
 )
 
 
-class File(MeshNames, FileOptions):
+class File(FileOptions):
     """Your own pair list or matrix, such as a download of HMDD v4, MNDR or RNADisease."""
 
     name = "file"
@@ -50,8 +50,6 @@ class File(MeshNames, FileOptions):
     merge_spellings: bool = True
     """Whether `hsa-mir-21` and `miR-21` become one row, and `Gout` and `Gout.` one column. Left
     apart, they are treated as twins."""
-    own_lists: bool = True
-    """Whether the lists of names in an npz or .mat file name its rows and columns."""
     side: bool = False
     """Whether to look up side data by name: MeSH semantic similarity, sequences, families."""
 
@@ -67,13 +65,6 @@ class File(MeshNames, FileOptions):
         if self.names != "as-written":
             return self
         return self.model_copy(update={"merge_spellings": False})
-
-    def earlier_forms(self) -> Sequence[Self]:
-        forms = (self, *super().earlier_forms())
-        before = {"own_lists": False}
-        if not (self.mirna_names or self.disease_names or self.shape):
-            before["indices"] = False
-        return *forms[1:], *(form.model_copy(update=before) for form in forms)
 
     def side_data(self) -> Mapping[str, Side]:
         sides = standard_side_data() if self.side else spellings()
@@ -94,7 +85,7 @@ class File(MeshNames, FileOptions):
         key = name_key if self.merge_spellings else case_key
         data = rename(data, _one_spelling(data, "mirna", key), _one_spelling(data, "disease", key))
         if self.names != "as-written":
-            return normalise(data, stems=self.names == "stems", recent=self.recent_headings)
+            return normalise(data, stems=self.names == "stems")
         if not self.merge_spellings:
             return data
         mirnas = commonest_names(data, "mirna", lambda name: Rules().key(name, "mirna"))
@@ -138,7 +129,7 @@ class File(MeshNames, FileOptions):
 
     def _lists_beside(self, tables: Sequence[FileTable]) -> list[NameList]:
         """The lists of names that an array file holds beside its matrices."""
-        if self.path.suffix.lower() not in (".mat", ".npz") or not self.own_lists:
+        if self.path.suffix.lower() not in (".mat", ".npz"):
             return []
         return lists_among(read_tables(self.path) if self.sheet else tables)
 

@@ -1,15 +1,14 @@
 """HMDD v3.2: the whole table, and two benchmarks cut from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
-from typing import Self
 
 import numpy as np
 
 from mdbench import Data, Floats, NameNote, Side
 from mdbench_plugins.datasets.hmdd2 import read_index_pairs
 from mdbench_plugins.datasets.human import FixedMatrix, WholeDatabase
-from mdbench_plugins.datasets.resources.mesh import load_mesh
+from mdbench_plugins.datasets.resources.mesh import load_mesh_2019
 from mdbench_plugins.datasets.resources.sources import read_lines, read_rows, source, sources
 from mdbench_plugins.names.rename import from_reports
 
@@ -34,32 +33,24 @@ class Hmdd32(WholeDatabase):
     citation = CITATION
     tables = ("hmdd3.2/alldata.xlsx", "hmdd3.2/causal-info.csv")
 
-    correct_headings: bool = True
-    """Whether a disease's own name overrules the source's MeSH heading for it. The source files
-    Heart Failure under Heart Diseases, and Vascular Disease under Aneurysm."""
-
-    def earlier_forms(self) -> Sequence[Self]:
-        uncorrected = self.model_copy(update={"correct_headings": False, "recent_headings": False})
-        return *super().earlier_forms(), uncorrected
-
     def read(self) -> Data:
         # The two files list the same reports in the same order.
         reports, annotations = (read_rows(file)[1:] for file in self.tables)
-        headings = [row[3] for row in annotations]
-        if self.correct_headings:
-            headings = list(map(_corrected, headings, (row[2] for row in reports)))
+        headings = map(_corrected, (row[3] for row in annotations), (row[2] for row in reports))
         return from_reports(
             (row[1:3] for row in reports),
             pmid=[int(row[4]) for row in annotations],
             category=[row[0] for row in annotations],
             causal=[row[5] == "yes" for row in annotations],
-            mesh=headings,
+            mesh=list(headings),
         )
 
 
 @cache
 def _corrected(heading: str, disease: str) -> str:
-    mesh = load_mesh(recent=False)  # A heading that came later does not contradict the source.
+    """The source files Heart Failure under Heart Diseases, and Vascular Disease under Aneurysm.
+    A disease's own name overrules such a heading."""
+    mesh = load_mesh_2019()  # A heading that came later does not contradict the source.
     given, own = mesh.heading(heading), mesh.heading(disease)
     return own if given and own and given != own else heading
 

@@ -30,7 +30,7 @@ class Hmdd4Subset(FixedMatrix):
 
     def read(self) -> Data:
         data = from_reports(np.load(source(self.tables[0]).fetch()).tolist())
-        return rename(data, data.mirnas, standard_diseases(data, recent=self.recent_headings))
+        return rename(data, data.mirnas, standard_diseases(data))
 
 
 class Hmdd4Recent(WholeDatabase):

@@ -7,7 +7,6 @@ from typing import ClassVar, Self
 from mdbench import Data, Source
 from mdbench_plugins.datasets.resources.normalise import (
     NAME_FILES,
-    MeshNames,
     group_by_standard_names,
     normalise,
     note_unmatched_diseases,
@@ -17,7 +16,7 @@ from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.rename import tidy
 
 
-class HumanDataset(HumanNames, MeshNames):
+class HumanDataset(HumanNames):
     """A dataset whose side data is looked up by name."""
 
     tables: ClassVar[tuple[str, ...]]
@@ -37,7 +36,7 @@ class HumanDataset(HumanNames, MeshNames):
     def load(self) -> Data:
         data = tidy(self.read())
         if self.normalises():
-            return normalise(data, recent=self.recent_headings)
+            return normalise(data)
         return group_by_standard_names(note_unmatched_diseases(data))
 
 

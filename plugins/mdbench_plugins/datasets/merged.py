@@ -8,12 +8,12 @@ from mdbench import Data, Source
 from mdbench_plugins.datasets.dbdemc import Dbdemc
 from mdbench_plugins.datasets.hmdd2 import Hmdd2
 from mdbench_plugins.datasets.mir2disease import Mir2disease
-from mdbench_plugins.datasets.resources.normalise import MeshNames, normalise
+from mdbench_plugins.datasets.resources.normalise import normalise
 from mdbench_plugins.datasets.resources.side import HumanNames
 from mdbench_plugins.names.rename import from_reports, with_notes
 
 
-class Merged(HumanNames, MeshNames):
+class Merged(HumanNames):
     """HMDD v2.0, dbDEMC and miR2Disease, joined under miRBase names and MeSH headings.
 
     It follows the IMIPMF paper but is not its matrix: only extracts of dbDEMC are at hand, some
@@ -37,4 +37,4 @@ class Merged(HumanNames, MeshNames):
         pmids = [part.evidence.get("pmid", np.zeros_like(part.evidence["pair"])) for part in parts]
         dropped = (note for part in parts for note in part.notes if note.action == "dropped")
         data = with_notes(from_reports(reports, pmid=np.concatenate(pmids)), dropped)
-        return normalise(data, recent=self.recent_headings)
+        return normalise(data)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mdbench import Data, Dataset, Protocol, Split, SuitePath, load
+from mdbench import Data, Dataset, Protocol, Skip, Split, SuitePath, load
 from mdbench.exchange import SplitFolder
+from mdbench_plugins.datasets.resources.as_exported import AsExported, nearly_same
 
 
 class Imported(Protocol):
@@ -43,11 +44,21 @@ class Imported(Protocol):
         return SplitFolder(self.path).files()
 
     def dataset_to_split(self, dataset: Dataset) -> Dataset:
-        earlier = [form for form in dataset.earlier_forms() if form != dataset]
-        if not earlier:
-            return dataset
         folder = SplitFolder(self.path)
-        return next((form for form in (dataset, *earlier) if folder.is_of(load(form))), dataset)
+        for form in (dataset, dataset.unmerged()):
+            if folder.is_of(load(form)):
+                return form
+        if folder.index.format < 3 and nearly_same(folder.own_data(), load(dataset)):
+            return AsExported(source=dataset, path=self.path)
+        return dataset
 
     def splits(self, data: Data, seed: int) -> Iterator[Split]:
-        return SplitFolder(self.path).splits(data)
+        folder = SplitFolder(self.path)
+        if not folder.is_of(data) and not _is_same(folder.own_data(), data):
+            raise Skip(f"the splits in '{self.path.name}' were made from other data")
+        return folder.splits(data)
+
+
+def _is_same(one: Data, other: Data) -> bool:
+    same_names = (one.mirnas, one.diseases) == (other.mirnas, other.diseases)
+    return same_names and bool((one.known == other.known).all())

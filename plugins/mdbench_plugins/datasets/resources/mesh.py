@@ -114,14 +114,14 @@ class Mesh(Tree):
             places(identifier)
 
 
-def load_mesh(*, recent: bool = True) -> Mesh:
-    """With `recent`, it has the headings that were added from 2020 to 2024."""
-    return _load_mesh(recent=recent)  # The cache would hold the default and `True` apart.
+@cache
+def load_mesh() -> Mesh:
+    return Mesh(load_mesh_2024())
 
 
 @cache
-def _load_mesh(*, recent: bool) -> Mesh:
-    return Mesh(load_mesh_2024() if recent else None)
+def load_mesh_2019() -> Mesh:
+    return Mesh(None)
 
 
 @cache

@@ -1,9 +1,6 @@
 """Standard names: miRBase's for miRNAs and MeSH headings for diseases."""
 
-from collections.abc import Sequence
-from typing import Self
-
-from mdbench import Data, Dataset, NameNote
+from mdbench import Data, NameNote
 from mdbench_plugins.datasets.resources import mesh, mirbase
 from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.disease import word_key
@@ -15,24 +12,13 @@ NAME_FILES = sources(*mesh.FILES, mirbase.ALIASES)
 """What normalising reads. A dataset that normalises lists these in its `files`."""
 
 
-class MeshNames(Dataset):
-    """A dataset that may put its diseases under MeSH headings."""
-
-    recent_headings: bool = True
-    """Whether standard names include the headings that MeSH added from 2020 to 2024."""
-
-    def earlier_forms(self) -> Sequence[Self]:
-        return *super().earlier_forms(), self.model_copy(update={"recent_headings": False})
-
-
-def normalise(data: Data, stems: bool = True, *, recent: bool = True) -> Data:
+def normalise(data: Data, stems: bool = True) -> Data:
     """`data` under standard names. One that has none stays, and is noted as unmatched.
 
-    With `stems`, the arms and loci of a miRNA merge, as in HMDD v2.0. With `recent`, the
-    headings go up to MeSH 2024.
+    With `stems`, the arms and loci of a miRNA merge, as in HMDD v2.0.
     """
     mirnas = [standard_mirna(name, stems) for name in data.mirnas]
-    data = rename(data, mirnas, standard_diseases(data, recent=recent))
+    data = rename(data, mirnas, standard_diseases(data))
     unknown = (name for name in data.mirnas if mirna_stem(name) not in mirbase.current_stems())
     data = with_notes(data, (NameNote("mirna", "unmatched", n, "not in miRBase") for n in unknown))
     return note_unmatched_diseases(data)
@@ -51,9 +37,9 @@ def standard_mirna(name: str, stems: bool = True) -> str:
     return stem if stems else str(parts._replace(stem=stem))
 
 
-def standard_diseases(data: Data, *, recent: bool = True) -> list[str]:
+def standard_diseases(data: Data) -> list[str]:
     """The MeSH heading of each disease, or else the commonest spelling of its name."""
-    headings = mesh.load_mesh(recent=recent).headings(data)
+    headings = mesh.load_mesh().headings(data)
     names = zip(headings, commonest_names(data, "disease", word_key), strict=True)
     return [heading or spelling for heading, spelling in names]
 
