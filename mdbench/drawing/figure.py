@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -34,9 +33,11 @@ _SETTINGS: dict[str, Any] = {
     "xtick.labelsize": 7,
     "ytick.labelsize": 7,
 }
-_SVG_METADATA = ("Creator", "Date", "Format", "Type")
-_SVG_FONT = b"font-family: 'DejaVu Sans', 'Verdana', 'Arial', sans-serif"
-_PNG_COLOURS = 128
+_WITHOUT_DATE: dict[str, dict[str, None]] = {
+    "png": {},
+    "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
+    "pdf": {"CreationDate": None},
+}
 
 
 def draw(
@@ -61,9 +62,9 @@ def draw(
         figure = Figure(figsize=size, layout="constrained" if layout else None)
         paint(figure)
         files = {}
-        for suffix, save in (("png", _png), ("svg", _svg), ("pdf", _pdf)):
+        for suffix in _WITHOUT_DATE:
             if suffix in formats:
-                files[f"{name}.{suffix}"] = save(figure)
+                files[f"{name}.{suffix}"] = _saved(figure, suffix)
                 figure.set_layout_engine(None)  # Keeps the layout that the first settled on.
     return files
 
@@ -78,44 +79,7 @@ def wrap(text: str, width: int, lines: int = 2) -> str:
     return "\n".join(text[start : start + width] for start in range(0, len(text), width))
 
 
-def _svg(figure: Figure) -> bytes:
+def _saved(figure: Figure, suffix: str) -> bytes:
     content = io.BytesIO()
-    figure.savefig(content, format="svg", metadata=dict.fromkeys(_SVG_METADATA))
-    return _compact(content.getvalue())
-
-
-def _pdf(figure: Figure) -> bytes:
-    content = io.BytesIO()
-    figure.savefig(content, format="pdf", metadata={"CreationDate": None})
+    figure.savefig(content, format=suffix, metadata=_WITHOUT_DATE[suffix])
     return content.getvalue()
-
-
-def _png(figure: Figure) -> bytes:
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from PIL import Image
-
-    pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
-    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-    content = io.BytesIO()
-    palette = image.quantize(_PNG_COLOURS, Image.Quantize.FASTOCTREE)
-    # The quantiser averages white with the palest pixels, which would tint the background.
-    palette.putpalette([255 if level > 251 else level for level in palette.getpalette() or ()])
-    palette.save(content, "png", optimize=True, dpi=(figure.dpi, figure.dpi))
-    return content.getvalue()
-
-
-def _compact(svg: bytes) -> bytes:
-    """The same picture in fewer bytes. Only tags change: text has its < escaped."""
-
-    def shorten(match: re.Match[bytes]) -> bytes:
-        tag = re.sub(rb'(?<=^<g) id="[^"]*"| transform="rotate\(-0 [^"]*"', b"", match[0])
-        tag = tag.replace(b"; " + _SVG_FONT, b"").replace(b" \n", b" ")
-        return re.sub(rb' [dxy]="[^"]*"', _to_hundredths, tag)
-
-    svg = re.sub(rb"<(?:g|path|text|use)\b[^>]*>", shorten, svg)
-    svg = svg.replace(b"<svg ", b'<svg style="' + _SVG_FONT + b'" ', 1)
-    return re.sub(rb">\n *<", b"><", svg)
-
-
-def _to_hundredths(coordinates: re.Match[bytes]) -> bytes:
-    return re.sub(rb"(\.\d\d)\d+", rb"\1", coordinates[0])
