@@ -5,8 +5,8 @@ from .api.fitting import fit as fit
 from .api.fitting import training_view as training_view
 from .api.gate import check as check
 from .api.inspection import inspect as inspect
+from .api.reports import redraw as redraw
 from .api.runs import dry_run as dry_run
-from .api.runs import redraw as redraw
 from .api.runs import run as run
 from .api.scaffold import new as new
 from .api.splits import export_splits as export_splits
@@ -47,6 +47,7 @@ from .core.protocol import Split as Split
 from .core.ranks import Counts as Counts
 from .core.ranks import Ranks as Ranks
 from .core.ranks import Standings as Standings
+from .core.report import Report as Report
 from .core.similarity import Similarity as Similarity
 from .core.sources import Source as Source
 from .core.text import csv_bytes as csv_bytes
@@ -67,6 +68,9 @@ from .prediction.names import find_entity as find_entity
 from .prediction.names import find_name as find_name
 from .prediction.result import Prediction as Prediction
 from .report.compare import compare as compare
+from .report.formats import HtmlReport as HtmlReport
+from .report.formats import LatexReport as LatexReport
+from .report.formats import MarkdownReport as MarkdownReport
 from .results.results import Results as Results
 from .suite.entries import DatasetEntry as DatasetEntry
 from .suite.entries import ModelEntry as ModelEntry

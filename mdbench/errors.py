@@ -63,6 +63,13 @@ def contained(error: BaseException, opening: str = "") -> MdbenchError:
     return told
 
 
+def raise_together(failures: Iterable[MdbenchError], ending: str = "") -> None:
+    """Raise one error that tells of all `failures`, if there are any."""
+    if errors := list(failures):
+        kind = InputError if all(isinstance(each, InputError) for each in errors) else MdbenchError
+        raise kind("\n".join(f"{str(error).rstrip('.')}." for error in errors) + ending)
+
+
 def _authors_frames(error: BaseException) -> list[traceback.FrameSummary]:
     """The frames of the plugin that the host called, without those of the libraries it called."""
     frames = [

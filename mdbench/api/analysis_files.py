@@ -1,20 +1,16 @@
 """Placing an analysis's files in a run's output."""
 
-from collections.abc import Mapping
 from html import escape
 
-from mdbench.core.fitted import checked_file
+from mdbench.core.fitted import checked_files
 from mdbench.core.text import file_name
-from mdbench.errors import MdbenchError
 
 _WAY_BACK = b'<nav><a href="../../report.html#analyses">&larr; Back to the report</a></nav>\n'
 
 
 def analysis_files(made: object, label: str) -> dict[str, bytes]:
     """What an analysis returned, by its path in the output folder."""
-    if not isinstance(made, Mapping):
-        raise MdbenchError(f"It returned {type(made).__name__}, not bytes by file name.")
-    files = {name: checked_file(name, content) for name, content in made.items()}
+    files = checked_files(made)
     if "index.html" in files:
         files["index.html"] = _as_part_of_run(files["index.html"], label)
     return {f"analyses/{file_name(label)}/{name}": content for name, content in files.items()}

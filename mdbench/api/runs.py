@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 from mdbench.api.analysis_files import analysis_files
 from mdbench.api.catalogue import warn_of_broken
 from mdbench.api.kept_fits import kept_files
+from mdbench.api.reports import report_files
 from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
 from mdbench.core.settings import DeviceChoice, Settings, device_setting
-from mdbench.errors import InputError, MdbenchError, contained
+from mdbench.errors import InputError, MdbenchError, contained, raise_together
 from mdbench.host.fingerprint import HOST, file_digest, library_version, outside_code
 from mdbench.host.guard import guarding
 from mdbench.results.output import OutputFolder
@@ -54,8 +55,8 @@ def run(
     `file` is a suite file, or one suite as a dict. With `out`, the tables, reports and analyses
     are written there. `reuse` takes the stored fits of outside code too, `refit` takes none, and
     `debug` fits in this process. `device` is "auto", "cpu", "cuda" or a list of GPUs by number.
-    A failed cell raises nothing: see `Results.failed`. A failed analysis is raised once all else
-    is written.
+    A failed cell raises nothing: see `Results.failed`. A failed analysis or report is raised once
+    all else is written.
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}. Give 1 or more, or leave it out to use every core.")
@@ -74,18 +75,22 @@ def run(
         pages, failures = _analyses(declared, guard) if folder else ({}, {})
         manifest["analyses"] = [label for label in declared.analyses if label not in failures]
         results = _measured(plan, cells, manifest, guard, None if refit or debug else store)
-    results = replace(results, fits=reused)
-    if folder:
-        traces = {cell.title: cell.trace for cell in cells if cell.listed}
-        traces |= {f"analysis {label}": error.trace for label, error in failures.items()}
-        files = _with_reports(results, store, refit) | _log(traces)
-        with folder.locked():
-            if not folder.holds("results.csv", files["results.csv"]):
-                folder.write({}, owner="check")  # Its verdicts were of other figures.
-            folder.write(files)
-            folder.write_lazily(partial(kept_files, plan, fits), owner="scores")
-            folder.write(pages, owner="analyses")
-        _raise_failures(failures, f" The rest of the run is in {out}.")
+        results = replace(results, fits=reused)
+        if not folder:
+            return results
+        figures = _figures(results, store, refit)
+        reports, unwritten = report_files(declared.registry, results, figures, guard)
+    failures = {f"analysis {label}": error for label, error in failures.items()} | unwritten
+    traces = {cell.title: cell.trace for cell in cells if cell.listed}
+    traces |= {title: error.trace for title, error in failures.items()}
+    files = results.files() | figures | reports | _log(traces)
+    with folder.locked():
+        if not folder.holds("results.csv", files["results.csv"]):
+            folder.write({}, owner="check")  # Its verdicts were of other figures.
+        folder.write(files)
+        folder.write_lazily(partial(kept_files, plan, fits), owner="scores")
+        folder.write(pages, owner="analyses")
+    raise_together(failures.values(), f" The rest of the run is in {out}.")
     return results
 
 
@@ -106,7 +111,7 @@ def dry_run(
     declared, settings = _prepared(file, suite, cache, refit, reuse, device)
     with guarding(settings) as guard:
         plan = make_plan(declared, guard, Devices(settings))
-        _raise_failures(_analyses(declared, guard, only_check=True)[1])
+        raise_together(_analyses(declared, guard, only_check=True)[1].values())
     scheduler = Scheduler(plan.cells, settings)
     to_fit, rows = {tasks[0].fit_key for tasks in scheduler.missing}, []
     for cell in plan.cells:
@@ -122,46 +127,6 @@ def dry_run(
         to_fit -= fits
     columns = "dataset similarity model protocol splits stored to_fit status reason"
     return pd.DataFrame(rows, columns=columns.split())
-
-
-def redraw(
-    folder: Path | str,
-    methods: Sequence[str] = (),
-    rename: Mapping[str, str] | None = None,
-    folds: bool = False,
-    out: Folder = None,
-) -> Results:
-    """Draw the reports of a finished run again, from the results stored in `folder`.
-
-    `methods` are those to show, in their order, and `rename` has new names by label. `folds` adds
-    each method's curves on every fold. The files go into `out`, or else into `folder`.
-    """
-    from mdbench.report.render import draw_figures, draw_folds, render_pages
-    from mdbench.report.selection import selected
-    from mdbench.results.results import STORED, Results
-
-    results, source = Results.open(folder), Path(folder)
-    target = source if out is None else Path(out)
-    in_place = target.resolve() == source.resolve()
-    if not in_place and (target / STORED).exists():
-        raise InputError(f"{target} holds another run. Choose a folder of its own for --out.")
-    chosen = [methods] if isinstance(methods, str) else methods
-    named, shown = selected(results, chosen, rename or {})
-    figures = draw_folds(named, shown) if folds else {}
-    figures |= draw_figures(named, shown)
-    # The page links to these. They keep the suite's labels, and those that are there stay.
-    linked = {name: content for name, content in results.files().items() if name != STORED}
-    if in_place:
-        linked = {name: content for name, content in linked.items() if not (source / name).exists()}
-    else:
-        pages = (path for path in source.glob("analyses/**/*") if path.is_file())
-        linked |= {path.relative_to(source).as_posix(): path.read_bytes() for path in pages}
-    files = linked | figures | render_pages(named, figures, shown)
-    with (output := OutputFolder(target)).locked():
-        if in_place and Results.open(source).to_json() != results.to_json():
-            raise MdbenchError(f"Another run has just written to {source}. Draw it again.")
-        output.write(files, remove_others=False)
-    return results
 
 
 def _prepared(
@@ -198,15 +163,15 @@ def _measured(
     return remembered(store, cells, manifest, [keys, *names.items()], measure)
 
 
-def _with_reports(results: Results, store: Store, refit: bool) -> dict[str, bytes]:
-    from mdbench.report.render import draw_figures, render_pages
+def _figures(results: Results, store: Store, refit: bool) -> dict[str, bytes]:
+    """Drawing is a third of a rerun or more, so the figures are kept in the store."""
+    from mdbench.report.figures.render import draw_figures
 
     tables = results.files()
     drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
     code = [file_digest(HOST / part) for part in ("report", "drawing")]
     key = digest(*drawn_from, results.manifest.get("focus"), code, library_version("matplotlib"))
-    figures = store.derived(key, lambda: draw_figures(results), afresh=refit)
-    return tables | figures | render_pages(results, figures)
+    return store.derived(key, lambda: draw_figures(results), afresh=refit)
 
 
 def _analyses(
@@ -230,9 +195,3 @@ def _analyses(
 def _log(traces: Mapping[str, str]) -> dict[str, bytes]:
     text = "".join(f"== {title}\n{trace}\n" for title, trace in traces.items() if trace)
     return {LOG: text.encode(errors="replace")} if text else {}
-
-
-def _raise_failures(failures: Mapping[str, MdbenchError], ending: str = "") -> None:
-    if errors := list(failures.values()):
-        kind = InputError if all(isinstance(each, InputError) for each in errors) else MdbenchError
-        raise kind("\n".join(f"{str(error).rstrip('.')}." for error in errors) + ending)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 import mdbench
+from mdbench.cli.options import plugin_option
 from mdbench.drawing.terminal import say
 
 
@@ -27,16 +28,18 @@ from mdbench.drawing.terminal import say
     metavar="FOLDER",
     help="Write here, and leave DIR as it is.",
 )
+@plugin_option
 def command(
     folder: Path,
     methods: tuple[str, ...],
     rename: tuple[tuple[str, str], ...],
     folds: bool,
     out: Path | None,
+    plugins: tuple[Path, ...],
 ) -> None:
     """Redraw the report in DIR from its stored results.
 
-    DIR is the --out folder of a run. Nothing is fitted, and no data or plugin is needed.
+    DIR is the --out folder of a run. Nothing is fitted, and no data or model is needed.
     """
-    mdbench.redraw(folder, methods, dict(rename), folds=folds, out=out)
+    mdbench.redraw(folder, methods, dict(rename), folds=folds, out=out, plugins=plugins)
     say(f"Report: {(out or folder) / 'report.html'}")

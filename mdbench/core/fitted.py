@@ -143,6 +143,13 @@ def _number(value: Any) -> float:
     return int(value) if isinstance(value, int | np.integer) else float(value)
 
 
+def checked_files(made: object) -> dict[str, bytes]:
+    """What an analysis or a report returned, if it is files that can be written."""
+    if not isinstance(made, Mapping):
+        raise MdbenchError(f"It returned {type(made).__name__}, not bytes by file name.")
+    return {str(PurePosixPath(name)): checked_file(name, made[name]) for name in made}
+
+
 def checked_file(name: str, content: bytes) -> bytes:
     """`content`, if it can be written under `name` without leaving a folder."""
     path = PurePosixPath(name)

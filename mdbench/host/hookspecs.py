@@ -10,6 +10,7 @@ from mdbench.core.metric import Metric
 from mdbench.core.model import Model
 from mdbench.core.names import NameRules
 from mdbench.core.protocol import Protocol
+from mdbench.core.report import Report
 from mdbench.core.similarity import Similarity
 
 hookspec = pluggy.HookspecMarker("mdbench")
@@ -55,6 +56,12 @@ def mdbench_analyses() -> Iterable[type[Analysis]]:
 @hookspec
 def mdbench_evidence() -> Iterable[type[EvidenceSource]]:
     """Return the plugin's EvidenceSource classes."""
+    return ()
+
+
+@hookspec
+def mdbench_reports() -> Iterable[type[Report]]:
+    """Return the plugin's Report classes."""
     return ()
 
 

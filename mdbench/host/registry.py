@@ -17,10 +17,11 @@ from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
 from mdbench.core.model import Model, fitting_method
 from mdbench.core.protocol import Protocol
+from mdbench.core.report import Report
 from mdbench.core.similarity import Similarity
 from mdbench.errors import InputError, MdbenchError, describe
 from mdbench.host import hookspecs
-from mdbench.host.fingerprint import built_in_plugins, stamp_of
+from mdbench.host.fingerprint import built_in_plugins, is_built_in, stamp_of
 from mdbench.host.plugin_files import forget_folders, import_file
 from mdbench.host.sandbox import Sandbox
 
@@ -37,8 +38,9 @@ KINDS: dict[str, tuple[type[Component], str]] = {
 OFFERED: dict[str, tuple[type[Component], str]] = {
     **KINDS,
     "evidence": (EvidenceSource, "evidence"),
+    "report": (Report, "reports"),
 }
-"""All that a plugin can offer. Sources of evidence are not listed in suites."""
+"""All that a plugin can offer. Sources of evidence and reports are not listed in suites."""
 
 IMPORT_SECONDS = 120.0
 _survivors: set[object] = set()
@@ -77,9 +79,10 @@ class Registry:
     def classes(self, kind: str) -> dict[str, type[Component]]:
         return dict(sorted(self._classes[kind].items()))
 
-    def evidence_sources(self) -> list[Any]:
-        """One of each, in the order in which they were offered."""
-        return [source() for source in self._classes["evidence"].values()]
+    def one_of_each(self, kind: str) -> list[Any]:
+        """For a kind that suites do not list. The built-in ones come first."""
+        offered = sorted(self._classes[kind].values(), key=is_built_in, reverse=True)
+        return [component() for component in offered]
 
     def _survives(
         self, sandbox: Sandbox, origin: str, load: Callable[[], object], version: object
@@ -87,7 +90,7 @@ class Registry:
         """Load a plugin in another process first, in case that exits, crashes or hangs."""
         if version not in _survivors:
             try:
-                sandbox.call(_rehearse, load, time_limit=self._time_limit)
+                sandbox.call(_load_quietly, load, time_limit=self._time_limit)
             except MdbenchError as error:
                 self.broken[origin] = str(error).rstrip(".")
                 return False
@@ -116,8 +119,8 @@ def _load_entry(value: str) -> object:
     return EntryPoint("", value, "mdbench").load()
 
 
-def _rehearse(load: Callable[[], object]) -> None:
-    # An ordinary error, and anything printed, will be met again in the main process.
+def _load_quietly(load: Callable[[], object]) -> None:
+    # Only a crash or a hang matters here. The main process reports ordinary errors and output.
     with (
         contextlib.suppress(Exception, SystemExit),
         contextlib.redirect_stdout(io.StringIO()),

@@ -102,7 +102,9 @@ def rank_candidates(
     if out is not None:
         others = [*builder.registry.files, *([Path(file)] if isinstance(file, str | Path) else [])]
         similarities = [each.similarity for each in recipe.ingredients()]
-        inputs = declared_paths([given, models, similarities, builder.registry.evidence_sources()])
+        inputs = declared_paths(
+            [given, models, similarities, builder.registry.one_of_each("evidence")]
+        )
         _check_out(out := Path(out).absolute(), given, [*inputs, *others])
     with guarding(settings) as guard:
         loaded = _with_new(LoadedDataset(given, guard=guard), _listed(new_disease), guard)
@@ -223,7 +225,7 @@ def _check_models(
 
 
 def _sources(registry: Registry, names: Names | None) -> list[EvidenceSource]:
-    offered = {source.name.casefold(): source for source in registry.evidence_sources()}
+    offered = {source.name.casefold(): source for source in registry.one_of_each("evidence")}
     wanted = list(offered) if names is None else [name.casefold() for name in _listed(names)]
     for name in wanted:
         if name not in offered:

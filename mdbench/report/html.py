@@ -7,23 +7,27 @@ from typing import Any
 from mdbench.drawing import render_page
 from mdbench.report.charts import Chart, Line, Plots
 from mdbench.report.methods.citations import methods_text
-from mdbench.report.outline import Outline
+from mdbench.report.outline import outline
 from mdbench.report.paths import table_stem
+from mdbench.report.table import tables_csv
+from mdbench.results.results import Results
 
 
-def html_report(report: Outline, figures: Mapping[str, bytes], files: Mapping[str, bytes]) -> bytes:
-    return render_page(
+def html_files(results: Results, figures: Mapping[str, bytes]) -> dict[str, bytes]:
+    report = outline(results, figures)
+    files = {f"tables/{kind}.csv": tables_csv(tables) for kind, tables in report.tables.items()}
+    files["report.html"] = render_page(
         _template("report.html"),
         report.title,
         report=report,
         methods=[methods_text([paragraph]) for paragraph in report.methods],
         figures=figures,
-        files=files,
         table_stem=table_stem,
         chart_data=_chart_data,
         own_style=_template("report.css"),
         own_script=_template("charts.js") + _template("diseases.js"),
     )
+    return files
 
 
 def _template(name: str) -> str:

@@ -3,14 +3,15 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from mdbench.drawing.table import Datum, Table
 from mdbench.report.explanations import Glossary, definitions
 from mdbench.report.methods.citations import methods_text
-from mdbench.report.outline import Outline
+from mdbench.report.outline import outline
 from mdbench.report.paths import table_stem
+from mdbench.results.results import Results
 
 _LINES_PER_PAGE = 52.0
 _PROSE_WIDTH = 55
@@ -73,8 +74,9 @@ def _character(character: str) -> str:
     return f"(U+{ord(character):04X})"
 
 
-def latex_files(report: Outline) -> dict[str, bytes]:
+def latex_files(results: Results, figures: Mapping[str, bytes]) -> dict[str, bytes]:
     """A file per table and per kind of table, methods.tex, and report.tex, which sets them all."""
+    report = outline(results, figures)
     paragraph = methods_text(
         report.methods, latex_text, lambda keys: f"~\\cite{{{','.join(keys)}}}"
     )
@@ -100,7 +102,8 @@ def latex_files(report: Outline) -> dict[str, bytes]:
         r"\end{document}",
     ]
     files = {**single, **tables, "methods.tex": paragraph, "report.tex": "\n".join(document)}
-    return {path: f"{text}\n".encode() for path, text in files.items()}
+    references = {"references.bib": report.bibliography.encode()} if report.bibliography else {}
+    return {path: f"{text}\n".encode() for path, text in files.items()} | references
 
 
 def _floats(table: Table, glossary: Glossary) -> Iterator[str]:

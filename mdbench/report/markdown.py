@@ -1,18 +1,20 @@
 """report.md."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from mdbench.core.text import markdown_text
 from mdbench.drawing.table import Table, marked
 from mdbench.report.blocks import Block
 from mdbench.report.methods.citations import methods_text
-from mdbench.report.outline import Outline
+from mdbench.report.outline import Outline, outline
+from mdbench.results.results import Results
 
 _DETAILS_SHOWN = ("ablation", "seeds", "cold-pairs")
 
 
-def markdown_report(report: Outline) -> bytes:
-    return ("\n\n".join(filter(None, _paragraphs(report))) + "\n").encode()
+def markdown_files(results: Results, figures: Mapping[str, bytes]) -> dict[str, bytes]:
+    paragraphs = filter(None, _paragraphs(outline(results, figures)))
+    return {"report.md": ("\n\n".join(paragraphs) + "\n").encode()}
 
 
 def _paragraphs(report: Outline) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What a report holds, in order. The HTML, Markdown and LaTeX writers only set it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from mdbench.report.explanations import Glossary
 from mdbench.report.methods.citations import Piece, bibliography
 from mdbench.report.methods.paragraphs import EARLIER_METHODS, methods
 from mdbench.report.run_tables import cell_counts, problems, provenance
+from mdbench.report.selection import shown_in, with_optimism_named
 from mdbench.report.settings import settings_table
 from mdbench.results.results import Results
 
@@ -48,9 +49,9 @@ class Outline:
         return by_kind
 
 
-def outline(results: Results, figures: Mapping[str, bytes], shown: Sequence[str] = ()) -> Outline:
-    """`shown` has the methods to show, in their order. If it is empty, all are."""
-    blocks = Blocks(results, figures, shown)
+def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
+    results = with_optimism_named(results)
+    blocks = Blocks(results, figures, shown_in(results))
     found = blocks.whole
     floors = {name: label for each in found for name, label in each.floors.items()}
     glossary = Glossary(floors, results.matched["metric"].unique())

@@ -12,10 +12,8 @@ from mdbench.results.columns import COLUMNS
 from mdbench.results.results import Results
 
 
-def selected(
-    results: Results, methods: Sequence[str], names: Mapping[str, str]
-) -> tuple[Results, list[str]]:
-    """`results` under the new `names`, and what `methods` are then called."""
+def selected(results: Results, methods: Sequence[str], names: Mapping[str, str]) -> Results:
+    """`results` under the new `names`, with `methods` as the manifest's "shown"."""
     table = results.table
     grids = table.loc[table["grid"] != "", "grid"]
     known = list(dict.fromkeys([*table.loc[table["grid"] == "", "model"], *grids]))
@@ -31,7 +29,12 @@ def selected(
     results = _relabelled(results, names, ["model", "reference", "grid"], "models")
     if focus := results.manifest.get("focus"):
         results = replace(results, manifest=results.manifest | {"focus": names.get(focus, focus)})
-    return results, shown
+    return replace(results, manifest=results.manifest | {"shown": shown})
+
+
+def shown_in(results: Results) -> list[str]:
+    """The methods to show, in their order. If it is empty, all are."""
+    return list(results.manifest.get("shown", ()))
 
 
 def with_optimism_named(results: Results) -> Results:

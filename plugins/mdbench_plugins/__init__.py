@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 from typing import Any
 
-from mdbench import NameRules, hookimpl
+from mdbench import HtmlReport, LatexReport, MarkdownReport, NameRules, hookimpl
 
 
 def _catalogue(folder: str) -> list[Any]:
@@ -59,6 +59,11 @@ def mdbench_evidence() -> list[Any]:
     from mdbench_plugins.analyses.followup.evidence import SOURCES
 
     return list(SOURCES)
+
+
+@hookimpl
+def mdbench_reports() -> list[Any]:
+    return [HtmlReport, MarkdownReport, LatexReport]
 
 
 @hookimpl

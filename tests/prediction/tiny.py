@@ -53,7 +53,7 @@ def offer(monkeypatch, *databases):
     sources = [
         SimpleNamespace(name=each.source, look_up=lambda *_, each=each: each) for each in databases
     ]
-    monkeypatch.setattr(Registry, "evidence_sources", lambda _: sources)
+    monkeypatch.setattr(Registry, "one_of_each", lambda *_: sources)
 
 
 class Backwards(Model):

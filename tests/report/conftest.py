@@ -1,7 +1,8 @@
 import pytest
 
-from mdbench.report.render import draw_figures, render_pages
+from mdbench.report.figures.render import draw_figures
 from tests.report import made_up
+from tests.report.pages import render_pages
 
 
 def _written(results, folder):

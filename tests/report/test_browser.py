@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from mdbench.report.render import render_pages
 from tests.report.made_up import AWKWARD, of_an_author
+from tests.report.pages import render_pages
 
 sync_api = pytest.importorskip("playwright.sync_api")
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")

@@ -133,7 +133,8 @@ def test_a_bad_choice_is_refused(four, options, message):
 
 def test_two_names_can_be_swapped(four):
     results = mdbench.Results.open(four)
-    named, shown = selected(results, ["a"], {"a": "b", "b": "a"})
+    named = selected(results, ["a"], {"a": "b", "b": "a"})
+    shown = named.manifest["shown"]
     assert list(named.table["model"]) == ["top", "b", "a", "degree"] and shown == ["b"]
 
 

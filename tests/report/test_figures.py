@@ -14,8 +14,8 @@ from mdbench.report.charts import thinned
 from mdbench.report.comparison import comparisons
 from mdbench.report.figures import sweeps
 from mdbench.report.figures.ranks import cliques
+from mdbench.report.figures.render import draw_figures
 from mdbench.report.plots import Plotter
-from mdbench.report.render import draw_figures
 from tests.report.made_up import cell, crowded, every_mark, of_an_author, results_of, trained
 
 
@@ -40,7 +40,7 @@ def sweep(values=(0.001, 0.002, 0.003, 0.1, 1, 1000)):
 def test_a_sweep_is_a_line_with_intervals_above_its_floor(monkeypatch):
     drawn, results = [], sweep([100, 1, 10])
     monkeypatch.setattr(sweeps, "draw_column", lambda *args: drawn.extend(args[3]) or {})
-    monkeypatch.setattr("mdbench.report.render.draw_apart", lambda *_: {})
+    monkeypatch.setattr("mdbench.report.figures.render.draw_apart", lambda *_: {})
     draw_figures(replace(results, curves=results.curves.iloc[:0], hits=results.hits.iloc[:0]))
     line, floor = drawn[0].lines
     measured = results.table.query("metric == 'auc'").iloc[[1, 2, 0, 3]]
@@ -104,9 +104,9 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, monkeypatch):
         return b""
 
     monkeypatch.setattr(RendererAgg, "draw_text", recording)
-    monkeypatch.setattr(saving, "_svg", inspect)
-    for unused in ("_png", "_pdf"):
-        monkeypatch.setattr(saving, unused, lambda figure: b"")
+    monkeypatch.setattr(
+        saving, "_saved", lambda figure, suffix: inspect(figure) if suffix == "svg" else b""
+    )
     draw_figures(results())
     assert min(figures) > 10
     assert faults == []

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from mdbench.report.latex import latex_text
-from mdbench.report.render import render_pages
 from tests.report.made_up import of_an_author
+from tests.report.pages import render_pages
 
 
 def test_escapes():

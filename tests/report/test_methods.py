@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from mdbench.core.component import entry_of
 from mdbench.report.methods.phrases import metric_phrase, protocol_phrase
-from mdbench.report.render import render_pages
 from mdbench.report.settings import localised, without_folders
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.protocols.kfold import KFold
 from mdbench_plugins.protocols.temporal import USUAL_CUTS, Temporal
 from tests.report.made_up import CITATION, cell, results_of
+from tests.report.pages import render_pages
 
 
 def test_the_methods_are_prose_with_references(marked_report):

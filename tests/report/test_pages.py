@@ -15,7 +15,7 @@ import pytest
 
 from mdbench.core.component import entry_of
 from mdbench.core.metric import Metric
-from mdbench.report.render import draw_figures, render_pages
+from mdbench.report.figures.render import draw_figures
 from mdbench.report.terminal import print_results
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.metrics.classification import OptimisticClassification
@@ -28,6 +28,7 @@ from tests.report.made_up import (
     of_an_author,
     results_of,
 )
+from tests.report.pages import render_pages
 
 MARKS = [
     "leaks",
@@ -252,8 +253,8 @@ def test_a_run_with_no_figure_still_has_a_report(results, expected):
 
 def test_pages_need_no_matplotlib(marked_report):
     script = (
-        "import sys, mdbench; from mdbench.report.render import render_pages;"
-        "assert render_pages(mdbench.Results.open(sys.argv[1]), {})['report.html'];"
+        "import sys, mdbench;"
+        "assert mdbench.HtmlReport().render(mdbench.Results.open(sys.argv[1]), {})['report.html'];"
         "assert 'matplotlib' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script, marked_report]).returncode == 0

@@ -1,25 +1,19 @@
-"""From results to the files of a report. Only `draw_figures` needs matplotlib."""
+"""Every figure of a run, as files."""
 
-from collections.abc import Mapping, Sequence
 
 from mdbench.errors import InputError
 from mdbench.report.comparison import KEY, across_datasets, comparisons, grouped, marks_of_all
 from mdbench.report.figures.curves import draw_apart, draw_together
 from mdbench.report.figures.grids import draw_grid
 from mdbench.report.figures.ranks import draw_ranks
-from mdbench.report.html import html_report
-from mdbench.report.latex import latex_files
-from mdbench.report.markdown import markdown_report
-from mdbench.report.outline import outline
 from mdbench.report.plots import Plotter, fold_plots
-from mdbench.report.selection import with_optimism_named
-from mdbench.report.table import tables_csv
+from mdbench.report.selection import shown_in, with_optimism_named
 from mdbench.results.results import Results
 
 
-def draw_figures(results: Results, shown: Sequence[str] = ()) -> dict[str, bytes]:
-    """Every figure, by path, of the methods `shown` or else of all. None depends on run times."""
-    results = with_optimism_named(results)
+def draw_figures(results: Results) -> dict[str, bytes]:
+    """Every figure, by path. None depends on run times."""
+    results, shown = with_optimism_named(results), shown_in(results)
     found, plotter = comparisons(results, shown), Plotter(results, shown)
     points = grouped(results.grid, [*KEY, "grid"])
     figures: dict[str, bytes] = {}
@@ -37,14 +31,14 @@ def draw_figures(results: Results, shown: Sequence[str] = ()) -> dict[str, bytes
     return figures
 
 
-def draw_folds(results: Results, shown: Sequence[str] = ()) -> dict[str, bytes]:
-    """For each of the methods `shown`, or else for all, its curves on each split."""
+def draw_folds(results: Results) -> dict[str, bytes]:
+    """For each method that is shown, its curves on each split."""
     if results.split_curves.empty:
         raise InputError(
             "These results have no curves of single folds. Either each protocol made one split, "
             "or an earlier mdbench stored them: then run the suite again."
         )
-    results = with_optimism_named(results)
+    results, shown = with_optimism_named(results), shown_in(results)
     plotter = Plotter(results, shown)
     figures: dict[str, bytes] = {}
     curves, splits = (grouped(t, [*KEY, "model"]) for t in (results.split_curves, results.splits))
@@ -55,17 +49,3 @@ def draw_folds(results: Results, shown: Sequence[str] = ()) -> dict[str, bytes]:
                 plots = fold_plots(comparison, model, means, curves[key], splits.get(key, []))
                 figures |= draw_apart(comparison, plots)
     return figures
-
-
-def render_pages(
-    results: Results, figures: Mapping[str, bytes], shown: Sequence[str] = ()
-) -> dict[str, bytes]:
-    """report.html, report.md, the tables, the methods text and its references, by path."""
-    report = outline(with_optimism_named(results), figures, shown)
-    files = {f"tables/{kind}.csv": tables_csv(tables) for kind, tables in report.tables.items()}
-    files |= latex_files(report)
-    if report.bibliography:
-        files["references.bib"] = report.bibliography.encode()
-    files["report.md"] = markdown_report(report)
-    files["report.html"] = html_report(report, figures, files)
-    return files
