@@ -98,9 +98,13 @@ def test_paper_count_on_a_case_worked_by_hand():
     # Paper 7 reports three pairs, and paper 9 one of them again.
     evidence = {"pair": np.array([0, 1, 2, 0]), "pmid": np.array([7, 7, 7, 9])}
     data = Data(tuple("abc"), tuple("xy"), np.array([[0, 0], [1, 0], [1, 1]]), evidence)
-    scores = PaperCount().score(mdbench.training_view(data, "paper-count"))
-    rows, columns = np.array([4 / 3, 2 / 3, 0]) + 0.05, np.array([5 / 3, 1 / 3]) + 0.05
-    np.testing.assert_allclose(scores, np.outer(rows, columns))
+    forecast = mdbench.training_view(data, "paper-count")
+    unseen = replace(forecast, _context=replace(forecast._context, cut="papers"))
+    # Half of the papers follow paper 7, which is two half-lives.
+    for train, each in ((unseen, 1 / 3), (forecast, 1 / 12)):
+        rows, columns = np.array([1 + each, 2 * each, 0]), np.array([1 + 2 * each, each])
+        expected = np.outer(rows + 0.05, columns + 0.05)
+        np.testing.assert_allclose(PaperCount().score(train), expected)
 
 
 def test_paper_count_joins_just_where_papers_are_held_out():
