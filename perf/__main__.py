@@ -15,7 +15,8 @@ SECTIONS = {
         *(components.protocols, components.loaders, components.harness, networks.networks),
         *(runs.loocv, runs.seven, runs.mdstack, runs.memory, runs.workers, runs.suites, runs.scale),
         *(features.features, features.report),
-        *(calibration.calibration, calibration.thresholds),
+        *(calibration.calibration, calibration.power),
+        *(calibration.other_metrics, calibration.thresholds),
     )
 }
 

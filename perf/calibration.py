@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 from mdbench import (
     Data,
@@ -15,6 +15,7 @@ from mdbench import (
     Model,
     Protocol,
     Ranks,
+    Skip,
     Split,
     Training,
     derive_seed,
@@ -23,13 +24,17 @@ from mdbench import (
 from mdbench.core.ranking import rank_pairs
 from mdbench.core.training import Context
 from mdbench.results.comparisons import Contest, paired_tests
-from mdbench.results.readings import over_seeds, reading_of
+from mdbench.results.readings import estimate_of, reading_of
 from mdbench.results.uncertainty import LEVEL, Estimate
 from mdbench.runner.thresholds import Caller
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
-from mdbench_plugins.metrics.average_precision import AveragePrecision
+from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision, DiseaseAp
 from mdbench_plugins.metrics.classification import Classification
 from mdbench_plugins.metrics.matched_auc import MatchedAuc
+from mdbench_plugins.metrics.mrr import Mrr
+from mdbench_plugins.metrics.ndcg import Ndcg
+from mdbench_plugins.metrics.threshold import F1
+from mdbench_plugins.metrics.top_k import Hits
 from mdbench_plugins.protocols.by_paper import ByPaper
 from mdbench_plugins.protocols.holdout import Holdout
 from mdbench_plugins.protocols.kfold import KFold
@@ -39,11 +44,23 @@ from mdbench_plugins.protocols.new_disease import NewDisease
 from mdbench_plugins.protocols.new_mirna import NewMirna
 from mdbench_plugins.protocols.official import Official
 from mdbench_plugins.protocols.temporal import Temporal
-from perf.calibration_worlds import ERRORS, OfficialWorld, PaperWorld, Scorer, World, draw_model
+from perf.calibration_worlds import (
+    ERRORS,
+    SEEDED_ERRORS,
+    LogisticWorld,
+    OfficialWorld,
+    PaperWorld,
+    Scorer,
+    World,
+)
 from perf.timing import Row
 
 RUNS = 1000
 METRICS = (Auc(), AveragePrecision(), DiseaseAuc(), MatchedAuc())
+OTHER_METRICS = (
+    *(ApAll(), DiseaseAp(), Hits(k=5), Ndcg(k=5), Mrr(), F1()),
+    *(AveragePrecision(warm=True), Auc(max_degree=4)),
+)
 # The better model's known pairs score this many SDs of its errors higher.
 LEAD = 1.0
 _USUAL = World()
@@ -66,6 +83,10 @@ class Rates(NamedTuple):
     coverage: float
     power: float
     offered: float
+    gap_coverage: float
+    """How often the interval of the better model's lead holds its mean over all runs."""
+    oracle_power: float
+    """That of a test which knows how much the lead varies from dataset to dataset."""
 
 
 _FIVE = World(mirnas=120, diseases=5, density=0.2)
@@ -75,9 +96,11 @@ CASES = {
     "kfold, 10 x 5": Case(KFold(repeats=10)),
     **{
         f"kfold, errors by {error}": Case(KFold(), errors=[error])
-        for error in (*ERRORS, "miRNA alone", "fit")
+        for error in (*ERRORS, "miRNA alone", "fit", "seed")
     },
     "kfold, 5 diseases": Case(KFold(), _FIVE),
+    "kfold, 3 diseases": Case(KFold(), replace(_FIVE, diseases=3)),
+    "kfold, 2 diseases": Case(KFold(), replace(_FIVE, diseases=2)),
     "kfold, 1:1 negatives": Case(KFold(negatives="1:1")),
     "kfold, 1:3 negatives": Case(KFold(negatives="1:3")),
     "holdout": Case(Holdout()),
@@ -97,10 +120,14 @@ CASES = {
     "by-paper, 10 x 5": Case(ByPaper(repeats=10), _PAPERS, _ALL_ERRORS),
     "by-paper, errors by paper": Case(ByPaper(), _PAPERS, ["paper"]),
     "by-paper, errors by fit": Case(ByPaper(), _PAPERS, ["fit"]),
+    "by-paper, errors by seed": Case(ByPaper(), _PAPERS, ["seed"]),
     "temporal, 3 cuts": Case(Temporal(), _PAPERS, _ALL_ERRORS),
     "temporal, 8 cuts": Case(Temporal(cuts=8), _PAPERS, _ALL_ERRORS),
     "temporal, errors by paper": Case(Temporal(), _PAPERS, ["paper"]),
     "temporal, errors by fit": Case(Temporal(), _PAPERS, ["fit"]),
+    "temporal, errors by seed": Case(Temporal(), _PAPERS, ["seed"]),
+    "temporal, errors by period": Case(Temporal(), _PAPERS, ["period"]),
+    "temporal, 8 cuts, errors by period": Case(Temporal(cuts=8), _PAPERS, ["period"]),
     "official": Case(Official(), OfficialWorld(), _ALL_ERRORS),
     "official, errors by paper": Case(Official(), OfficialWorld(), ["paper"]),
     **{
@@ -112,6 +139,8 @@ CASES = {
     "temporal, errors by fit, seeds: 3": Case(Temporal(), _PAPERS, ["fit"], seeds=3),
     "official, errors by seed, seeds: 5": Case(Official(), OfficialWorld(), ["seed"], seeds=5),
 }
+POWER_CASES = {f"errors by {error}": Case(Holdout(), LogisticWorld(), [error]) for error in ERRORS}
+OTHER_CASES = ("kfold, 1 x 5", "kfold, errors by miRNA alone", "holdout", "by-paper, 1 x 5")
 _THRESHOLDS: list[float | Literal["validation"]] = [0.5, "validation"]
 THRESHOLD_CASES = {
     f"{name}, threshold: {threshold}": Case(protocol, World(100, 50), threshold=threshold)
@@ -120,6 +149,7 @@ THRESHOLD_CASES = {
         "holdout, 1:1 negatives": Holdout(negatives="1:1"),
         "holdout": Holdout(),
         "kfold, 1:1 negatives": KFold(negatives="1:1"),
+        "kfold": KFold(),
     }.items()
 }
 
@@ -132,15 +162,34 @@ def calibration(_: Sequence[str]) -> Iterator[Row]:
     yield ["best of 16 equal models", *(f"{100 * rate:.1f}" for rate in best_of(16, RUNS))]
 
 
+def power(_: Sequence[str]) -> Iterator[Row]:
+    """Against a test that knows the true spread of the gap, in percent"""
+    yield ["case", "metric", "false positives", "coverage", "power", "the oracle's", "ratio"]
+    for name, case in POWER_CASES.items():
+        for metric, rates in zip(METRICS, simulate(case, 2 * RUNS, METRICS[:2]), strict=False):
+            shares = [*rates[:3], rates.oracle_power, rates.power / rates.oracle_power]
+            yield [name, metric.name, *(f"{100 * share:.1f}" for share in shares)]
+
+
+def other_metrics(_: Sequence[str]) -> Iterator[Row]:
+    """False positives / coverage / power of the other metrics, in percent"""
+    yield ["metric", *OTHER_CASES]
+    by_case = [simulate(CASES[name], RUNS, OTHER_METRICS) for name in OTHER_CASES]
+    for metric, *rates in zip(OTHER_METRICS, *by_case, strict=True):
+        yield [metric.default_label, *map(_text, rates)]
+
+
 def thresholds(_: Sequence[str]) -> Iterator[Row]:
     """The same at a threshold"""
     yield ["case", *Classification().expanded_entries()]
     for name, case in THRESHOLD_CASES.items():
         metrics = Classification(threshold=case.threshold or 0.5).expanded_entries().values()
-        yield [name, *map(_text, simulate(case, 300, list(metrics)))]
+        yield [name, *map(_text, simulate(case, RUNS, list(metrics)))]
 
 
 def _text(rates: Rates) -> str:
+    if not rates.offered:
+        return "no test"
     text = (
         f"{100 * rates.false_positives:.1f} / {100 * rates.coverage:.1f} / {100 * rates.power:.0f}"
     )
@@ -154,21 +203,34 @@ def simulate(case: Case, runs: int, metrics: Sequence[Metric] = METRICS) -> list
         error = case.errors[run % len(case.errors)]
         models = _estimates(case, run, error, [0, 0, LEAD], metrics)
         for number, (one, equal, better) in enumerate(zip(*models, strict=True)):
-            interval, gain = one.inference(), better.minus(equal)
-            row = {"metric": number, "error": error, "mean": one.mean, "offered": not one.untested}
-            row |= {"low": interval.ci_low, "high": interval.ci_high}
-            row["false_positives"] = one.minus(equal).inference().p < LEVEL
-            row["power"] = gain.mean > 0 and gain.inference().p < LEVEL
-            rows.append(row)
-    return [_rates(own) for _, own in pd.DataFrame(rows).groupby("metric")]
+            row = {"metric": number, "error": error}
+            rows.append(row | _outcome(one, equal, better) if one and equal and better else row)
+    table = pd.DataFrame(rows, columns=["metric", "error", *_OUTCOME])
+    return [_rates(own) for _, own in table.groupby("metric")]
+
+
+_OUTCOME = ("mean", "low", "high", "equal_p", "lead", "lead_low", "lead_high", "lead_p")
+
+
+def _outcome(one: Estimate, equal: Estimate, better: Estimate) -> dict[str, float]:
+    own, lead = one.interval(), better.minus(equal)
+    figures = one.mean, own.ci_low, own.ci_high, one.minus(equal).inference.p
+    return dict(zip(_OUTCOME, (*figures, lead.difference, *lead.inference[:3]), strict=True))
 
 
 def _rates(runs: pd.DataFrame) -> Rates:
     # The expectation over datasets, which is known as closely as the runs are many.
-    truth = runs.groupby("error")["mean"].transform("mean")
-    tested = runs.assign(coverage=truth.between(runs["low"], runs["high"]))[runs["offered"]]
-    shares = tested[["false_positives", "coverage", "power"]].mean()
-    return Rates(*shares, offered=float(runs["offered"].mean()))
+    truth = runs.groupby("error")[["mean", "lead"]].transform("mean")
+    spread = runs.groupby("error")["lead"].transform("std")
+    offered = runs["low"].notna()
+    outcomes = {
+        "false_positives": runs["equal_p"] < LEVEL,
+        "coverage": truth["mean"].between(runs["low"], runs["high"]),
+        "power": (runs["lead"] > 0) & (runs["lead_p"] < LEVEL),
+        "gap_coverage": truth["lead"].between(runs["lead_low"], runs["lead_high"]),
+        "oracle_power": runs["lead"] > ndtri(1 - LEVEL / 2) * spread,
+    }
+    return Rates(**pd.DataFrame(outcomes)[offered].mean(), offered=float(offered.mean()))
 
 
 def best_of(models: int, runs: int) -> list[float]:
@@ -185,18 +247,23 @@ def best_of(models: int, runs: int) -> list[float]:
 
 def _estimates(
     case: Case, run: int, error: str, leads: Sequence[float], metrics: Sequence[Metric]
-) -> list[list[Estimate]]:
+) -> list[list[Estimate | None]]:
     """On one fresh dataset: for a model with each of `leads`, an estimate of each metric."""
     rng = np.random.default_rng(derive_seed(run, "calibration"))
-    data, shared = case.world.draw(rng)
+    data, models = case.world.models(error, leads, rng)
     splits = list(case.protocol.splits(data, run))
     estimates = []
-    for lead in leads:
-        fit = draw_model(data, shared, case.world.ease(data), error, rng, lead)
+    for fit in models:
         seeds = [_by_split(fit, data, splits, case) for _ in range(case.seeds)]
-        readings = ([reading_of(metric, ranks) for ranks in seeds] for metric in metrics)
-        estimates.append([over_seeds([one.estimate() for one in each]) for each in readings])
+        estimates.append([_estimate(metric, seeds, error) for metric in metrics])
     return estimates
+
+
+def _estimate(metric: Metric, seeds: Sequence[dict[str, Ranks]], error: str) -> Estimate | None:
+    try:
+        return estimate_of([reading_of(metric, each) for each in seeds], error not in SEEDED_ERRORS)
+    except Skip:
+        return None
 
 
 def _by_split(fit: Scorer, data: Data, splits: Sequence[Split], case: Case) -> dict[str, Ranks]:
@@ -209,6 +276,8 @@ def _by_split(fit: Scorer, data: Data, splits: Sequence[Split], case: Case) -> d
 
 
 class _Probabilities(Model):
+    probabilities = True
+
     scorer: Scorer
 
     def score(self, train: Training) -> Floats:
@@ -234,5 +303,4 @@ def _ranks(fit: Scorer, data: Data, split: Split, protocol: Protocol) -> Ranks:
         negative_ratio=split.negative_ratio,
         local=protocol.local,
         pair_level=protocol.pair_level,
-        forecast=protocol.forecasts,
     )

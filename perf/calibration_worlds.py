@@ -1,9 +1,10 @@
 """Simulated datasets, and models that are equally good on them in expectation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import expit
 
 from mdbench import Data, Floats, HeldOut, Ints, Mask, OwnSplit
 
@@ -11,8 +12,10 @@ Shape = tuple[int, int]
 Evidence = dict[str, Ints]
 Scorer = Callable[[], Floats]
 # The kinds of error that a model keeps from split to split. Under "fit", each fit adds its own.
-# Under "seed" it does so too, and its skill varies three times as much.
+# Under "seed" it does so too, and its skill varies three times as much. Under "period" it is
+# deterministic, but each cut in time happens to suit it more or less.
 ERRORS = ("cell", "disease", "miRNA", "low-rank")
+SEEDED_ERRORS = ("fit", "seed")
 _SKILL = 1.5
 _LARGEST_PAPER = 100
 
@@ -33,9 +36,7 @@ class World:
         rows, columns = (self.skew * rng.normal(size=size) for size in shape)
         propensity = rows[:, None] + columns + 0.5 * _low_rank(shape, rng)
         pairs, evidence = self.reported(propensity, rng)
-        mirnas = tuple(f"m{number}" for number in range(self.mirnas))
-        diseases = tuple(f"d{number}" for number in range(self.diseases))
-        return Data(mirnas, diseases, pairs, evidence=evidence), 0.4 * propensity
+        return Data(*_names(shape), pairs, evidence=evidence), 0.4 * propensity
 
     def reported(self, propensity: Floats, rng: np.random.Generator) -> tuple[Ints, Evidence]:
         odds = np.exp(propensity)
@@ -49,6 +50,38 @@ class World:
     def ease(self, data: Data) -> Floats:
         """By how much every model's skill is multiplied at each pair. 0 at unknown ones."""
         return data.known.astype(float)
+
+    def models(
+        self, error: str, leads: Sequence[float], rng: np.random.Generator
+    ) -> tuple[Data, Iterator[Scorer]]:
+        """A dataset, and for each of `leads` a model with so much more skill."""
+        data, shared = self.draw(rng)
+        return data, (_draw_model(data, shared, self.ease(data), error, rng, x) for x in leads)
+
+
+@dataclass(frozen=True)
+class LogisticWorld(World):
+    """The log odds of a pair are a normal draw each for its row, column and cell, less 3.9.
+
+    A model knows the first two and 0.3 of the third, or 0.65 if it has a lead of 1. Its errors have
+    an SD of 0.7. About 5% of the pairs are known, and AP is as low as it is on real data.
+    """
+
+    mirnas: int = 200
+    diseases: int = 100
+
+    def models(
+        self, error: str, leads: Sequence[float], rng: np.random.Generator
+    ) -> tuple[Data, Iterator[Scorer]]:
+        shape = self.mirnas, self.diseases
+        shared = rng.normal(size=(self.mirnas, 1)) + rng.normal(size=self.diseases)
+        hidden = rng.normal(size=shape)
+        pairs = np.argwhere(rng.random(shape) < expit(shared + hidden - 3.9))
+        every = [
+            shared + (0.3 + 0.35 * lead) * hidden + 0.7 * _offsets(shape, error, rng)
+            for lead in leads
+        ]
+        return Data(*_names(shape), pairs), (scores.copy for scores in every)
 
 
 @dataclass(frozen=True)
@@ -96,6 +129,11 @@ class OfficialWorld(PaperWorld):
         return replace(data, own_split=own_split), shared
 
 
+def _names(shape: Shape) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    mirnas, diseases = shape
+    return tuple(f"m{n}" for n in range(mirnas)), tuple(f"d{n}" for n in range(diseases))
+
+
 def _paper_shape(rng: np.random.Generator) -> Shape:
     """Most papers report one pair or two. One in a hundred is a screen of 60 miRNAs or more."""
     size, kind = min(int(1 + rng.pareto(1.0)), _LARGEST_PAPER), rng.random()
@@ -120,22 +158,15 @@ def _first_papers(data: Data) -> Ints:
     return first
 
 
-def draw_model(
+def _draw_model(
     data: Data, shared: Floats, ease: Floats, error: str, rng: np.random.Generator, lead: float
 ) -> Scorer:
     """A model with errors of its own, and `lead` more skill. Each call of the result is a fit."""
     shape = data.shape
-    offset, skill = rng.normal(size=shape), np.full(shape, _SKILL + lead)
+    offset, skill = _offsets(shape, error, rng), np.full(shape, _SKILL + lead)
     if error in ("disease", "miRNA"):
-        entities = (1, shape[1]) if error == "disease" else (shape[0], 1)
-        offset = 0.7 * offset + 0.7 * rng.normal(size=entities)
-        skill += 0.5 * rng.normal(size=entities)
-    elif error == "miRNA alone":
-        offset = 0.2 * offset + 1.5 * rng.normal(size=(shape[0], 1))
-    elif error == "low-rank":
-        offset = 0.3 * offset + _low_rank(shape, rng)
+        skill += 0.5 * _by_entity(shape, error, rng)
     elif error == "paper":
-        offset *= 0.7
         skill += rng.normal(size=data.pmids[-1] + 1)[_first_papers(data)]
     scores = shared + skill * ease + offset
 
@@ -144,9 +175,27 @@ def draw_model(
             return scores + 0.2 * rng.normal() * data.known + 0.5 * rng.normal(size=shape)
         if error == "seed":
             return scores + 0.6 * rng.normal() * data.known + 0.5 * rng.normal(size=shape)
+        if error == "period":
+            return scores + 0.4 * rng.normal() * data.known
         return scores
 
     return fit
+
+
+def _offsets(shape: Shape, error: str, rng: np.random.Generator) -> Floats:
+    """What a model adds to the score of each pair, known or not."""
+    by_cell = rng.normal(size=shape)
+    if error in ("disease", "miRNA"):
+        return 0.7 * by_cell + 0.7 * _by_entity(shape, error, rng)
+    if error == "miRNA alone":
+        return 0.2 * by_cell + 1.5 * _by_entity(shape, "miRNA", rng)
+    if error == "low-rank":
+        return 0.3 * by_cell + _low_rank(shape, rng)
+    return 0.7 * by_cell if error == "paper" else by_cell
+
+
+def _by_entity(shape: Shape, side: str, rng: np.random.Generator) -> Floats:
+    return rng.normal(size=(1, shape[1]) if side == "disease" else (shape[0], 1))
 
 
 def _low_rank(shape: Shape, rng: np.random.Generator, rank: int = 2) -> Floats:

@@ -31,6 +31,13 @@ def mask_of(pairs: Ints, shape: tuple[int, int]) -> Mask:
     return mask
 
 
+def sums_of(mask: Mask, axis: int) -> Ints:
+    """How many are true, along one side of a dataset's matrix."""
+    # A side is at most 20,000 long, and narrow integers add several times faster.
+    sums: Ints = mask.view(np.uint8).sum(axis=axis, dtype=np.uint16)
+    return sums.astype(np.int64)
+
+
 def digest(*items: object) -> str:
     """A SHA-256 of arrays, bytes and JSON values, the same in every process."""
     total = hashlib.sha256()

@@ -5,11 +5,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mdbench.core.arrays import Floats, Ints, Mask
-from mdbench.core.rivals import GROUPS, group_of
+from mdbench.core.arrays import Floats, Ints, Mask, sums_of
 
-ThresholdRule = float | Literal["validation", "test"]
-"""A stated probability, or the pairs on which the threshold with the best F1 is found."""
+ThresholdRule = float | Literal["auto", "validation", "test"]
+"""A stated probability, or the pairs on which the threshold with the best F1 is found.
+
+"auto" is `USUAL` for a model that gives probabilities, and "validation" for any other.
+"""
+USUAL = 0.5
 
 
 class Calls(NamedTuple):
@@ -20,26 +23,21 @@ class Calls(NamedTuple):
     fp: int
     fn: int
     tn: int
-    fp_by_group: Sequence[Sequence[int]] = ()
-    """The false positives of each group of miRNAs, and of each group of diseases."""
-    redrawn: Sequence[Sequence[int]] = ()
-    """`tp` and `fp` at the thresholds that resamples of the validation pairs gave."""
+    fp_by_entity: Sequence[Sequence[int]] = ()
+    """The false positives of each miRNA, and of each disease."""
+    validated: bool = False
+    """Whether validation pairs chose the threshold, which then depends on the seed."""
 
 
 def calls_at(threshold: float, scores: Floats, test: Ints, candidates: Mask) -> Calls:
     """`threshold` is taken in the precision of `scores`, so that 0.7 reaches 0.7 in any."""
     called = scores >= scores.dtype.type(threshold)
     tp = int(np.count_nonzero(called[test[:, 0], test[:, 1]]))
-    wrong = (called & candidates).view(np.uint8)
-    # A side is at most 20,000 long, and narrow integers add several times faster.
-    by_entity = [wrong.sum(axis=axis, dtype=np.uint16) for axis in (1, 0)]
-    by_group = [
-        np.bincount(group_of(np.arange(len(counts))), counts, GROUPS).astype(int).tolist()
-        for counts in by_entity
-    ]
-    fp = sum(by_group[0])
+    wrong = called & candidates
+    fp = int(np.count_nonzero(wrong))
     tn = int(np.count_nonzero(candidates)) - fp
-    return Calls(float(threshold), tp, fp, len(test) - tp, tn, by_group)
+    by_entity = [sums_of(wrong, axis).tolist() for axis in (1, 0)]
+    return Calls(float(threshold), tp, fp, len(test) - tp, tn, by_entity)
 
 
 def best_f1(tp: Floats | Ints, fp: Floats | Ints) -> int:

@@ -1,10 +1,10 @@
 """Metrics: from the ranks of held-out pairs to one figure."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from mdbench.core.arrays import Floats, Ints
+from mdbench.core.arrays import Floats
 from mdbench.core.calls import ThresholdRule
 from mdbench.core.component import Component
 from mdbench.core.ranks import Ranks, Standings
@@ -22,10 +22,8 @@ class Influence(NamedTuple):
     """What the pair's presence adds to the credits of its list, if they depend on each other."""
     bounds: tuple[float, float] | None = None
     """The least and the greatest possible figure, which an interval then stays within."""
-    ahead: Ints | None = None
-    """If `slope` is by the false positives of a threshold: `Calls.fp_by_group`."""
-    noise: float = 0.0
-    """Variance that the test pairs do not show, such as that of a threshold chosen elsewhere."""
+    ahead: Sequence[Sequence[int]] | None = None
+    """If `slope` is by the false positives of a threshold: `Calls.fp_by_entity`."""
 
 
 class Metric(Component):

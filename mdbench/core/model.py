@@ -23,6 +23,10 @@ class Model(Consumer):
     """Whether it can rank the miRNAs of a disease that has no training pair."""
     new_mirna: ClassVar[bool] = False
     """Whether it can rank the diseases of a miRNA that has no training pair."""
+    deterministic: ClassVar[bool] = False
+    """True if its scores do not depend on the seed. Any other gets no test from a single fit."""
+    probabilities: ClassVar[bool] = False
+    """True if its scores are probabilities, so that a stated threshold such as 0.5 applies."""
     leave_one_out: ClassVar[Way] = "refit"
     """What `start` and `resume` offer. "exact" is used only while similarities are fixed."""
     developed_on: ClassVar[tuple[str, ...]] = ()

@@ -1,12 +1,15 @@
 """Counting the candidates above, and tied with, each held-out pair."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.core.arrays import Floats, Ints, Mask, sums_of
+from mdbench.core.candidate_sums import candidate_sums
+from mdbench.core.levels import Levels
 from mdbench.core.matching import rank_among_matched
+from mdbench.core.parts import Axis
 from mdbench.core.ranks import Counts, Ranks
-from mdbench.core.rivals import VIEWS
-from mdbench.core.tallies import rivals_in_rows, rivals_overall
 
 
 def rank_pairs(
@@ -15,88 +18,43 @@ def rank_pairs(
     """The ranks of the `test` pairs. `known` marks the training pairs."""
     scores, candidates = np.ascontiguousarray(scores), np.ascontiguousarray(candidates)
     mirna, disease = test.T
-    held = scores[mirna, disease]
-    mirna_degrees, disease_degrees = _sums(known, axis=1), _sums(known, axis=0)
-    per_mirna, per_disease = _sums(candidates, axis=1), _sums(candidates, axis=0)
-    # With all other pairs at the bottom, no later step needs the mask.
-    field = scores.copy()
-    field.put(np.flatnonzero(~candidates), -np.inf)
-    in_disease = _count_in_rows(field.T, disease, held, per_disease[disease])
-    in_mirna = _count_in_rows(field, mirna, held, per_mirna[mirna])
-    overall = _count_in_list(field.ravel(), held, per_mirna.sum())
+    mirna_degrees, disease_degrees = sums_of(known, axis=1), sums_of(known, axis=0)
+    levels = Levels(scores, test, candidates)
+    own = levels.of_held_out(mirna, disease)
+    overall = _count_in_one_list(levels.matrix, own)
     cold_mirnas, cold_diseases = mirna_degrees == 0, disease_degrees == 0
-    cold_scores = [
-        scores[cold_mirnas][candidates[cold_mirnas]],
-        scores[:, cold_diseases][candidates[:, cold_diseases] & ~cold_mirnas[:, None]],
-    ]
-    cold = _count_in_list(np.concatenate(cold_scores), held, sum(map(len, cold_scores)))
-    rivals = {
-        ("disease", "mirna"): rivals_in_rows(field.T, candidates.T, disease, held, in_disease),
-        ("mirna", "disease"): rivals_in_rows(field, candidates, mirna, held, in_mirna),
-    }
-    rivals["overall", "mirna"], rivals["overall", "disease"] = rivals_overall(
-        field, per_mirna, per_disease, held, overall
-    )
-    matched, matched_rivals = rank_among_matched(scores, test, candidates, mirna_degrees)
-    return Ranks(
+    cold_parts = levels.matrix[cold_mirnas], levels.matrix[:, cold_diseases][~cold_mirnas]
+    cold = _count_in_one_list(np.concatenate(cold_parts, axis=None), own)
+    matched, matched_sums = rank_among_matched(scores, test, candidates, mirna_degrees)
+    ranks = Ranks(
         mirna=mirna,
         disease=disease,
-        score=held.astype(np.float64),
+        score=scores[mirna, disease].astype(np.float64),
         mirna_degree=mirna_degrees[mirna],
         disease_degree=disease_degrees[disease],
         overall=overall,
-        in_disease=in_disease,
-        in_mirna=in_mirna,
+        in_disease=_count_in_own_lists(levels, "disease", test),
+        in_mirna=_count_in_own_lists(levels, "mirna", test),
         warm=Counts(*(every - part for every, part in zip(overall, cold, strict=True))),
         matched=matched,
+        shape=(len(mirna_degrees), len(disease_degrees)),
         known_pairs=known_pairs,
         training_density=float(mirna_degrees.sum() / known.size),
-        rivals=np.array([rivals[view] for view in VIEWS]),
-        matched_rivals=matched_rivals.astype(np.float32),
     )
+    return replace(ranks, candidate_sums=candidate_sums(levels, ranks, matched_sums))
 
 
-def _sums(mask: Mask, axis: int) -> Ints:
-    # A side is at most 20,000 long, and narrow integers add several times faster.
-    sums: Ints = mask.view(np.uint8).sum(axis=axis, dtype=np.uint16)
-    return sums.astype(np.int64)
+def _count_in_one_list(listed: Ints, own: Ints) -> Counts:
+    total = np.full(len(own), np.count_nonzero(listed))
+    if len(own) == 1:  # Leave-one-out: two passes cost less than a histogram.
+        above, tied = np.count_nonzero(listed > own), np.count_nonzero(listed == own)
+        return Counts(np.array([above]), np.array([tied]), total)
+    at_level = np.bincount(listed.ravel(), minlength=int(own.max(initial=0)) + 1)
+    return Counts(listed.size - at_level.cumsum()[own], at_level[own], total)
 
 
-def _count_in_list(field: Floats, held: Floats, candidates: int) -> Counts:
-    total = np.full(len(held), candidates)
-    if len(held) == 1:  # Leave-one-out: two passes cost less than a sort.
-        above, reached = np.count_nonzero(field > held), np.count_nonzero(field >= held)
-        return _counts(np.array([above]), np.array([reached]), total)
-    ordered = np.sort(field)
-    # Searching for scores in their order stays within the processor's cache.
-    rising, place = np.unique(held, return_inverse=True)
-    below = ordered.searchsorted(rising, "left")[place]
-    not_above = ordered.searchsorted(rising, "right")[place]
-    return _counts(len(field) - not_above, len(field) - below, total)
-
-
-def _count_in_rows(field: Floats, rows: Ints, held: Floats, total: Ints) -> Counts:
-    if len(held) == 1:
-        return _count_in_list(field[rows[0]], held, total[0])
-    used = np.bincount(rows, minlength=len(field)) > 0
-    ordered, width = np.ascontiguousarray(field[used]), field.shape[1]
-    ordered.sort(axis=1)
-    starts = (used.cumsum() - 1)[rows] * width
-    below = _bisect(ordered.ravel(), starts, width, held, np.less)
-    not_above = _bisect(ordered.ravel(), starts, width, held, np.less_equal)
-    return _counts(width - not_above, width - below, total)
-
-
-def _counts(above: Ints, above_or_tied: Ints, total: Ints) -> Counts:
-    # A score of minus infinity would tie with pairs that are not candidates.
-    return Counts(above, np.minimum(above_or_tied, total) - above, total)
-
-
-def _bisect(ordered: Floats, starts: Ints, width: int, held: Floats, precedes: np.ufunc) -> Ints:
-    """How many entries of its own sorted row, which begins at its start, precede each score."""
-    place = starts.copy()
-    while width > 1:
-        half = width // 2
-        place += half * precedes(ordered.take(place + half), held)
-        width -= half
-    return np.asarray(place - starts + precedes(ordered.take(place), held))
+def _count_in_own_lists(levels: Levels, side: Axis, test: Ints) -> Counts:
+    counts = np.empty((3, len(test)), dtype=np.int64)
+    for some, own, listed in levels.lists(side, *test.T):
+        counts[:, some] = [sums_of(each, 1) for each in (listed > own, listed == own, listed > 0)]
+    return Counts(*counts)

@@ -10,12 +10,16 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from mdbench.core.arrays import Floats, Ints, Mask
-from mdbench.core.calls import Calls, ThresholdRule, best_f1
-from mdbench.core.rivals import ListKind
+from mdbench.core.calls import USUAL, Calls, ThresholdRule, best_f1
 from mdbench.errors import Skip
 
+ListKind = Literal["overall", "mirna", "disease", "matched"]
 _PER_PAIR = ("mirna", "disease", "score", "mirna_degree", "disease_degree")
 _COUNTS = ("overall", "in_disease", "in_mirna", "warm", "matched")
+_NO_PROBABILITIES = (
+    "a stated threshold needs a model that declares `probabilities`. Under `threshold: auto`, any "
+    "other gets a threshold from validation pairs"
+)
 
 
 class Counts(NamedTuple):
@@ -58,6 +62,11 @@ class Standings:
         found = weight * (self.held_out.above + self.held_out.tied)
         return np.asarray(found / (found + self.candidates.above + self.candidates.tied))
 
+    def precision_slope(self, weight: float = 1.0) -> Floats:
+        """The derivative of `precision` by the logarithm of the count of candidates ahead."""
+        precision = self.precision(weight)
+        return precision * (precision - 1)
+
     def block(self) -> tuple[Ints, Ints]:
         """How many pairs of either kind stand above each pair's tie, and how many in it."""
         return (
@@ -88,6 +97,8 @@ class Ranks:
     """As `overall`, among candidates whose miRNA and disease both have a training pair."""
     matched: Counts
     """As `in_disease`, among candidates whose miRNA has as many training pairs as the pair's."""
+    shape: tuple[int, int]
+    """The numbers of miRNAs and diseases in the dataset."""
     known_pairs: int
     """Known pairs in the whole dataset."""
     training_density: float
@@ -96,13 +107,8 @@ class Ranks:
     """True if the pairs were scored by different fits, so that only their ranks compare."""
     local: bool = False
     pair_level: bool = True
-    forecast: bool = False
-    """True if the split is a cut in time, whose figure truly differs from those of other cuts."""
-    rivals: Ints | None = None
+    candidate_sums: Mapping[str, Floats] = field(default_factory=dict)
     """Which miRNAs and diseases the candidates ahead belong to. Intervals need it."""
-    matched_rivals: Floats | None = None
-    """The same for `matched`, by group of miRNAs: the AUC that its candidates cost the pairs, and
-    what they would cost if the candidates of each list were all alike."""
     calls: Mapping[str, Calls | str] = field(default_factory=dict)
     """By threshold rule: the calls, or why there are none. Read them with `calls_at`."""
 
@@ -114,10 +120,11 @@ class Ranks:
             for name in (*_PER_PAIR, *_COUNTS)
         }
         joined.update({name: Counts(*joined[name]) for name in _COUNTS})
-        for name, dtype in (("rivals", np.int64), ("matched_rivals", np.float64)):
-            tallies = [each for block in blocks if (each := getattr(block, name)) is not None]
-            joined[name] = np.sum(tallies, axis=0, dtype=dtype) if tallies else None
-        return replace(blocks[0], **joined, pooled=True)
+        sums: dict[str, Floats] = {}
+        for block in blocks:
+            for name, rows in block.candidate_sums.items():
+                sums[name] = sums.get(name, 0) + rows
+        return replace(blocks[0], **joined, candidate_sums=sums, pooled=True)
 
     def take(self, which: Ints | Mask) -> Ranks:
         """Some of the held-out pairs, against the same candidates."""
@@ -143,7 +150,9 @@ class Ranks:
             best = best_f1(found, wrong)
             tp, fp, negatives = int(found[best]), int(wrong[best]), int(self.overall.total[0])
             return Calls(float(thresholds[best]), tp, fp, len(self.score) - tp, negatives - fp)
-        calls = self.calls.get(str(rule), f"no calls were made at the threshold {rule}")
+        if rule == "auto":  # Only a model that gives probabilities has calls at the usual one.
+            rule = USUAL if str(USUAL) in self.calls else "validation"
+        calls = self.calls.get(str(rule), _NO_PROBABILITIES)
         if isinstance(calls, str):
             raise Skip(calls)
         return calls

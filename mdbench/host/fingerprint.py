@@ -168,7 +168,7 @@ def _name_of(file: Path | Source) -> str:
 
 
 def _only_describes(component: Component, name: str) -> bool:
-    if name in ("citation", "developed_on"):
+    if name in ("citation", "developed_on", "deterministic"):
         return is_built_in(type(component))
     field = type(component).model_fields.get(name)
     return name == "label" and field is not None and bool(field.exclude)

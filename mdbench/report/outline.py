@@ -10,7 +10,8 @@ from mdbench.report.blocks import Block, Blocks
 from mdbench.report.diseases import disease_search
 from mdbench.report.explanations import Glossary
 from mdbench.report.methods.citations import Piece, bibliography
-from mdbench.report.methods.paragraphs import EARLIER_METHODS, methods
+from mdbench.report.methods.inference import age_warning, statistics_sources
+from mdbench.report.methods.paragraphs import methods
 from mdbench.report.run_tables import cell_counts, problems, provenance
 from mdbench.report.settings import settings_table
 from mdbench.results.results import Results
@@ -80,7 +81,7 @@ def outline(results: Results, figures: Mapping[str, bytes], shown: Sequence[str]
     return Outline(
         title=f"mdbench report: {results.manifest['suite']}",
         description=results.manifest.get("description", ""),
-        warning=EARLIER_METHODS if results.measured_in == 1 else "",
+        warning=age_warning(results),
         counts="" if results.table.empty else cell_counts(results),
         failed=results.failed,
         overview=overview[0] if overview else None,
@@ -93,7 +94,7 @@ def outline(results: Results, figures: Mapping[str, bytes], shown: Sequence[str]
         diseases=disease_search(results, blocks.contests),
         methods=methods(results, found),
         settings=settings_table(results.manifest),
-        bibliography=bibliography(results.manifest),
+        bibliography=bibliography(results.manifest, statistics_sources(results)),
         glossary=glossary,
         provenance=[table for table in provenance(results.manifest) if table.rows],
     )

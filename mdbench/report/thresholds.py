@@ -5,13 +5,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from statistics import median
 
+from mdbench.core.calls import USUAL
 from mdbench.drawing.table import Datum, Table, number
 from mdbench.report.comparison import Comparison
 from mdbench.report.comparison_tables import figure_datum, model_datum, spread_text, with_focus
 from mdbench.report.marks import OPTIMISTIC, Row
 from mdbench.report.table import table_of
 
-_NAMES = {"validation": "chosen on validation pairs", "test": "chosen on the test labels"}
+_NAMES = {
+    "auto": f"of {USUAL}, or chosen on validation pairs",
+    "validation": "chosen on validation pairs",
+    "test": "chosen on the test labels",
+}
 
 
 def threshold_phrase(rule: str) -> str:
@@ -24,6 +29,11 @@ def threshold_phrase(rule: str) -> str:
         return (
             "each fit called as large a share of the unknown pairs as gave the best F1 on "
             "validation pairs"
+        )
+    if rule == "auto":
+        return (
+            f"a method that gives probabilities had the threshold {USUAL}, and for any other "
+            f"{threshold_phrase('validation')}"
         )
     return f"a pair was called positive if its score was at least {rule}"
 
@@ -49,7 +59,7 @@ def _table(
     ]
     explanation = f"{spread_text(comparison, figures)} Here {threshold_phrase(rule)}."
     if rule in _NAMES:
-        explanation += " The last column is its median over fits."
+        explanation += " The last column is the median threshold over fits."
     if positives := sum(row.tp + row.fn for row in calls):
         ratio = sum(row.fp + row.tn for row in calls) / positives
         explanation += f" The test has {ratio:,.1f} negatives for each positive."

@@ -70,8 +70,8 @@ def _gap(variant: Figures, own: Estimate) -> Row:
         absent = {"mean": math.nan, "difference": math.nan, **Inference()._asdict()}
         return row | absent | {"reason": f"{variant.status}: {variant.reason}"}
     gap = variant.estimate.minus(own)
-    row |= {"mean": variant.estimate.mean, "difference": gap.mean}
-    return row | gap.inference()._asdict() | {"reason": gap.untested}
+    row |= {"mean": variant.estimate.mean, "difference": gap.difference}
+    return row | gap.inference._asdict() | {"reason": gap.untested}
 
 
 def _adjust(rows: Sequence[Row], tests: Sequence[Row]) -> None:

@@ -11,7 +11,6 @@ import pandas as pd
 from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.ranks import Ranks, Standings
 from mdbench.errors import Skip
-from mdbench.results.influence import pair_numbers
 
 Columns = Mapping[str, Any]
 
@@ -102,7 +101,7 @@ class Breakdowns:
     def _first_times(self, ranks: Ranks) -> Mask:
         """True where a pair first stands. Repeats hold a pair out again, and it must count once."""
         earlier = len(self._pairs)
-        pairs = np.concatenate([self._pairs, pair_numbers(ranks.mirna, ranks.disease)])
+        pairs = np.concatenate([self._pairs, ranks.mirna * ranks.shape[1] + ranks.disease])
         is_first = np.asarray(~pd.Index(pairs).duplicated())
         self._pairs = pairs[is_first]
         return is_first[earlier:]

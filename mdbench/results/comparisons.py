@@ -64,10 +64,9 @@ def _family(
 ) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = []
     for model, estimate in models.items():
-        difference = estimate.minus(models[reference])
-        if model != reference and not difference.untested:
-            row = {"model": model, "reference": reference, "difference": difference.mean}
-            rows.append(row | difference.inference()._asdict())
+        if model != reference and not (gap := estimate.minus(models[reference])).untested:
+            row = {"model": model, "reference": reference, "difference": gap.difference}
+            rows.append(row | gap.inference._asdict())
     adjusted = adjust(np.array([row["p"] for row in rows]))
     return [row | {"p_holm": p_holm} for row, p_holm in zip(rows, adjusted, strict=True)]
 

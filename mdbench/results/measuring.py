@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from statistics import fmean, mean
 from typing import NamedTuple
 
 from mdbench.core.component import Guard
@@ -13,7 +12,7 @@ from mdbench.core.ranks import Ranks
 from mdbench.errors import Skip, describe
 from mdbench.results.breakdowns import Breakdowns, Columns
 from mdbench.results.fits import Fits
-from mdbench.results.readings import Reading, figures_of, over_seeds, reading_of
+from mdbench.results.readings import Reading, estimate_of, figures_of, reading_of
 from mdbench.results.uncertainty import Estimate
 from mdbench.runner.record import Cell, Record, Status
 
@@ -55,7 +54,7 @@ class Measurer:
         if cell.status != "ok":
             return Measured(dict.fromkeys(self._metrics, Figures(cell.status, cell.reason)))
         in_detail = cell.listed and not cell.grid
-        key = cell.dataset, cell.protocol, in_detail, cell.records_key
+        key = cell.dataset, cell.protocol, in_detail, cell.deterministic, cell.records_key
         if not cell.records_key or key not in self._done:
             self._done[key] = self._measure(cell, disease_names, in_detail)
         return self._done[key]
@@ -77,7 +76,10 @@ class Measurer:
         for batch in _batches([each.without_twins for each in cell.by_seed], Fits()):
             for meter in cleared.values():
                 meter.add(batch)
-        figures = {label: _figures(whole[label], cleared[label]) for label in self._metrics}
+        figures = {
+            label: _figures(whole[label], cleared[label], cell.deterministic)
+            for label in self._metrics
+        }
         return Measured(figures, pairs, breakdowns.tables(), fits)
 
 
@@ -100,10 +102,10 @@ class _Meter:
         earlier = self._readings or [Reading()] * len(found)
         self._readings = [one + other for one, other in zip(earlier, found, strict=True)]
 
-    def estimates(self) -> list[Estimate]:
+    def estimate(self, deterministic: bool) -> Estimate:
         if self._error:
             raise self._error
-        return [each.estimate() for each in self._readings or [Reading()]]
+        return estimate_of(self._readings or [Reading()], deterministic)
 
 
 def _by_seed(read: _Read, metric: Metric, batch: Batch) -> list[Reading]:
@@ -131,9 +133,9 @@ def _batches(seeds: Sequence[Mapping[str, Record]], fits: Fits) -> Iterator[Batc
         yield batch
 
 
-def _figures(whole: _Meter, cleared: _Meter) -> Figures:
+def _figures(whole: _Meter, cleared: _Meter, deterministic: bool) -> Figures:
     try:
-        estimate = over_seeds(whole.estimates())
+        estimate = whole.estimate(deterministic)
         return Figures("ok", estimate=estimate, without_twins=_mean_figure(cleared))
     except Skip as skip:
         return Figures("skipped", str(skip))
@@ -143,6 +145,6 @@ def _figures(whole: _Meter, cleared: _Meter) -> Figures:
 
 def _mean_figure(meter: _Meter) -> float:
     try:
-        return mean(fmean(each.values.values()) for each in meter.estimates())
+        return meter.estimate(deterministic=True).mean
     except Skip:
         return math.nan

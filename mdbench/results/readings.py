@@ -1,19 +1,30 @@
 """From a metric's readings of splits, a few at a time, to one estimate."""
 
+from __future__ import annotations
+
 import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
 from mdbench.errors import MdbenchError, Skip
-from mdbench.results.influence import PullSums, mean_pulls, pull_sums
+from mdbench.results.clustering import fewest_clusters
+from mdbench.results.influence import Influences, split_influences
 from mdbench.results.uncertainty import Estimate
 
-MIN_ENTITIES = 5
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_SEEDED_SCORES = (
+    "one fit cannot show the luck of its seed (set `seeds`, use more splits, or declare the model "
+    "`deterministic`)"
+)
+_SEEDED_THRESHOLD = "one fit cannot show the luck of its validation threshold (set `seeds`)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,51 +35,42 @@ class Reading:
     """The figures of the splits for which it has a meaning."""
     skipped: str = ""
     """Why it has none for the last of the others."""
-    sums: PullSums | None = None
+    sums: tuple[Influences, csr_array] | None = None
+    """The sums over those splits of what `split_influences` returns."""
     untested: str = ""
     """Why there can be no interval and no test."""
     bounds: tuple[float, float] | None = None
-    rolling: bool = False
+    pooled: bool = False
+    validated: bool = False
+    """Whether validation pairs chose a threshold for it."""
 
-    def __add__(self, later: "Reading") -> "Reading":
-        both = self.sums and later.sums and self.sums + later.sums
+    def __add__(self, later: Reading) -> Reading:
+        sums = self.sums or later.sums
+        if self.sums and later.sums:
+            sums = self.sums[0] + later.sums[0], self.sums[1] + later.sums[1]
         return replace(
             self if self.values else later,
             values={**self.values, **later.values},
             skipped=later.skipped or self.skipped,
-            sums=both or self.sums or later.sums,
+            sums=sums,
             untested=self.untested or later.untested,
         )
-
-    def estimate(self) -> Estimate:
-        if not self.values:
-            raise Skip(self.skipped or "the protocol made no split")
-        if self.untested or self.sums is None:
-            return Estimate(self.values, untested=self.untested)
-        pulls = self.sums.pulls()
-        if not np.isfinite(pulls.sides).all():
-            raise MdbenchError("its `influence` holds NaN or infinity.")
-        for count, noun in zip(pulls.entities, ("miRNAs", "diseases"), strict=True):
-            if count < MIN_ENTITIES:
-                reason = f"fewer than {MIN_ENTITIES} {noun} have a held-out pair"
-                return Estimate(self.values, untested=reason)
-        return Estimate(self.values, pulls, bounds=self.bounds, rolling=self.rolling)
 
 
 def figures_of(metric: Metric, splits: Mapping[str, Ranks]) -> Reading:
     """A reading of the figures alone."""
-    values, skipped = {}, ""
+    values, skipped, validated = {}, "", False
     for name, ranks in splits.items():
         if metric.threshold_rule is not None:
-            # A mean over just the splits whose scores pass for probabilities would be a choice.
-            ranks.calls_at(metric.threshold_rule)
+            # This may skip the whole metric. A mean over just some splits would be a choice.
+            validated |= ranks.calls_at(metric.threshold_rule).validated
         try:
             values[name] = float(metric.measure(ranks))
         except Skip as skip:
             skipped = str(skip)
     if not all(map(math.isfinite, values.values())):
         raise MdbenchError("it returned NaN or infinity. Raise Skip where it has no meaning.")
-    return Reading(values, skipped)
+    return Reading(values, skipped, validated=validated)
 
 
 def reading_of(metric: Metric, splits: Mapping[str, Ranks]) -> Reading:
@@ -76,33 +78,54 @@ def reading_of(metric: Metric, splits: Mapping[str, Ranks]) -> Reading:
     reading = figures_of(metric, splits)
     if metric.threshold_rule == "test":
         return replace(reading, untested="its threshold was chosen on the test labels")
-    parts = []
     for name, value in reading.values.items():
         ranks = splits[name]
         part = metric.influence(ranks)
         # A subclass may have changed `measure`, and left the `influence` that it inherits.
         if part is None or not math.isclose(part.lists.mean(part.credit), value, abs_tol=1e-9):
             return replace(reading, untested="the metric has no `influence` that gives its figure")
-        if ranks.rivals is None:
-            return replace(reading, untested="the ranks do not say whose candidates stood ahead")
-        parts.append((ranks, part))
-    if not parts:
-        return reading
-    ranks, part = parts[0]
-    return replace(reading, sums=pull_sums(parts), bounds=part.bounds, rolling=ranks.forecast)
+        if not np.isfinite(part.slope + part.lift).all():
+            raise MdbenchError("its `influence` holds NaN or infinity.")
+        reading += Reading(sums=split_influences(ranks, part))
+        reading = replace(reading, bounds=part.bounds, pooled=ranks.pooled)
+    return reading
 
 
-def over_seeds(estimates: Sequence[Estimate]) -> Estimate:
-    """One estimate of those of each seed. They met the same pairs, so their pulls are averaged."""
-    first = estimates[0]
-    if len(estimates) == 1:
-        return first
-    if any(each.values.keys() != first.values.keys() for each in estimates):
+def estimate_of(seeds: Sequence[Reading], deterministic: bool) -> Estimate:
+    """`seeds` has a reading of all splits for each seed."""
+    first = seeds[0]
+    if not first.values:
+        raise Skip(first.skipped or "the protocol made no split")
+    if any(each.values.keys() != first.values.keys() for each in seeds):
         raise Skip("on some split it has a figure for some seeds only")
-    by_seed = np.vstack([each.seed_rows() for each in estimates])
+    by_seed = np.array([list(each.values.values()) for each in seeds])
     # Unlike NumPy's, this mean of equal numbers is that very number.
     values = dict(zip(first.values, map(statistics.mean, by_seed.T.tolist()), strict=True))
-    if untested := next((each.untested for each in estimates if each.untested), ""):
-        return Estimate(values, untested=untested, by_seed=by_seed)
-    pulls = mean_pulls([each.pulls for each in estimates if each.pulls])
-    return replace(first, values=values, pulls=pulls, by_seed=by_seed)
+    estimate = Estimate(values, by_seed, _why_untested(seeds, deterministic))
+    if estimate.untested or first.sums is None:
+        return estimate
+    total, shares = first.sums
+    # The mean over seeds, written so that seeds which agree change no digit.
+    for each in seeds[1:]:
+        assert each.sums
+        total += (each.sums[0] - first.sums[0]) * (1 / len(seeds))
+    # A pair that several splits hold out, or rank against, counts once, with its mean influence.
+    total = replace(total, held_out=total.held_out - shares * estimate.mean)
+    each_split = 1 / len(values)
+    return replace(
+        estimate, influences=total * each_split, shares=shares * each_split, bounds=first.bounds
+    )
+
+
+def _why_untested(seeds: Sequence[Reading], deterministic: bool) -> str:
+    first = seeds[0]
+    if reason := next((each.untested for each in seeds if each.untested), ""):
+        return reason
+    if first.sums and fewest_clusters(first.sums[1]) == 1:
+        return "all held-out pairs have the same miRNA or the same disease"
+    if len(seeds) == len(first.values) == 1 and not first.pooled:
+        if first.validated:
+            return _SEEDED_THRESHOLD
+        if not deterministic:
+            return _SEEDED_SCORES
+    return ""

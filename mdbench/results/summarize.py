@@ -138,7 +138,7 @@ def _summary(entry: _Entry) -> dict[str, Any]:
     row |= dict.fromkeys(("mean", "std", "ci_low", "ci_high"), math.nan)
     if estimate:
         row |= {"mean": estimate.mean, "std": estimate.std, "n": len(estimate.values)}
-        row["ci_low"], row["ci_high"], _, row["interval"] = estimate.inference()
+        row["ci_low"], row["ci_high"], _, row["interval"] = estimate.interval()
         row["untested"] = estimate.untested
     return row
 
@@ -160,7 +160,7 @@ def _add_figures(
             "tuned": [measured.fits.tuned(split) for split in estimate.values],
         }
         tables.add_rows("splits", row, per_split)
-        for seed, values in enumerate(estimate.seed_rows() if estimate.seeds > 1 else (), 1):
+        for seed, values in enumerate(estimate.by_seed if estimate.seeds > 1 else (), 1):
             tables.add_rows("seeds", row | {"seed": seed}, per_split | {"value": values})
         if cell.grid:
             tables.add_row("grid", row | {"point": json.dumps(dict(cell.point))})
@@ -221,8 +221,8 @@ def _leaks(entries: Sequence[_Entry]) -> Iterator[dict[str, Any]]:
         row["leaking"] = leaking.mean
         if honest.estimate:
             gain = leaking.minus(honest.estimate)
-            row |= {"honest": honest.estimate.mean, "difference": gain.mean}
-            yield row | gain.inference()._asdict() | {"reason": gain.untested}
+            row |= {"honest": honest.estimate.mean, "difference": gain.difference}
+            yield row | gain.inference._asdict() | {"reason": gain.untested}
         else:
             row |= {"honest": math.nan, "difference": math.nan}
             yield row | Inference()._asdict() | {"reason": f"{honest.status}: {honest.reason}"}

@@ -1,31 +1,32 @@
 """Intervals and paired tests for the expectation of a figure over datasets.
 
-Pairs that share a miRNA or a disease share errors, and a model keeps its errors from split to
-split. So the variance is clustered by miRNA and by disease at once, and repeats add no certainty
-that the data do not hold. Seeds are averaged within each split, and their noise is added to the
-data's. `python -m perf calibration` measures how well that works.
+A gap must pass two t-tests: one between miRNAs and diseases, and one between fits. Both are made on
+the logit scale. `python -m perf calibration` measures how often they err.
 """
+
+from __future__ import annotations
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from mdbench.core.arrays import Floats
-from mdbench.results.influence import Pulls
-from mdbench.results.variances import Variance, critical_value, p_value, summed
+from mdbench.results.clustering import Variance, fewest_clusters, two_way_variance
+from mdbench.results.influence import Influences
 
-METHOD = "clustered-t"
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+METHOD = "two-way-clustered"
 LEVEL = 0.05
-# Few distinct thresholds come out of resampling, so their variance is known only roughly.
-_NOISE_FREEDOM = 10
-_NO_SPREAD = 1e-9
+_ROUNDING = 1e-9
 
 
 class Inference(NamedTuple):
-    """A 95% interval, the two-sided p-value of "it is zero", and how both were found."""
+    """A 95% interval, the two-sided p-value of a gap, and how both were found."""
 
     ci_low: float = math.nan
     ci_high: float = math.nan
@@ -33,22 +34,28 @@ class Inference(NamedTuple):
     test: str = ""
 
 
+class Gap(NamedTuple):
+    """One figure minus another, on the splits that both have."""
+
+    difference: float
+    inference: Inference = Inference()
+    untested: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """The figures of one metric for one pairing, or the differences between two pairings."""
+    """The figures of one metric for one pairing, and all that a test needs to know of them."""
 
     values: Mapping[str, float]
     """By split. Each is the mean over its seeds."""
-    pulls: Pulls | None = None
+    by_seed: Floats
+    """A row for each seed, with a column for each of `values`."""
     untested: str = ""
-    """Why there are no pulls, and so no interval and no test."""
+    """Why there are no influences, and so no interval and no test."""
+    influences: Influences | None = None
+    shares: csr_array | None = None
+    """Each held-out pair's share of the figure. It is the same for every model."""
     bounds: tuple[float, float] | None = None
-    rolling: bool = False
-    """Whether the splits are cuts in time. The figure is then the mean over just these cuts."""
-    room: Floats | None = None
-    """For differences at rolling cuts, what an even lead would be proportional to."""
-    by_seed: Floats | None = None
-    """Where there are several seeds, a row for each, with a column for each of `values`."""
 
     @property
     def mean(self) -> float:
@@ -61,117 +68,112 @@ class Estimate:
 
     @property
     def seeds(self) -> int:
-        return 1 if self.by_seed is None else len(self.by_seed)
+        return len(self.by_seed)
 
     @property
     def seed_std(self) -> float:
         """Between the seeds of one split, pooled over the splits."""
-        if self.by_seed is None:
+        if self.seeds == 1:
             return math.nan
-        return math.sqrt(_variances(self.by_seed).mean())
+        # Less the first row, so that it is exactly 0 where the seeds agree.
+        return math.sqrt(np.var(self.by_seed - self.by_seed[0], axis=0, ddof=1).mean())
 
-    def minus(self, other: "Estimate") -> "Estimate":
-        """The paired differences. Seeds are paired too, since variants may share their luck."""
-        shared = [split for split in self.values if split in other.values]
-        values = {split: self.values[split] - other.values[split] for split in shared}
-        if self.pulls is None or other.pulls is None:
-            return Estimate(values, untested=self.untested or other.untested)
-        if self.values.keys() != other.values.keys():
-            return Estimate(values, untested="the two figures come from different splits")
-        room = by_seed = None
-        if self.rolling and self.bounds:
-            levels = np.array([self.values[split] + other.values[split] for split in shared]) / 2
-            room = (levels - self.bounds[0]) * (self.bounds[1] - levels)
-        if max(self.seeds, other.seeds) > 1:
-            by_seed = self.seed_rows() - other.seed_rows()
-        pulls = self.pulls.minus(other.pulls)
-        return Estimate(values, pulls, rolling=self.rolling, room=room, by_seed=by_seed)
-
-    def seed_rows(self) -> Floats:
-        return np.array([list(self.values.values())]) if self.by_seed is None else self.by_seed
-
-    def inference(self) -> Inference:
-        if self.pulls is None:
+    def interval(self) -> Inference:
+        if self.influences is None or self.shares is None:
             return Inference()
-        seeds = self._between_seeds()
-        parts = [self._of_data(self.pulls, seeds.size), *([seeds] if seeds.size else [])]
-        mean, variance = self.mean, sum(part.size for part in parts)
-        quantile, p = critical_value(parts, LEVEL), p_value(mean, parts)
-        if self.bounds and self.bounds[0] <= mean <= self.bounds[1]:
-            low, high = _within(self.bounds, mean, variance, quantile, self.pulls.pairs)
-            return Inference(low, high, p, METHOD)
-        if mean and math.sqrt(variance) < _NO_SPREAD * abs(mean):
+        if self.bounds and not _is_inside(self.bounds, self.mean):
+            # A perfect figure has no spread to go by. This is Clopper and Pearson's interval.
+            reach = (1 - (LEVEL / 2) ** (1 / fewest_clusters(self.shares))) * np.ptp(self.bounds)
+            low, high = np.clip([self.mean - reach, self.mean + reach], *self.bounds)
+            return Inference(min(low, self.mean), max(high, self.mean), test=METHOD)
+        scale = _Scale(self.bounds)
+        centre, slope = scale.at(self.mean)
+        reach = _reach(_variances(self.influences * slope, self.shares, self._fits() * slope))
+        return Inference(scale.back(centre - reach), scale.back(centre + reach), test=METHOD)
+
+    def minus(self, other: Estimate) -> Gap:
+        shared = [split for split in self.values if split in other.values]
+        difference = float(np.mean([self.values[each] - other.values[each] for each in shared]))
+        if self.influences is None or other.influences is None or self.shares is None:
+            return Gap(difference, untested=self.untested or other.untested)
+        if list(self.values) != list(other.values):
+            return Gap(difference, untested="the two figures come from different splits")
+        inside = self.bounds and _is_inside(self.bounds, self.mean, other.mean)
+        scale = _Scale(self.bounds if inside else None)
+        (own, own_slope), (theirs, their_slope) = scale.at(self.mean), scale.at(other.mean)
+        influences = self.influences * own_slope - other.influences * their_slope
+        # Seeds are paired too, since variants of a model may share their luck.
+        fits = self._fits() * own_slope - other._fits() * their_slope
+        variances = _variances(influences, self.shares, fits)
+        lead, middle, reach = own - theirs, (own + theirs) / 2, _reach(variances)
+        if reach < _ROUNDING * abs(lead):
             # The same gap at every pair is no certainty: each entity is one toss of a coin.
-            return Inference(p=2.0 ** (1 - min(self.pulls.entities)), test="sign")
-        reach = quantile * math.sqrt(variance)
-        return Inference(mean - reach, mean + reach, p, METHOD)
+            p = 2.0 ** (1 - fewest_clusters(self.shares))
+            return Gap(difference, Inference(p=p, test="sign"))
+        low, high = (
+            scale.back(middle + end / 2) - scale.back(middle - end / 2)
+            for end in (lead - reach, lead + reach)
+        )
+        p = max(_p_value(lead, variance) for variance in variances)
+        return Gap(difference, Inference(low, high, p, METHOD))
 
-    def _of_data(self, pulls: Pulls, of_seeds: float) -> Variance:
-        sides = map(_clustered, pulls.sides, pulls.weights, pulls.crowding)
-        coarse, fine = sorted(sides, key=lambda side: side.freedom)
-        # Each side holds the noise of single pairs, which must count only once.
-        twice = float(np.square(pulls.held_out).sum())
-        parts = [coarse, fine._replace(size=max(fine.size - twice, 0))]
-        parts.append(Variance(pulls.noise, _NOISE_FREEDOM))
-        if len(self.values) > 1:
-            parts.append(self._between_fits(sum(part.size for part in parts), of_seeds))
-        return summed(parts)
-
-    def _between_seeds(self) -> Variance:
-        """How much the mean would vary if every seed were drawn again."""
-        if self.by_seed is None or not (within := _variances(self.by_seed)).any():
-            return Variance(0, 1)
-        # Splits that share a fit share its luck, which only the means of whole runs show.
-        of_runs = float(np.var(self.by_seed.mean(axis=1), ddof=1))
-        size = max(within.sum() / len(within) ** 2, of_runs) / self.seeds
-        splits_that_count = 1 / np.square(within / within.sum()).sum()
-        return Variance(float(size), float((self.seeds - 1) * splits_that_count))
-
-    def _between_fits(self, clustered: float, of_seeds: float) -> Variance:
-        """Whole fits can be better or worse, which the spread over splits shows."""
-        splits = len(self.values)
-        unexplained = max(self._spread() / splits - clustered - of_seeds, 0)
-        if self.rolling and clustered:
-            # Cuts truly differ, so a spread far past the noise of the data is not noise.
-            unexplained = min(unexplained, clustered)
-        return Variance(unexplained, splits - 1)
-
-    def _spread(self) -> float:
-        """The variance between splits. Cuts differ in base rate, and a lead differs with it."""
-        if self.room is None or not self.room.any():
-            return self.std**2
-        even_lead = self.mean * self.room / self.room.mean()
-        return float(np.var(list(self.values.values()) - even_lead, ddof=1))
+    def _fits(self) -> Floats:
+        """One row with the figure of each split or, for a single split, a column of its seeds."""
+        return np.array([list(self.values.values())]) if len(self.values) > 1 else self.by_seed
 
 
-def _variances(by_seed: Floats) -> Floats:
-    """For each split. It is exactly 0 where the seeds agree."""
-    return np.asarray(np.var(by_seed - by_seed[0], axis=0, ddof=1))
+class _Scale(NamedTuple):
+    """The logit scale between two bounds, or with none the metric's own scale.
+
+    A figure varies less the nearer it is to a bound, and a lead shrinks with it. Logits even out
+    both: a model with twice another's AP has about the same lead on easy data as on hard.
+    """
+
+    bounds: tuple[float, float] | None
+
+    def at(self, figure: float) -> tuple[float, float]:
+        """The figure on this scale, and the derivative of that by the figure."""
+        if self.bounds is None:
+            return figure, 1
+        low, high = self.bounds
+        share = (figure - low) / (high - low)
+        return math.log(share / (1 - share)), 1 / (share * (1 - share) * (high - low))
+
+    def back(self, value: float) -> float:
+        from scipy.special import expit
+
+        if self.bounds is None:
+            return value
+        low, high = self.bounds
+        return low + (high - low) * float(expit(value))
 
 
-def _clustered(pulls: Floats, weights: Floats, crowding: Floats) -> Variance:
-    """The variance between the groups of one side."""
-    # As in a jackknife: a large group draws the figure towards itself, which hides its pull.
-    leverage = np.maximum(weights.clip(max=0.999), crowding.clip(max=0.75))
-    squares = np.square(pulls / (1 - leverage))
-    size = float(squares.sum())
-    # Few groups count if a few have most of the pairs, or most of the variance.
-    freedom = 1 / np.square(weights).sum() - 1
-    if size:
-        freedom = min(freedom, 2 / np.square(squares / size).sum())
-    return Variance(size, max(float(freedom), 1))
+def _is_inside(bounds: tuple[float, float], *figures: float) -> bool:
+    return bounds[0] + _ROUNDING < min(figures) and max(figures) < bounds[1] - _ROUNDING
 
 
-def _within(
-    bounds: tuple[float, float], mean: float, variance: float, quantile: float, pairs: int
-) -> tuple[float, float]:
-    """An interval on the logit scale: near a bound, a figure varies less than its expectation."""
-    from scipy.special import expit, logit
+def _variances(influences: Influences, shares: csr_array, fits: Floats) -> list[Variance]:
+    """One for each t-test."""
+    clustered = two_way_variance(influences, shares)
+    if fits.size == 1:
+        return [clustered]
+    size = float(np.var(fits - fits[0, 0], ddof=1)) / fits.size
+    if len(fits) > 1:
+        # Seeds meet the same test pairs, so their noise comes on top of the data's.
+        clustered = clustered._replace(size=clustered.size + size)
+    return [clustered, Variance(size, fits.size - 1)]
 
-    lowest, span = bounds[0], bounds[1] - bounds[0]
-    # Half a pair of doubt, so that a perfect figure is not certain.
-    doubt = 0.5 / pairs
-    share = min(max((mean - lowest) / span, doubt), 1 - doubt)
-    reach = quantile * math.sqrt(variance / span**2 + doubt**2) / (share * (1 - share))
-    low, high = lowest + span * expit(logit(share) + np.array([-reach, reach]))
-    return min(float(low), mean), max(float(high), mean)
+
+def _reach(variances: list[Variance]) -> float:
+    """Half the width of the widest interval."""
+    from scipy.special import stdtrit
+
+    return max(-float(stdtrit(freedom, LEVEL / 2)) * math.sqrt(size) for size, freedom in variances)
+
+
+def _p_value(lead: float, variance: Variance) -> float:
+    from scipy.special import stdtr
+
+    if not variance.size:
+        return float(lead == 0)
+    return 2 * float(stdtr(variance.freedom, -abs(lead) / math.sqrt(variance.size)))

@@ -13,7 +13,7 @@ from mdbench.runner.record import Record
 
 _COLUMNS = ("mirna", "disease", "mirna_degree", "disease_degree")
 _LISTS = ("overall", "in_disease", "in_mirna", "warm", "matched")
-_SCALARS = ("known_pairs", "training_density", "negative_ratio", "pooled", "calls")
+_SCALARS = ("shape", "known_pairs", "training_density", "negative_ratio", "pooled", "calls")
 _TOLD = ("seconds", "way", "tuned", "validated_on", "history")
 
 
@@ -36,8 +36,10 @@ def unpack_record(packed: bytes) -> Record:
         arrays[name] = _from_bytes(np.frombuffer(body, np.uint8, size, start), dtype, shape)
         start += size
     columns = iter(arrays.pop("counts").astype(np.int64))
-    fields = heading["ranks"] | arrays | {name: next(columns) for name in _COLUMNS}
+    fields = heading["ranks"] | {"score": arrays.pop("score"), "candidate_sums": arrays}
+    fields |= {name: next(columns) for name in _COLUMNS}
     fields |= {name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS}
+    fields["shape"] = tuple(fields["shape"])
     fields["calls"] = {
         rule: each if isinstance(each, str) else Calls(*each)
         for rule, each in fields["calls"].items()
@@ -57,11 +59,7 @@ def _arrays(ranks: Ranks) -> dict[str, Array]:
     columns = [getattr(ranks, name) for name in _COLUMNS]
     columns += [column for name in _LISTS for column in getattr(ranks, name)]
     arrays = {"counts": np.array(columns, dtype=np.uint32), "score": ranks.score}
-    if ranks.rivals is not None:
-        arrays["rivals"] = ranks.rivals.astype(np.min_scalar_type(ranks.rivals.max()))
-    if ranks.matched_rivals is not None:
-        arrays["matched_rivals"] = ranks.matched_rivals
-    return arrays
+    return arrays | dict(ranks.candidate_sums)
 
 
 def _by_significance(array: Array) -> bytes:

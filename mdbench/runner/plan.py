@@ -20,7 +20,7 @@ from mdbench.runner.ledger import Ledger
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.record import Cell, Record
 from mdbench.runner.splits import PackedSplit, packed_splits, share_with_common_paper
-from mdbench.runner.thresholds import FREE
+from mdbench.runner.thresholds import extra_rules
 from mdbench.suite.read import Suite
 
 MAX_FITS = 500_000
@@ -89,7 +89,7 @@ class Plan:
         records_key = digest(
             [ledger.record_digests[task.key] for task in pairing.all_tasks],
             [list(pairing.tasks), list(pairing.without_twins)],
-            [protocol.local, protocol.pair_level, protocol.forecasts],
+            [protocol.local, protocol.pair_level],
         )
         return replace(first, other_seeds=others, records_key=records_key)
 
@@ -102,12 +102,7 @@ class _Records(Mapping[str, Record]):
 
     def __getitem__(self, split: str) -> Record:
         record, protocol = self._ledger.record(self._tasks[split]), self._protocol
-        ranks = replace(
-            record.ranks,
-            local=protocol.local,
-            pair_level=protocol.pair_level,
-            forecast=protocol.forecasts,
-        )
+        ranks = replace(record.ranks, local=protocol.local, pair_level=protocol.pair_level)
         return replace(record, ranks=ranks)
 
     def __iter__(self) -> Iterator[str]:
@@ -237,6 +232,7 @@ class _Planner:
             simulated=source.simulated,
             development=not {source.name, dataset}.isdisjoint(contender.model.developed_on),
             external=contender.model.external,
+            deterministic=contender.model.deterministic,
             grid=contender.grid,
             point=contender.point,
         )
@@ -276,8 +272,7 @@ class _Planner:
 
 
 def _with_thresholds(setup: Setup, metrics: Iterable[Metric]) -> Setup:
-    asked = {metric.threshold_rule for metric in metrics}
-    rules = sorted((rule for rule in asked if rule is not None and rule not in FREE), key=str)
+    rules = extra_rules(setup.model, (metric.threshold_rule for metric in metrics))
     return replace(setup, key=digest(setup.key, rules), thresholds=tuple(rules)) if rules else setup
 
 

@@ -56,6 +56,8 @@ class Cell:
     development: bool = False
     """The model's design or defaults were chosen on this dataset."""
     external: bool = False
+    deterministic: bool = False
+    """The model declares that its scores do not depend on the seed."""
     file_order: bool = False
     """The model saw the entities in the dataset's own order, which can betray held-out pairs."""
     grid: str = ""

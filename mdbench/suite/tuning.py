@@ -57,6 +57,8 @@ class Tuned(Model):
     new_mirna = _of_model("new_mirna")
     developed_on = _of_model("developed_on")
     external = _of_model("external")
+    probabilities = _of_model("probabilities")
+    deterministic = False  # The seed deals its inner folds.
 
     @classmethod
     def over(cls, model: Model, search: TuneSection, metric: Metric, folder: Path) -> "Tuned":

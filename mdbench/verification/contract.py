@@ -89,6 +89,12 @@ _COLD_START = Requirement(
     "entities.",
     after="cold",
 )
+_IGNORES_SEED = Requirement(
+    "seed",
+    _in_worker(declarations.ignores_seed),
+    "Withdraw the declaration. A protocol with one split then needs `seeds` in the suite.",
+    after="repeatable",
+)
 _SHORTCUT = Requirement(
     "shortcut",
     _in_worker(declarations.resumes_faithfully),
@@ -151,6 +157,8 @@ def _declared_by(component: Model | Similarity) -> list[Requirement]:
         return declared if component.uses_pairs else [*declared, _IGNORES_PAIRS]
     if component.new_disease or component.new_mirna:
         declared.append(_COLD_START)
+    if component.deterministic and not component.external:
+        declared.append(_IGNORES_SEED)
     if component.leave_one_out != "refit":
         declared.append(_SHORTCUT)
     return declared

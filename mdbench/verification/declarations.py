@@ -28,6 +28,11 @@ def ignores_pairs(trial: SimilarityTrial) -> None:
     require(same(trial.first, no_pairs), "It declares `uses_pairs = False`, but follows the pairs.")
 
 
+def ignores_seed(trial: ModelTrial) -> None:
+    one, other = ([trial.score(view)] for view in (trial.whole, reseeded(trial.whole)))
+    require(same(one, other), "It declares `deterministic`, but another seed changes its scores.")
+
+
 def ranks_new_entities(trial: ModelTrial) -> None:
     model, whole = trial.component, trial.whole
     for index, ability in enumerate(("new_mirna", "new_disease")):

@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 
 from mdbench.core.arrays import Array, Floats, mask_of
-from mdbench.core.calls import calls_at
+from mdbench.core.calls import USUAL, calls_at
 from mdbench.core.dataset import Data
 from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
@@ -63,9 +63,8 @@ class MetricTrial(Trial[Metric]):
         return _ranks(self.component, data, np.round(noise + 0.4 * data.known, 1))
 
     def handed(self, case: Ranks) -> Iterable[Array]:
-        return (
-            np.asarray(getattr(case, field.name)) for field in fields(case) if field.name != "calls"
-        )
+        values = (getattr(case, field.name) for field in fields(case))
+        return (np.asarray(value) for value in values if not isinstance(value, dict))
 
     def run(self, case: Ranks) -> Output:
         figure = self.component.measure(case)
@@ -82,8 +81,8 @@ def _ranks(metric: Metric, data: Data, scores: Floats) -> Ranks:
     held_out = data.pairs[(np.arange(len(data.pairs)) % 3 == 0) | (data.pairs[:, 0] == 0)]
     training = data.known & ~mask_of(held_out, data.shape)
     ranks = rank_pairs(scores, held_out, ~data.known, training, len(data.pairs))
-    calls = calls_at(0.5, scores, held_out, ~data.known)
-    return replace(ranks, calls={str(metric.threshold_rule): calls})
+    calls = calls_at(USUAL, scores, held_out, ~data.known)
+    return replace(ranks, calls={str(rule): calls for rule in (USUAL, metric.threshold_rule)})
 
 
 def higher_is_better(trial: MetricTrial) -> None:

@@ -151,6 +151,14 @@ class BoastsWithNoise(Plain):
         return paths(train) + 1e-3 * train.rng().random(train.shape)
 
 
+@caught_by("seed")
+class NotSoDeterministic(Plain):
+    deterministic = True
+
+    def score(self, train):
+        return paths(train) + 1e-3 * train.rng().random(train.shape)
+
+
 @caught_by("shortcut")
 class Stale(Plain):
     leave_one_out = "exact"

@@ -7,16 +7,17 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 import mdbench
+from mdbench.core import candidate_sums
 from mdbench.core.calls import calls_at
 from mdbench.core.training import Context, Training
-from mdbench.results.influence import pull_sums
 from mdbench.runner.packed_record import pack_record
 from mdbench.runner.plan import make_plan
 from mdbench.runner.record import Record
-from mdbench.runner.thresholds import Caller, Rehearsal
+from mdbench.runner.thresholds import Caller, ValidationFit
 from mdbench.suite.read import read_suite
 from mdbench_plugins.metrics.classification import Classification, OptimisticClassification
 from mdbench_plugins.models.degree import Degree
+from mdbench_plugins.models.random import Random
 from tests.metrics.cases import random_case, tied_cases
 from tests.run.support import SMALL
 from tests.run.test_leaks import LastPairs, World
@@ -71,8 +72,11 @@ def test_the_optimistic_threshold_has_the_best_f1_of_any(case):
     assert found == pytest.approx(by_scikit_learn(labels, scores >= threshold))
 
 
-@pytest.mark.parametrize("metric", Classification().expanded_entries().values(), ids=str)
-def test_the_pull_of_a_disease_is_what_more_weight_on_it_would_change(metric):
+@pytest.mark.parametrize(
+    "metric", Classification(threshold=0.5).expanded_entries().values(), ids=str
+)
+def test_the_influence_of_a_disease_is_what_more_weight_on_it_would_change(metric, monkeypatch):
+    monkeypatch.setattr(candidate_sums, "_rounded", np.asarray)
     case = random_case(3, (30, 6), levels=9, signal=2)
     case.scores /= 10
     ranks = with_calls(case, 0.5)
@@ -82,8 +86,9 @@ def test_the_pull_of_a_disease_is_what_more_weight_on_it_would_change(metric):
     tn, fp, fn, tp = sk.confusion_matrix(labels, called, sample_weight=weights).ravel()
     moved = replace(ranks, calls={"0.5": mdbench.Calls(0.5, tp, fp, fn, tn)})
     change = (metric.measure(moved) - metric.measure(ranks)) / 1e-6
-    pulls = pull_sums([(ranks, metric.influence(ranks))]).pulls()
-    assert pulls.sides[1, 1] == pytest.approx(change, rel=1e-3) and change
+    found = estimate_of(metric, {"a": ranks}).influences
+    by_disease = found.held_out.sum(axis=0) + found.candidates_by_disease
+    assert by_disease[1] == pytest.approx(change, rel=1e-3) and change
 
 
 class Fixed(mdbench.Model):
@@ -111,7 +116,7 @@ def test_the_best_validation_threshold_at_the_tests_ratio_is_carried_to_another_
         labels, np.append(positives, negatives), sample_weight=weights
     )
     best = levels[np.argmax((precision * recall / (precision + recall + 1e-12))[:-1])]
-    carried = Rehearsal(Fixed(), train).thresholds(Fixed().score(train), ratio)[0]
+    carried = ValidationFit(Fixed(), train).threshold(Fixed().score(train), ratio)
     assert carried == best * CASE.train.sum()
 
 
@@ -130,10 +135,39 @@ def test_no_held_out_label_moves_the_validation_threshold_though_it_moves_the_op
     assert one["test"] != other["test"]
 
 
+class Chances(Random):
+    probabilities = True
+
+
+class Boastful(Degree):
+    name = "boastful"
+    probabilities = True
+
+
+def test_only_a_model_that_declares_probabilities_gets_the_usual_threshold(tmp_path):
+    suite = {
+        "datasets": [SMALL],
+        "models": [Chances(label="chances"), "ncpmda", Boastful()],
+        "protocols": [{"name": "holdout", "negatives": "1:1"}],
+        "metrics": [
+            {"name": "classification", "figure": "f1", **rule}
+            for rule in ({}, {"threshold": 0.5}, {"threshold": "validation"})
+        ],
+    }
+    table = mdbench.run(suite, debug=True, out=tmp_path).table.set_index(["model", "metric"])
+    f1 = table["mean"].unstack()
+    chances, ncpmda = f1.loc["chances"], f1.loc["ncpmda"]
+    assert chances["f1-at-auto"] == chances["f1-at-0.5"] != chances["f1-at-validation"]
+    assert ncpmda["f1-at-auto"] == ncpmda["f1-at-validation"] > 0.5
+    assert "declares `probabilities`" in table.reason["ncpmda", "f1-at-0.5"]
+    assert "outside 0 to 1" in table.reason["boastful", "f1-at-auto"]
+    assert "gives probabilities had the threshold 0.5" in (tmp_path / "methods.tex").read_text()
+
+
 def test_a_suite_gets_whole_tables_that_match_its_scores(tmp_path):
     suite = {
         "datasets": [SMALL],
-        "models": ["random"],
+        "models": [Chances()],
         "protocols": [{"name": "holdout", "negatives": "1:1"}, {"name": "loocv", "sample": 2}],
         "metrics": [
             {"name": "classification", "threshold": 0.375},
@@ -142,8 +176,7 @@ def test_a_suite_gets_whole_tables_that_match_its_scores(tmp_path):
         ],
     }
     results = mdbench.run(suite, cache=tmp_path, jobs=1)
-    again = mdbench.run(suite, cache=tmp_path, jobs=1)
-    assert again.fits.computed == 0 and again.table.equals(results.table)
+    assert mdbench.run(suite, cache=tmp_path, jobs=1).table.equals(results.table)
     declared = read_suite(suite)
     (split,) = declared.protocols["holdout"].splits(mdbench.load(SMALL), 0)
     known = mdbench.mask_of(split.train, split.candidates.shape)
@@ -158,8 +191,8 @@ def test_a_suite_gets_whole_tables_that_match_its_scores(tmp_path):
         for figure, expected in by_scikit_learn(labels, scores >= threshold).items():
             row = table.loc["random", names[rule].format(figure)]
             assert row["mean"] == pytest.approx(expected)
-            assert row.optimistic == (rule == "test") == (row.interval == "")
-    assert "lie outside 0 to 1" in table.reason["degree", "f1-at-0.375"]
+            assert row.optimistic == (rule == "test") == ("test labels" in row.untested)
+    assert "needs a model that declares" in table.reason["degree", "f1-at-0.375"]
     assert table.status["degree", "f1-at-validation"] == "ok"
     assert set(results.table.query("protocol == 'loocv'").status) == {"skipped"}
 
@@ -174,11 +207,11 @@ def test_one_split_with_other_scores_than_probabilities_skips_them_all():
 
 def test_the_usual_threshold_refits_nothing_and_adds_little_to_a_record():
     def keys(*metrics):
-        plan = make_plan(read_suite({"datasets": [SMALL], "models": [], "metrics": metrics}))
-        return [task.key for task in plan.pairings[0].all_tasks]
+        suite = {"datasets": [SMALL], "models": [Chances()], "metrics": metrics}
+        return [task.key for task in make_plan(read_suite(suite)).pairings[0].all_tasks]
 
     assert keys("auc") == keys("classification", "optimistic-classification") != keys(VALIDATED)
-    calls = Caller([], Degree(), view(CASE.train)).calls(
+    calls = Caller([], Chances(), view(CASE.train)).calls(
         CASE.scores / 30, np.argwhere(CASE.test), CASE.candidates
     )
     plain, larger = (pack_record(Record(CASE.ranks(calls=each), 0)) for each in ({}, calls))

@@ -6,9 +6,9 @@ from hypothesis import given
 
 import mdbench
 from mdbench import Skip
-from mdbench.core import matching
 from mdbench_plugins.metrics.matched_auc import MatchedAuc
-from tests.metrics.cases import random_case, tied_cases
+from tests.metrics.cases import tied_cases
+from tests.run.support import SMALL
 
 
 def chances(scores, train, test, candidates):
@@ -27,36 +27,19 @@ def chances(scores, train, test, candidates):
 
 @given(tied_cases)
 def test_it_is_the_mean_over_the_pairs_that_have_a_matched_candidate(case):
-    if expected := chances(case.scores, case.train, case.test, case.candidates):
+    expected = chances(case.scores, case.train, case.test, case.candidates)
+    if expected and case.train[case.test.any(axis=1)].any():
         assert MatchedAuc().measure(case.ranks()) == pytest.approx(np.mean(expected))
     else:
         with pytest.raises(Skip):
             MatchedAuc().measure(case.ranks())
 
 
-def test_ranking_a_few_pairs_at_a_time_changes_nothing(monkeypatch):
-    case = random_case(0, (90, 9))
-    whole = case.ranks()
-    monkeypatch.setattr(matching, "_COMPARISONS_AT_ONCE", 100)
-    assert np.array_equal(case.ranks().matched, whole.matched)
-    assert case.ranks().matched_rivals == pytest.approx(whole.matched_rivals)
-
-
-def test_a_mirnas_tally_is_what_the_pairs_lose_if_its_candidates_count_for_more():
-    case = random_case(0, (30, 9))
-    degrees, step = case.train.sum(axis=1), 1e-6
-
-    def total_credit(weights):
-        total = 0
-        for mirna, disease in np.argwhere(case.test):
-            peers = case.candidates[:, disease] & (degrees == degrees[mirna])
-            wins = (np.sign(case.scores[mirna, disease] - case.scores[peers, disease]) + 1) / 2
-            total += np.average(wins, weights=weights[peers]) if peers.any() else 0
-        return total
-
-    lost = [(total_credit(np.ones(30)) - total_credit(1 + step * one)) / step for one in np.eye(30)]
-    cost, if_all_alike = case.ranks().matched_rivals[:, :30]
-    assert cost - if_all_alike == pytest.approx(lost, abs=1e-4)
+def test_it_is_skipped_where_every_tested_mirna_is_new():
+    protocols = [{"name": name, "folds": 2} for name in ("new-mirna", "new-both", "new-disease")]
+    results = mdbench.run({"datasets": [SMALL], "models": [], "protocols": protocols}, debug=True)
+    assert list(results.matched.status) == ["skipped", "skipped", "ok"]
+    assert "nothing to match" in results.matched.reason[0]
 
 
 class Erratic(mdbench.Model):

@@ -1,12 +1,14 @@
 """Cases worked on paper, declared abilities, and leave-one-out."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mdbench
 from oracles.models import LITERAL
-from tests.models.support import build, by_hand, classes, distance, view
+from tests.models.support import NETWORKS, build, by_hand, classes, distance, view
 
 KNOWN = [[1, 0], [0, 1], [0, 0]]
 MIRNAS = [[1, 0.5, 0.8], [0.5, 1, 0.2], [0.8, 0.2, 1]]
@@ -15,6 +17,16 @@ DISEASES = [[1, 0.4], [0.4, 1]]
 
 def offering(shortcut):
     return [name for name in LITERAL if classes()[name].leave_one_out == shortcut]
+
+
+@pytest.mark.parametrize(
+    "name", sorted(classes().keys() - {*NETWORKS, "command", "predictions", "paper-count"})
+)
+def test_a_model_declares_itself_deterministic_just_if_no_seed_changes_its_scores(name):
+    model = build(name)
+    train = view(model)
+    one, other = (model.score(replace(train, seed=seed)) for seed in (0, 1))
+    assert model.deterministic == np.array_equal(one, other)
 
 
 def test_wbsmda_scores_a_cold_mirna_by_its_own_side():

@@ -30,7 +30,8 @@ def test_the_methods_are_prose_with_references(marked_report):
     assert "kernel came from the training pairs of each split" in text
     assert "independent of the associations on the word of the suite's author" in text
     assert "The figures of strong on data are marked as development data" in text
-    assert (marked_report / "references.bib").read_text("utf-8").strip() == CITATION
+    references = (marked_report / "references.bib").read_text("utf-8")
+    assert references.count(CITATION) == references.count("@article{cameron2011multiway,") == 1
 
 
 def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():

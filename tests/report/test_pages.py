@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
+from dataclasses import replace
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -154,9 +155,13 @@ def test_a_fixed_split_shows_its_twins_and_the_figure_without_them():
 
 
 def test_a_report_says_why_there_is_no_test():
-    results = results_of([cell("a", 2), cell("degree", 1)], {"auc": Auc(min_degree=50)})
+    one_split = [cell("a", 2), cell("degree", 1, deterministic=True)]
+    results = results_of(
+        [replace(each, records={"a": each.records["fold-0"]}) for each in one_split]
+    )
     page = render_pages(results, {})["report.md"].decode()
-    assert "was not tested: fewer than 5 diseases" in page and "is significant" not in page
+    assert "was not tested: one fit cannot show" in page and "seeds" in page
+    assert "is significant" not in page
 
 
 def test_a_sweep_of_few_datasets_parts_no_methods():

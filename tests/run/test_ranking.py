@@ -1,11 +1,14 @@
+from dataclasses import asdict
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mdbench.core import levels, matching
 from mdbench.core.ranking import rank_pairs
-from mdbench.core.rivals import GROUPS, VIEWS
 from mdbench.runner.packed_record import pack_record, unpack_record
 from mdbench.runner.record import Record
+from tests.metrics.cases import random_case
 
 
 @given(st.integers(0, 2**32), st.integers(1, 9), st.integers(1, 9), st.integers(1, 12))
@@ -13,6 +16,8 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
     rng = np.random.default_rng(seed)
     shape = mirnas, diseases
     scores = rng.integers(-2, 3, shape).astype(rng.choice(["float32", "float64"]))
+    # Scores that differ only in their last bits, and zeros of either sign.
+    scores *= rng.choice([-1, 1, 1 + np.finfo(scores.dtype).eps], shape).astype(scores.dtype)
     if rng.random() < 0.5:
         scores = np.asfortranarray(scores)
     test = rng.permutation(np.argwhere(np.ones(shape)))[:held]
@@ -22,7 +27,6 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
     ranks = rank_pairs(scores.copy("K"), test, candidates, known, 1)
     rows, columns = np.indices(shape)
     degrees = known.sum(axis=1)
-    tallies = np.zeros((len(VIEWS), GROUPS))
     for index, (mirna, disease) in enumerate(test):
         lists = {
             "overall": candidates,
@@ -32,28 +36,29 @@ def test_counts_match_counting_pair_by_pair(seed, mirnas, diseases, held):
             "matched": candidates & (columns == disease) & (degrees == degrees[mirna])[:, None],
         }
         for name, among in lists.items():
-            rivals, own = scores[among], scores[mirna, disease]
-            expected = [(rivals > own).sum(), (rivals == own).sum(), len(rivals)]
+            others, own = scores[among], scores[mirna, disease]
+            expected = [(others > own).sum(), (others == own).sum(), len(others)]
             assert [count[index] for count in getattr(ranks, name)] == expected
         assert ranks.mirna_degree[index] == known[mirna].sum()
         assert ranks.disease_degree[index] == known[:, disease].sum()
-        ahead = np.sign(scores - scores[mirna, disease]) + 1
-        for view, (kind, side) in enumerate(VIEWS):
-            among = lists["overall" if kind == "overall" else f"in_{kind}"]
-            owners = rows if side == "mirna" else columns
-            tallies[view] += np.bincount(owners[among], ahead[among], GROUPS)
-    assert (ranks.rivals[:, :-1].sum(axis=1) == tallies).all()
 
 
-def test_a_large_matrix_shows_the_disease_that_floods_the_top_and_is_stored_exactly():
+def test_a_large_matrix_shows_the_disease_that_fills_the_top_and_is_stored_exactly():
     rng = np.random.default_rng(0)
     scores, role = rng.normal(size=(400, 300)), rng.random((400, 300))
     scores[:, 7] += 3
     ranks = rank_pairs(scores + (role < 0.01), np.argwhere(role < 0.01), role > 0.05, role < 0, 1)
-    assert ranks.rivals[VIEWS.index(("overall", "disease")), :5].sum(axis=0).argmax() == 7
+    assert list(ranks.candidate_sums["overall disease"][1:].argmax(axis=1)) == [7, 7, 7]
     restored = unpack_record(pack_record(Record(ranks, 0))).ranks
-    for name, value in vars(ranks).items():
-        assert np.array_equal(getattr(restored, name), value)
+    np.testing.assert_equal(asdict(restored), asdict(ranks))
+
+
+def test_ranking_a_few_pairs_at_a_time_changes_nothing(monkeypatch):
+    case = random_case(0, (90, 9))
+    whole = case.ranks()
+    monkeypatch.setattr(matching, "_COMPARISONS_AT_ONCE", 100)
+    monkeypatch.setattr(levels, "_LEVELS_AT_ONCE", 200)
+    np.testing.assert_equal(asdict(case.ranks()), asdict(whole))
 
 
 def test_a_score_of_minus_infinity_ties_with_candidates_only():

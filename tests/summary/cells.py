@@ -1,6 +1,6 @@
 """Pairings with made-up scores."""
 
-from mdbench.results.readings import reading_of
+from mdbench.results import readings
 from mdbench.results.summarize import summarize
 from mdbench.runner.record import Cell, Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
@@ -20,11 +20,12 @@ def cell(model, signal, splits=5, dataset="toy", ranks=None, seconds=1.0, **fiel
         f"fold-{number}": Record(case.ranks(**(ranks or {})), seconds)
         for number, case in enumerate(cases(signal, splits))
     }
+    fields.setdefault("deterministic", True)
     return Cell(dataset, "leak-free", model, "kfold", records=records, **fields)
 
 
 def estimate_of(metric, splits):
-    return reading_of(metric, splits).estimate()
+    return readings.estimate_of([readings.reading_of(metric, splits)], deterministic=True)
 
 
 def summary(*cells, metrics=METRICS):

@@ -3,15 +3,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy import stats
 
 import mdbench
 from mdbench.report.compare import changed_settings
-from mdbench.results.variances import Variance, critical_value, p_value
-from mdbench_plugins.metrics.auc import Auc
-from perf.calibration import CASES, simulate
 from tests.run.support import SMALL, THREE_FOLDS, write_suite
 from tests.summary.cells import cell, summary
 
@@ -68,23 +62,23 @@ def test_a_lead_that_one_seed_carries_is_not_significant():
     assert p(3, 3, 3) < 0.01 and p(9, 0, 0) > 0.2
 
 
-def test_equal_models_with_noisy_seeds_are_seldom_told_apart_on_one_split():
-    without, with_seeds = (
-        simulate(CASES[f"holdout, errors by seed, seeds: {seeds}"], runs, [Auc()])[0]
-        for seeds, runs in ((1, 50), (2, 100))
+def test_one_fit_is_tested_only_if_the_model_is_deterministic(runs):
+    one, three = (
+        each.table.query("metric == 'auc'").set_index(["model", "protocol"]) for each in runs
     )
-    assert without.false_positives > 0.2 and with_seeds.false_positives <= 0.07
+    assert list(one.index[one.ci_low.isna()]) == [("random", "holdout")]
+    assert "`seeds`" in one.untested["random", "holdout"] and three.ci_low.notna().all()
+    tests = runs[0].tests.query("protocol == 'holdout'")
+    assert {*tests.model, *tests.reference} == {"ncpmda", "degree"}
 
 
-parts = st.builds(Variance, st.floats(1e-9, 1), st.floats(1, 60))
-
-
-@given(parts, parts, st.floats(1e-6, 0.9))
-def test_the_interval_reaches_zero_at_its_p_value_and_seed_noise_widens_it(data, seeds, level):
-    reach = critical_value([data, seeds], level) * math.sqrt(data.size + seeds.size)
-    alone = [stats.t.isf(level / 2, part.freedom) * math.sqrt(part.size) for part in (data, seeds)]
-    assert reach == pytest.approx(math.hypot(*alone))
-    assert p_value(reach, [data, seeds]) == pytest.approx(level, rel=1e-5)
+def test_tuning_and_a_validation_threshold_bring_the_seed_back():
+    tuned = {"name": "rlsmda", "label": "tuned", "tune": {"over": {"mirna_weight": [0.1, 0.9]}}}
+    metrics = ["auc", {"name": "classification", "figure": "f1"}]
+    suite = SUITE | {"models": ["rlsmda", tuned], "protocols": [SAMPLED], "metrics": metrics}
+    untested = mdbench.run(suite, debug=True).table.set_index(["model", "metric"]).untested
+    assert untested["rlsmda", "auc"] == "" and "luck of its seed" in untested["tuned", "auc"]
+    assert "validation threshold" in untested["rlsmda", "f1-at-auto"]
 
 
 def test_the_store_the_dry_run_kept_scores_and_pins_know_of_seeds(tmp_path):
@@ -114,6 +108,7 @@ def test_scores_from_elsewhere_have_one_seed_and_exported_splits_stay_the_same(t
     folder = tmp_path / "3/simulated/holdout"
     np.save(folder / "repeat-1/scores.npy", np.random.default_rng(0).random((40, 30)))
     theirs = {"name": "predictions", "splits": folder, "scores": "scores.npy"}
-    results = mdbench.run(suite | {"seeds": 3, "models": ["random", theirs]}, debug=True)
-    assert list(results.table.seeds) == [3, 1, 3]
-    assert results.tests.query("model == 'predictions'").p.between(0, 1).sum() >= 1
+    vouched = theirs | {"label": "vouched", "deterministic": True}
+    results = mdbench.run(suite | {"seeds": 3, "models": ["random", theirs, vouched]}, debug=True)
+    assert list(results.table.seeds) == [3, 1, 1, 3]
+    assert set(results.tests.query("against == 'degree'").model) == {"random", "vouched"}

@@ -1,31 +1,82 @@
 import itertools
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
-from sklearn.metrics import average_precision_score, roc_auc_score
 
-from mdbench import Metric
+from mdbench import Metric, Ranks
 from mdbench.results.comparisons import Contest, holm, holm_after_selection, ranks_across_datasets
 from mdbench.results.friedman import rank_test
 from mdbench.results.uncertainty import Estimate
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
-from mdbench_plugins.metrics.average_precision import AveragePrecision
-from perf import calibration
-from tests.metrics.cases import random_case
+from mdbench_plugins.metrics.average_precision import AveragePrecision, MirnaAp
+from perf.calibration import METRICS, OTHER_METRICS
+from tests.metrics.cases import Case, random_case
 from tests.summary.cells import cell, estimate_of, summary
 
+EVERY_KIND = [*METRICS, *OTHER_METRICS, MirnaAp()]
 
-@pytest.mark.parametrize(
-    "name",
-    ["kfold, 1 x 5", "holdout, 5 diseases", "new-disease, 5 named", "temporal, 3 cuts", "official"],
-)
-def test_intervals_and_tests_are_calibrated_and_find_a_real_lead(name):
-    # The margins allow for so few runs. `python -m perf calibration` makes a thousand.
-    for rates in calibration.simulate(calibration.CASES[name], runs=100):
-        assert rates.false_positives <= 0.08 and rates.coverage >= 0.92
-        assert rates.power >= (0.6 if name.startswith("kfold") else 0.1)
+
+def test_the_worked_example_of_the_manual_is_what_a_run_computes(capsys):
+    page = (Path(__file__).parents[2] / "docs/statistics.md").read_text("utf-8")
+    code, printed = re.findall(r"```\w*\n(.*?)```", page.split("## A worked example")[1], re.S)[:2]
+    example = {}
+    exec(code, example)
+    assert capsys.readouterr().out == printed
+    test = example["held_out"]
+    cases = [Case(example[name], np.zeros_like(test), test, ~test) for name in ("first", "second")]
+    first, second = (estimate_of(AveragePrecision(), {"a": case.ranks()}) for case in cases)
+    expected = [example[name] for name in ("low", "high", "p")]
+    assert first.minus(second).inference[:3] == pytest.approx(expected, rel=2e-3)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 2**32), st.sampled_from([4, 10**6]), st.booleans())
+def test_renumbering_the_entities_changes_no_interval_and_no_p_value(seed, levels, pooled):
+    rng = np.random.default_rng(seed)
+    shape = 90, 70
+    # Some entities are then cold, and some have no held-out pair.
+    kept = rng.random(shape) < np.outer(rng.random(90), rng.random(70)) ** 2
+    orders = np.ix_(rng.permutation(90), rng.permutation(70))
+
+    def outcomes(arrange):
+        estimates = []
+        for signal in (0, levels // 4):
+            splits = {}
+            for split in range(2):
+                case = random_case(seed + split, shape, levels, signal)
+                matrices = case.scores, case.train & kept, case.test & kept, case.candidates
+                splits[split] = Case(*map(arrange, matrices)).ranks()
+            if pooled:
+                splits = {"pooled": Ranks.concatenate(list(splits.values()))}
+            estimates.append([estimate_of(metric, splits) for metric in EVERY_KIND])
+        return [
+            [*better.interval()[:2], *better.minus(worse).inference[:3]]
+            for worse, better in zip(*estimates, strict=True)
+        ]
+
+    as_given, renumbered = outcomes(np.asarray), outcomes(lambda matrix: matrix[orders])
+    np.testing.assert_allclose(renumbered, as_given, rtol=1e-8, equal_nan=False)
+
+
+@given(st.integers(0, 2**32), st.integers(1, 3), st.sampled_from([0, 100, 300]))
+def test_the_interval_of_a_gap_agrees_with_its_test_whichever_model_is_first(seed, splits, signal):
+    one, other = (
+        estimate_of(
+            AveragePrecision(),
+            {n: random_case(seed + n, (20, 12), 1000, lead).ranks() for n in range(splits)},
+        )
+        for lead in (signal, 50)
+    )
+    gap, reverse = one.minus(other), other.minus(one)
+    low, high, p, _ = gap.inference
+    assert low <= gap.difference <= high and (p < 0.05) == (low > 0 or high < 0)
+    assert reverse.inference[:3] == pytest.approx((-high, -low, p))
 
 
 def test_the_same_gap_at_every_pair_gets_a_sign_test_and_not_certainty():
@@ -36,37 +87,15 @@ def test_the_same_gap_at_every_pair_gets_a_sign_test_and_not_certainty():
     for scores in (case.test * 1.0, np.zeros((12, 5))):
         case.scores = scores
         estimates.append(estimate_of(Auc(), {"a": case.ranks()}))
-    gap = estimates[0].minus(estimates[1]).inference()
+    gap = estimates[0].minus(estimates[1]).inference
     assert (gap.p, gap.test) == (stats.binomtest(5, 5).pvalue, "sign")
 
 
 def test_repeats_of_the_same_errors_add_no_certainty():
     ranks = random_case(0, (40, 20), levels=10**6, signal=3 * 10**5).ranks()
-    once = estimate_of(AveragePrecision(), {"a": ranks}).inference()
-    often = estimate_of(AveragePrecision(), dict.fromkeys("abcdefghij", ranks)).inference()
-    assert often[:3] == pytest.approx(once[:3])
-
-
-@pytest.mark.parametrize(
-    ("metric", "reference"), [(Auc(), roc_auc_score), (AveragePrecision(), average_precision_score)]
-)
-@pytest.mark.parametrize("side", [0, 1])
-def test_a_pull_is_the_change_from_weighting_an_entity_up(metric, reference, side):
-    case = random_case(1, (25, 20))
-    rng = np.random.default_rng(0)
-    case.scores = rng.normal(size=(25, 20)) + rng.normal(size=20) + rng.normal(size=(25, 1))
-    case.scores += case.test
-    ranked = case.test | case.candidates
-    owner = np.indices(ranked.shape)[side][ranked]
-
-    def weighted(weights):
-        return reference(case.test[ranked], case.scores[ranked], sample_weight=weights)
-
-    count, step = ranked.shape[side], 1e-6
-    expected = [(weighted(1 + step * (owner == n)) - weighted(None)) / step for n in range(count)]
-    pulls = estimate_of(metric, {"a": case.ranks()}).pulls.sides[side, :count]
-    tolerance = 1e-4 if metric.name == "auc" else 0.3
-    assert np.linalg.norm(pulls - expected) < tolerance * np.linalg.norm(expected)
+    once = estimate_of(AveragePrecision(), {"a": ranks}).interval()
+    often = estimate_of(AveragePrecision(), dict.fromkeys("abcdefghij", ranks)).interval()
+    assert often[:2] == pytest.approx(once[:2])
 
 
 def test_one_disease_a_split_is_at_least_as_cautious_as_a_t_test_over_diseases():
@@ -76,12 +105,13 @@ def test_one_disease_a_split_is_at_least_as_cautious_as_a_t_test_over_diseases()
         for ranks in whole
     )
     plain = stats.ttest_rel(list(better.values.values()), list(worse.values.values()))
-    assert plain.pvalue < better.minus(worse).inference().p < 0.05
+    assert plain.pvalue < better.minus(worse).inference.p < 0.05
 
 
 def test_a_perfect_figure_is_not_certain():
-    low, high, *_ = estimate_of(Auc(), {"a": random_case(0, signal=9).ranks()}).inference()
-    assert 0.5 < low < 0.99 and high == 1
+    low, high, *_ = estimate_of(Auc(), {"a": random_case(0, signal=9).ranks()}).interval()
+    diseases = int(random_case(0).test.any(axis=0).sum())
+    assert (low, high) == pytest.approx(stats.binomtest(diseases, diseases).proportion_ci())
 
 
 @pytest.mark.parametrize("splits", [1, 5])
@@ -112,10 +142,11 @@ def test_a_metric_without_its_own_influence_has_figures_and_no_test(metric):
     assert results.table["untested"].str.contains("influence").all() and results.tests.empty
 
 
-@pytest.mark.parametrize(("shape", "noun"), [((30, 4), "diseases"), ((4, 30), "miRNAs")])
-def test_too_few_entities_give_no_interval(shape, noun):
-    estimate = estimate_of(Auc(), {"a": random_case(0, shape).ranks()})
-    assert f"fewer than 5 {noun}" in estimate.untested and np.isnan(estimate.inference().p)
+@pytest.mark.parametrize("end", ["mirna", "disease"])
+def test_a_single_cluster_gives_no_interval(end):
+    ranks = random_case(0, (30, 30)).ranks()
+    estimate = estimate_of(Auc(), {"a": ranks.take(getattr(ranks, end) == 0)})
+    assert "the same miRNA or" in estimate.untested and np.isnan(estimate.interval().ci_low)
 
 
 def test_figures_from_different_splits_are_not_tested():
@@ -129,6 +160,15 @@ def test_holm_on_a_worked_case():
     assert list(holm_after_selection(np.array([0.04, 0.001, 0.01]))) == pytest.approx(
         [0.04, 0.006, 0.03]
     )
+
+
+def test_a_run_allows_for_having_picked_the_best_and_a_floor_needs_no_such_allowance():
+    signals = {"degree": 0, "a": 1, "b": 2, "c": 3}
+    tests = summary(*(cell(*each) for each in signals.items())).tests.query("metric == 'auc'")
+    # Four models make six pairs, but only three of them have the floor.
+    for against, factor in (("best", 6), ("degree", 3)):
+        least = tests[tests.against == against].sort_values("p").iloc[0]
+        assert least.p_holm / least.p == pytest.approx(factor)
 
 
 def test_the_best_of_sixteen_equal_models_seldom_beats_another():
@@ -150,11 +190,12 @@ def test_ranks_across_datasets_agree_with_every_permutation():
     figures = np.array([[0.9, 0.8, 0.7], [0.6, 0.6, 0.5], [0.8, 0.9, 0.1], [0.7, 0.3, 0.2]])
     contests = {
         Contest(f"data-{number}", "gip", "kfold", "auc"): {
-            model: Estimate({"all": figure}) for model, figure in zip("abc", row, strict=True)
+            model: Estimate({"all": figure}, np.array([[figure]]))
+            for model, figure in zip("abc", row, strict=True)
         }
         for number, row in enumerate(figures)
     }
-    next(iter(contests.values()))["on-one-dataset"] = Estimate({"all": 1.0})
+    next(iter(contests.values()))["on-one-dataset"] = Estimate({"all": 1.0}, np.ones((1, 1)))
     rows = list(ranks_across_datasets(contests))
     assert {row["model"]: row["mean_rank"] for row in rows} == {"a": 1.375, "b": 1.625, "c": 3}
     shuffled = np.array(list(itertools.product(*map(itertools.permutations, figures))))
@@ -170,13 +211,13 @@ def test_with_many_datasets_the_rank_tests_meet_their_approximations():
     assert gap == pytest.approx(nemenyi, rel=0.03)
 
 
-def test_a_lead_that_is_clear_at_every_cut_is_significant_though_the_cuts_differ():
-    def estimate(signals, forecast):
+def test_the_test_between_splits_is_the_paired_t_test_where_it_is_the_stricter():
+    def estimate(signals):
         cases = [random_case(n, (120, 60), 1000, signal) for n, signal in enumerate(signals)]
-        ranks = {n: case.ranks(forecast=forecast) for n, case in enumerate(cases)}
-        return estimate_of(Auc(), ranks)
+        splits = {n: case.ranks() for n, case in enumerate(cases)}
+        return replace(estimate_of(Auc(), splits), bounds=None)
 
-    def p(forecast):
-        return estimate([50, 150, 400], forecast).minus(estimate([0] * 3, forecast)).inference().p
-
-    assert p(forecast=True) < 0.001 and p(forecast=False) > 0.05
+    better, worse = estimate([50, 150, 400]), estimate([0, 0, 0])
+    plain = stats.ttest_rel(list(better.values.values()), list(worse.values.values()))
+    expected = (*plain.confidence_interval(), plain.pvalue)
+    assert better.minus(worse).inference[:3] == pytest.approx(expected)

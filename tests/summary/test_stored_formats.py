@@ -36,6 +36,16 @@ def test_format_2_keeps_every_value_and_gains_what_follows_from_them():
     assert list(results.times.seconds_per_fit) == list(results.times.seconds_per_record)
 
 
+@pytest.mark.parametrize("stored", ["format-2", "format-3"])
+def test_a_redrawn_report_says_that_its_tests_are_the_earlier_ones(tmp_path, stored):
+    folder = shutil.copytree(Path(__file__).parent / stored, tmp_path / "run")
+    assert "clustered-t" in set(mdbench.redraw(folder).table.interval)
+    for name in ("report.html", "report.md", "methods.tex"):
+        text = (folder / name).read_text()
+        assert "a test that it no longer uses" in text
+        assert "logit" not in text and "cameron" not in text
+
+
 def test_format_1_keeps_every_value_and_is_described_as_what_it_is(tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "run")
     before = json.loads(gzip.decompress((folder / "results.json.gz").read_bytes()))

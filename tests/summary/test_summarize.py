@@ -27,7 +27,7 @@ def test_mean_and_std_are_over_splits():
         5,
         "ok",
         "refit",
-        "clustered-t",
+        "two-way-clustered",
     )
     assert list(results.splits.query("metric == 'auc'")["value"]) == pytest.approx(figures)
     assert not results.failed
@@ -77,7 +77,7 @@ def test_leave_one_out_blocks_give_one_figure_with_an_interval():
     assert row["n"] == 1 and np.isnan(row["std"])
     assert row["ci_low"] < row["mean"] < row["ci_high"]
     assert set(results.splits["split"]) == {"pooled"}
-    assert set(results.tests["test"]) == {row["interval"]} == {"clustered-t"}
+    assert set(results.tests["test"]) == {row["interval"]} == {"two-way-clustered"}
 
 
 @pytest.mark.parametrize("splits", [1, 5])

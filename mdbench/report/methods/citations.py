@@ -43,14 +43,10 @@ def listed(items: Iterable[list[Piece]]) -> list[Piece]:
     return [*pieces[:-1], " and ", *last] if others else last
 
 
-def bibliography(manifest: dict[str, Any]) -> str:
-    """BibTeX for the components of a run, each entry once."""
-    entries = {
-        key: entry
-        for components in manifest.get("components", {}).values()
-        for component in components.values()
-        for key, entry in _entries(component).items()
-    }
+def bibliography(manifest: dict[str, Any], others: Iterable[Mapping[str, Any]]) -> str:
+    """BibTeX for the components of a run and for `others`, each entry once."""
+    used = [each for kind in manifest.get("components", {}).values() for each in kind.values()]
+    entries = {key: entry for each in (*used, *others) for key, entry in _entries(each).items()}
     return "".join(f"{entry}\n\n" for entry in entries.values())
 
 

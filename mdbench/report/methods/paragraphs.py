@@ -8,28 +8,15 @@ from mdbench.report.comparison import Comparison, thresholded_metrics
 from mdbench.report.explanations import FLOORS, counted, joined
 from mdbench.report.marks import GRID_POINT, MEANINGS, SUPPLIED, WAYS
 from mdbench.report.methods.citations import Piece, cited, listed
+from mdbench.report.methods.inference import statistics_sentences
 from mdbench.report.methods.models import model_sentences
 from mdbench.report.methods.phrases import metric_phrase, protocol_phrase, rivals_phrase
 from mdbench.report.methods.recipes import recipe_sentences
 from mdbench.report.run_tables import outcome_counts
 from mdbench.report.thresholds import threshold_phrase
 from mdbench.results.results import Results
-from mdbench.results.uncertainty import METHOD
+from mdbench.suite.read import PAPER_FLOOR
 
-_STATISTICS = {
-    METHOD: "Student's t, with a variance that is clustered by miRNA and by disease and counts "
-    "held-out pairs and candidates, each once however many splits share it",
-    # Results of format 1 have these two.
-    "corrected-t": "Student's t with the variance correction of Nadeau and Bengio for splits "
-    "whose training sets overlap",
-    "bootstrap": "a bootstrap over diseases where there is one figure only",
-}
-EARLIER_METHODS = (
-    "An earlier mdbench measured these results. Its intervals can be too narrow, and its p-values "
-    "too small: Friedman's is a chi-squared approximation, and tests against the best do not allow "
-    "for its selection. It did not look for held-out pairs that training has under another name. "
-    "Its top-k figures and ap-all mean nothing where negatives were sampled. Run the suite again."
-)
 _TOLD_ELSEWHERE = (LEAKS, SUPPLIED, GRID_POINT)
 
 
@@ -44,8 +31,15 @@ def methods(results: Results, found: list[Comparison]) -> list[list[Piece]]:
         return [[closing]]
     paragraphs: list[Iterable[str | list[Piece]]] = [
         chain(_data(results), _protocols(results, found)),
-        chain(model_sentences(results), _floors(found), recipe_sentences(results), _fits(results)),
-        chain(_metrics(results), _statistics(results), _caveats(results, found), [closing]),
+        chain(
+            model_sentences(results),
+            _floors(results, found),
+            recipe_sentences(results),
+            _fits(results),
+        ),
+        chain(
+            _metrics(results), statistics_sentences(results), _caveats(results, found), [closing]
+        ),
     ]
     return [pieces for sentences in paragraphs if (pieces := _paragraph(sentences))]
 
@@ -104,11 +98,16 @@ def _protocols(results: Results, found: list[Comparison]) -> Iterator[str]:
     yield "Every method met the same splits."
 
 
-def _floors(found: list[Comparison]) -> Iterator[str]:
+def _floors(results: Results, found: list[Comparison]) -> Iterator[str]:
     for floor, meaning in FLOORS.items():
         if ran := [comparison for comparison in found if floor in comparison.floors]:
             protocols = joined(list(dict.fromkeys(comparison.protocol for comparison in ran)))
             yield f"The baseline {ran[0].floors[floor]}, which {meaning}, ran under {protocols}."
+            if floor == PAPER_FLOOR and results.measured_in >= 4:
+                yield (
+                    "In a forecast, it halves a paper's weight with each quarter of the training "
+                    "papers that follows it."
+                )
 
 
 def _fits(results: Results) -> Iterator[str]:
@@ -145,32 +144,6 @@ def _metrics(results: Results) -> Iterator[str]:
         subject = "another set of the same figures" if names == earlier else names
         yield f"For {subject}, {threshold_phrase(rule)}."
         earlier = names
-
-
-def _statistics(results: Results) -> Iterator[str]:
-    ways = [text for way, text in _STATISTICS.items() if (results.table["interval"] == way).any()]
-    if ways:
-        seeds = (
-            " The variance between seeds is added to it."
-            if (results.table["seeds"] > 1).any()
-            else ""
-        )
-        yield f"Intervals (95%) and paired tests use {', and '.join(ways)}.{seeds}"
-    earlier = results.measured_in == 1
-    if not results.tests.empty:
-        focus = f"against {results.manifest['focus']}, " if results.manifest.get("focus") else ""
-        selection = "" if earlier else "; tests against the best also allow for its selection"
-        yield (
-            f"Each method was tested {focus}against each baseline and against the best, with "
-            f"Holm's correction within each comparison, metric and reference{selection}."
-        )
-    for reason in filter(None, results.table["untested"].unique()):
-        yield f"A figure has no interval and no test where {reason}."
-    if not results.ranks.empty:
-        how = "" if earlier else ", by permutation of the ranks"
-        yield f"Ranks across datasets were compared by the Friedman and Nemenyi tests at 5%{how}."
-    if earlier:
-        yield EARLIER_METHODS
 
 
 def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:

@@ -20,8 +20,7 @@ class AveragePrecision(Listwise):
         return lists.precision(self.positive_weight(ranks))
 
     def slope(self, lists: Standings, ranks: Ranks) -> Floats:
-        precision = lists.precision(self.positive_weight(ranks))
-        return precision * (precision - 1)
+        return lists.precision_slope(self.positive_weight(ranks))
 
     def lift(self, lists: Standings, ranks: Ranks) -> Floats:
         """A pair raises the precision of every pair from its own score down."""

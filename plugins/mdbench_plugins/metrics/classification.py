@@ -60,12 +60,12 @@ class ConfusionFigures(Metric):
 
 
 def _checked(threshold: object) -> object:
-    if threshold == "validation":
+    if threshold in ("auto", "validation"):
         return threshold
     if isinstance(threshold, bool) or not isinstance(threshold, int | float):
         raise ValueError(
-            "write a probability, such as 0.5, or `validation`. The best threshold on the test "
-            "labels is the metric `optimistic-classification`"
+            "write a probability, such as 0.5, `validation` or `auto`. The best threshold on the "
+            "test labels is the metric `optimistic-classification`"
         )
     if not 0 <= threshold <= 1:
         raise ValueError("a stated threshold is a probability, from 0 to 1. Or write `validation`")
@@ -77,9 +77,10 @@ class Classification(ConfusionFigures):
 
     name = "classification"
 
-    threshold: Annotated[float | Literal["validation"], BeforeValidator(_checked)] = 0.5
-    """The least probability that is called positive. Or `validation`, for scores of any scale:
-    the threshold with the best F1 on validation pairs, which takes one more fit."""
+    threshold: Annotated[float | Literal["auto", "validation"], BeforeValidator(_checked)] = "auto"
+    """The least probability that is called positive, for models that declare `probabilities`. Or
+    `validation`, for scores of any scale: the threshold with the best F1 on validation pairs, which
+    takes one more fit. `auto` is 0.5 where a model declares them, and `validation` elsewhere."""
 
     @property
     def threshold_rule(self) -> ThresholdRule:
@@ -94,18 +95,13 @@ class Classification(ConfusionFigures):
         by_tp, by_fp, by_fn, by_tn = self._derivatives(calls)
         positives, found = calls.tp + calls.fn, lists.held_out.above < calls.tp
         lift = calls.tp * by_tp + calls.fn * by_fn
-        negatives = calls.fp + calls.tn
-        redrawn = [
-            self._formula(tp, fp, positives - tp, negatives - fp) for tp, fp in calls.redrawn
-        ]
         return Influence(
             lists,
             credit=self.measure(ranks) + positives * np.where(found, by_tp, by_fn) - lift,
             slope=np.full(positives, calls.fp * (by_fp - by_tn)),
             lift=lift,
             bounds=(-1 if self.figure == "mcc" else 0, 1),
-            ahead=np.array(calls.fp_by_group),
-            noise=float(np.var(redrawn, ddof=1)) if redrawn else 0.0,
+            ahead=calls.fp_by_entity,
         )
 
     def _derivatives(self, calls: Calls) -> list[float]:

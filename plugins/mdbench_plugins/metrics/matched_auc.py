@@ -1,6 +1,6 @@
 """What a model knows beyond popularity."""
 
-from mdbench import Influence, Metric, Ranks
+from mdbench import Influence, Metric, Ranks, Skip
 
 
 class MatchedAuc(Metric):
@@ -12,6 +12,9 @@ class MatchedAuc(Metric):
     name = "matched-auc"
 
     def measure(self, ranks: Ranks) -> float:
+        if not ranks.mirna_degree.any():
+            # Such miRNAs would all be matched with each other, however well studied they are.
+            raise Skip("no tested miRNA has a training pair, so there is nothing to match them on")
         lists = ranks.standings("matched")
         return lists.mean(lists.candidates.share_below())
 

@@ -28,6 +28,7 @@ class Amvml(Model):
     name = "amvml"
     new_disease = True
     new_mirna = True
+    deterministic = True
     citation = """@article{liang2019amvml,
   author = {Liang, Cheng and Yu, Shengpeng and Luo, Jiawei},
   title = {Adaptive multi-view multi-label learning for identifying disease-associated candidate

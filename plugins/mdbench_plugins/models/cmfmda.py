@@ -25,6 +25,7 @@ class Cmfmda(FactorModel):
     name = "cmfmda"
     new_disease = True
     new_mirna = True
+    deterministic = True
     leave_one_out = "refit"  # With no minimum to return to, a warm start ranks a pair differently.
     developed_on = ("hmdd2", "hmdd2-clean")
     citation = """@article{shen2017cmfmda,

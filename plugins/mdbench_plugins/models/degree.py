@@ -13,6 +13,7 @@ class Degree(Model):
     needs = ()
     new_disease = True
     new_mirna = True
+    deterministic = True
 
     def score(self, train: Training) -> Floats:
         return np.outer(train.known.sum(axis=1) + 1.0, train.known.sum(axis=0) + 1.0)

@@ -22,6 +22,7 @@ class Hdmp(TwoStageModel):
     name = "hdmp"
     wants = ("family", "cluster")
     new_mirna = True
+    deterministic = True
     citation = """@article{xuan2013hdmp,
   author = {Xuan, Ping and others},
   title = {Prediction of {microRNAs} associated with human diseases based on weighted k most

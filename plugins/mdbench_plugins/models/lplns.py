@@ -22,6 +22,7 @@ class Lplns(Model):
     name = "lplns"
     new_disease = True
     new_mirna = True
+    deterministic = True
     citation = """@article{li2018lplns,
   author = {Li, Guanghui and Luo, Jiawei and Xiao, Qiu and Liang, Cheng and Ding, Pingjian},
   title = {Predicting {microRNA}-disease associations using label propagation based on linear

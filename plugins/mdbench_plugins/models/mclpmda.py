@@ -20,6 +20,7 @@ class Mclpmda(TwoStageModel):
     name = "mclpmda"
     new_disease = True
     new_mirna = True
+    deterministic = True
     citation = """@article{yu2019mclpmda,
   author = {Yu, Sheng-Peng and others},
   title = {{MCLPMDA}: A novel method for {miRNA}-disease association prediction based on matrix

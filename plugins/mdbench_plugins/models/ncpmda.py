@@ -20,6 +20,7 @@ class Ncpmda(TwoStageModel):
     name = "ncpmda"
     new_disease = True
     new_mirna = True
+    deterministic = True
     citation = """@article{gu2016ncpmda,
   author = {Gu, Changlong and Liao, Bo and Li, Xiaoying and Li, Keqin},
   title = {Network consistency projection for human {miRNA}-disease associations inference},

@@ -6,12 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from mdbench import Axis, Floats, InputError, Model, Skip, SuitePath, Training
+from mdbench import Axis, Floats, InputError, Skip, SuitePath, Training
 from mdbench.exchange import SplitFolder
 from mdbench.tables import read_scores
+from mdbench_plugins.models.wrapped import OutsideScores
 
 
-class Predictions(Model):
+class Predictions(OutsideScores):
     """Scores from another tool, for the splits that `mdbench splits` wrote. Nothing is fitted."""
 
     name = "predictions"

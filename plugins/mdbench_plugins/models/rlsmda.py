@@ -19,6 +19,7 @@ class Rlsmda(TwoStageModel):
 
     name = "rlsmda"
     new_disease = True
+    deterministic = True
     citation = """@article{chen2014rlsmda,
   author = {Chen, Xing and Yan, Gui-Ying},
   title = {Semi-supervised learning for potential human {microRNA}-disease associations inference},

@@ -19,6 +19,7 @@ class Rwrmda(TwoStageModel):
 
     name = "rwrmda"
     new_mirna = True
+    deterministic = True
     citation = """@article{chen2012rwrmda,
   author = {Chen, Xing and Liu, Ming-Xi and Yan, Gui-Ying},
   title = {{RWRMDA}: predicting novel human {microRNA}-disease associations},

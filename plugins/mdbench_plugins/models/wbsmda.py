@@ -20,6 +20,7 @@ class Wbsmda(TwoStageModel):
     name = "wbsmda"
     new_disease = True
     new_mirna = True
+    deterministic = True
     citation = """@article{chen2016wbsmda,
   author = {Chen, Xing and others},
   title = {{WBSMDA}: within and between score for {miRNA}-disease association prediction},

@@ -22,6 +22,7 @@ class Agaemd(networks.NetworkModel):
     name = "agaemd"
     needs = ("semantic",)
     new_disease = True
+    probabilities = True
     citation = """@article{zhang2023agaemd,
   author = {Zhang and Fang and Sun and Xie and Lin and Gu},
   title = {Predicting {miRNA}-disease associations via node-level attention graph auto-encoder},

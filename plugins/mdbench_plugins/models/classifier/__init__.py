@@ -46,6 +46,10 @@ class Classifier(Wrapped):
         self._new_estimator(seed=0)
         return self
 
+    @property
+    def probabilities(self) -> bool:  # type: ignore[override]
+        return self.scores == "probabilities"
+
     def method_identity(self) -> object:
         return self.estimator
 

@@ -14,12 +14,12 @@ from pydantic import Field, JsonValue, ValidationInfo, model_validator
 from mdbench import Fitted, MdbenchError, SuitePath, Training
 from mdbench_plugins.models.command.exchange import INPUT, OUTPUT, Exchange, Format
 from mdbench_plugins.models.command.kept import read_files, read_history
-from mdbench_plugins.models.wrapped import Wrapped
+from mdbench_plugins.models.wrapped import OutsideScores, Wrapped
 
 _LITTER = ("__pycache__", ".git")
 
 
-class Command(Wrapped):
+class Command(Wrapped, OutsideScores):
     """Runs a program that reads the training view from files and writes its scores to one.
 
     Each fit gets a fresh working folder with `input/`, an empty `output/` and copies of the

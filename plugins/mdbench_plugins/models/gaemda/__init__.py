@@ -18,6 +18,7 @@ class Gaemda(networks.NetworkModel):
 
     name = "gaemda"
     new_disease = True
+    probabilities = True
     citation = """@article{li2021gaemda,
   author = {Li and Li and Nie and You and Bao},
   title = {A graph auto-encoder model for {miRNA}-disease associations prediction},

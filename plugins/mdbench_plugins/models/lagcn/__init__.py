@@ -46,6 +46,10 @@ class Lagcn(networks.NetworkModel):
     scores: Literal["probabilities", "logits"] = "probabilities"
     """F in float32, where thousands of pairs tie at 1, or Em Q Ed', where they do not."""
 
+    @property
+    def probabilities(self) -> bool:  # type: ignore[override]
+        return self.scores == "probabilities"
+
     def network(self, train: Training) -> networks.Network:
         from mdbench_plugins.models.lagcn.network import LagcnNetwork
 

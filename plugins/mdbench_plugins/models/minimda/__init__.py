@@ -19,6 +19,7 @@ class Minimda(networks.NetworkModel):
     name = "minimda"
     new_disease = True
     new_mirna = True
+    probabilities = True
     citation = """@article{lou2022minimda,
   author = {Lou and others},
   title = {Predicting {miRNA}-disease associations via learning multimodal networks and fusing mixed
