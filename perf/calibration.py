@@ -56,6 +56,8 @@ from perf.calibration_worlds import (
 from perf.timing import Row
 
 RUNS = 1000
+# For the hardest cases, whose rates must be known more closely.
+MORE_RUNS = 4000
 METRICS = (Auc(), AveragePrecision(), DiseaseAuc(), MatchedAuc())
 OTHER_METRICS = (
     *(ApAll(), DiseaseAp(), Hits(k=5), Ndcg(k=5), Mrr(), F1()),
@@ -74,6 +76,7 @@ class Case:
     """The runs take these kinds of error in turn."""
     seeds: int = 1
     threshold: float | Literal["validation"] | None = None
+    runs: int = RUNS
 
 
 class Rates(NamedTuple):
@@ -96,8 +99,9 @@ CASES = {
     "kfold, 10 x 5": Case(KFold(repeats=10)),
     **{
         f"kfold, errors by {error}": Case(KFold(), errors=[error])
-        for error in (*ERRORS, "miRNA alone", "fit", "seed")
+        for error in (*ERRORS, "fit", "seed")
     },
+    "kfold, errors by miRNA alone": Case(KFold(), errors=["miRNA alone"], runs=MORE_RUNS),
     "kfold, 5 diseases": Case(KFold(), _FIVE),
     "kfold, 3 diseases": Case(KFold(), replace(_FIVE, diseases=3)),
     "kfold, 2 diseases": Case(KFold(), replace(_FIVE, diseases=2)),
@@ -127,9 +131,11 @@ CASES = {
     "temporal, errors by fit": Case(Temporal(), _PAPERS, ["fit"]),
     "temporal, errors by seed": Case(Temporal(), _PAPERS, ["seed"]),
     "temporal, errors by period": Case(Temporal(), _PAPERS, ["period"]),
-    "temporal, 8 cuts, errors by period": Case(Temporal(cuts=8), _PAPERS, ["period"]),
+    "temporal, 8 cuts, errors by period": Case(
+        Temporal(cuts=8), _PAPERS, ["period"], runs=MORE_RUNS
+    ),
     "official": Case(Official(), OfficialWorld(), _ALL_ERRORS),
-    "official, errors by paper": Case(Official(), OfficialWorld(), ["paper"]),
+    "official, errors by paper": Case(Official(), OfficialWorld(), ["paper"], runs=MORE_RUNS),
     **{
         f"holdout, errors by seed, seeds: {seeds}": Case(Holdout(), errors=["seed"], seeds=seeds)
         for seeds in (1, 2, 5)
@@ -158,16 +164,18 @@ def calibration(_: Sequence[str]) -> Iterator[Row]:
     """False positives / coverage / power, in percent"""
     yield ["case", *(metric.name for metric in METRICS)]
     for name, case in CASES.items():
-        yield [name, *map(_text, simulate(case, RUNS))]
+        yield [name, *map(_text, simulate(case, case.runs))]
     yield ["best of 16 equal models", *(f"{100 * rate:.1f}" for rate in best_of(16, RUNS))]
 
 
 def power(_: Sequence[str]) -> Iterator[Row]:
     """Against a test that knows the true spread of the gap, in percent"""
-    yield ["case", "metric", "false positives", "coverage", "power", "the oracle's", "ratio"]
+    headings = ["false positives", "coverage", "of the gap", "power", "the oracle's", "ratio"]
+    yield ["case", "metric", *headings]
     for name, case in POWER_CASES.items():
-        for metric, rates in zip(METRICS, simulate(case, 2 * RUNS, METRICS[:2]), strict=False):
-            shares = [*rates[:3], rates.oracle_power, rates.power / rates.oracle_power]
+        for metric, rates in zip(METRICS, simulate(case, MORE_RUNS, METRICS[:2]), strict=False):
+            shares = [rates.false_positives, rates.coverage, rates.gap_coverage, rates.power]
+            shares += [rates.oracle_power, rates.power / rates.oracle_power]
             yield [name, metric.name, *(f"{100 * share:.1f}" for share in shares)]
 
 

@@ -11,6 +11,7 @@ suites:
         index_base: 1
         settings: {alpha: 0.4}
         cold_start: [disease, mirna]
+        deterministic: true
       - {name: propagate-python, alpha: 0.4}
     protocols: [{name: kfold, folds: 3}]
     metrics: [auc, ap, disease-auc]

@@ -26,11 +26,16 @@ class Variance(NamedTuple):
 def two_way_variance(influences: Influences, shares: csr_array) -> Variance:
     """`shares` has each held-out pair's share of the figure."""
     held_out = influences.held_out
-    rows = _one_way(held_out.sum(axis=1), influences.candidates_by_mirna, shares.sum(axis=1))
-    columns = _one_way(held_out.sum(axis=0), influences.candidates_by_disease, shares.sum(axis=0))
     # A cell's own noise is in both its row and its column, and must count only once.
-    both = float(np.square(held_out.data).sum())
-    size = max(rows.size + columns.size - both, rows.size, columns.size)
+    cells = float(np.square(held_out.data).sum())
+    rows, columns = (
+        _one_way(held_out.sum(axis=axis), candidates, shares.sum(axis=axis), cells)
+        for axis, candidates in (
+            (1, influences.candidates_by_mirna),
+            (0, influences.candidates_by_disease),
+        )
+    )
+    size = max(rows.size + columns.size - cells, rows.size, columns.size)
     return Variance(size, min(rows.freedom, columns.freedom, fewest_clusters(shares) - 1))
 
 
@@ -39,12 +44,12 @@ def fewest_clusters(shares: csr_array) -> int:
     return min(int(np.count_nonzero(shares.sum(axis=axis))) for axis in (0, 1))
 
 
-def _one_way(held_out: Floats, candidates: Floats, shares: Floats) -> Variance:
-    """Each argument has a sum for every entity of one side."""
+def _one_way(held_out: Floats, candidates: Floats, shares: Floats, cells: float) -> Variance:
+    """Each array has a sum for every entity of one side."""
     # The jackknife: a large cluster draws the figure towards itself, which hides its influence.
-    sums = (held_out + candidates) / (1 - shares)
-    # The effective number of clusters. A miRNA is large if it has many of the held-out pairs, and
-    # also if its candidates fill the top of the list.
-    sizes = shares + shares_of(np.abs(candidates))
-    effective = np.square(sizes).sum() ** 2 / np.power(sizes, 4).sum()
-    return Variance(float(np.square(sums).sum()), float(effective))
+    size = np.square((held_out + candidates) / (1 - shares)).sum()
+    # Few clusters count if a few are expected to bring most of the variance: by having many of the
+    # held-out pairs, or by filling the top of the list with their candidates.
+    expected = shares_of(cells * shares + np.square(candidates))
+    effective_clusters = 1 / (np.square(expected).sum() or 1)
+    return Variance(float(size), max(float(effective_clusters) - 1, 1))

@@ -56,8 +56,8 @@ class Results:
     seeds: pd.DataFrame
     """Where a split has several fits: pairing, `metric`, `split`, `seed` (from 1) and `value`."""
     thresholds: pd.DataFrame
-    """Pairing, `rule` (a stated threshold, validation or test), `split`, `seed`, the `threshold`,
-    the counts `tp`, `fp`, `fn` and `tn`, and the flag `optimistic`."""
+    """Pairing, `rule` (a stated threshold, auto, validation or test), `split`, `seed`, the
+    `threshold`, the counts `tp`, `fp`, `fn` and `tn`, and the flag `optimistic`."""
     matched: pd.DataFrame
     """matched-auc, whether or not the suite lists it, for each pairing that ran: pairing, `metric`,
     `mean`, `std`, `n`, `status`, `reason`, `ci_low`, `ci_high`, `interval`, `untested` and
@@ -100,7 +100,7 @@ class Results:
     manifest: dict[str, Any]
     """The resolved suite, versions, data checksums and seeds."""
     measured_in: int = FORMAT
-    """The format in which the run first stored these. Format 1 had other intervals and tests."""
+    """The format in which the run first stored these. Formats 1 to 3 had other tests."""
     fits: Reuse | None = None
     """How many fits this run computed and reused, and why any were made again. It is not stored."""
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from mdbench import markdown_text
+from record.leads import Lead, leads
 from record.section import table
 from record.stored import Stored
 
-FLOORS = ("degree", "paper-count")
 SUITES = {
     "HMDD v2.0": ("leaderboard", "forecast-hmdd2"),
     "HMDD v3.2": ("leaderboard-hmdd3.2", "forecast-hmdd3.2"),
@@ -16,9 +16,9 @@ SUITES = {
 _OPENING = """# Leaderboard
 
 Every method, classical and deep, at its defaults and with one seed. Each cell is AUC / AP: the \
-mean of five folds, or of three cuts for later papers. **Bold** beats counting: it is above \
-`degree`, and above `paper-count` where that runs, with p < 0.05 after Holm's correction for the \
-methods in the column.
+mean of five folds, or of the rolling cuts for later papers. **Bold** beats counting: it is above \
+the strongest floor, `degree` or `paper-count`, with p < 0.05 after Holm's correction for the \
+methods in the column. A table above each board gives those leads, with their 95% intervals.
 
 | column | question |
 | --- | --- |
@@ -39,15 +39,19 @@ class Question:
     title: str
     figures: pd.DataFrame
     """The mean of each model and metric."""
-    winners: dict[str, list[str]]
-    """The models that beat counting, by metric."""
+    leads: dict[str, dict[str, Lead]]
+    """By metric and model. Figures that leak have none."""
+
+    def winners(self, metric: str) -> list[str]:
+        """The models that beat counting."""
+        return [model for model, lead in self.leads.get(metric, {}).items() if lead.is_significant]
 
     def cell(self, model: str) -> str:
         if model not in self.figures.index:
             return ""
         texts = {metric: f"{self.figures.loc[model, metric]:.3f}" for metric in ("auc", "ap")}
         return " / ".join(
-            f"**{text}**" if model in self.winners[metric] else text
+            f"**{text}**" if model in self.winners(metric) else text
             for metric, text in texts.items()
         )
 
@@ -71,10 +75,13 @@ def _dataset(stored: Stored, folds: str, papers: str) -> list[str]:
     def named(model: str) -> str:
         return markdown_text(model) + (" †" if model in developed else "")
 
-    answers = [
-        [each.title, *(", ".join(map(named, best)) or "none" for best in each.winners.values())]
-        for each in (random, unseen, later)
-    ]
+    answers = []
+    for question in (random, unseen, later):
+        for metric, by_model in question.leads.items():
+            for model in question.winners(metric) or list(by_model)[:1]:
+                lead = by_model[model]
+                against_floor = [lead.floor, lead.gap, lead.verdict]
+                answers.append([question.title, metric.upper(), named(model), *against_floor])
     times = results.times.query("similarity == 'leak-free'").set_index("model")["seconds_per_fit"]
     questions = random, leaking, unseen, later
     rows = [
@@ -86,7 +93,8 @@ def _dataset(stored: Stored, folds: str, papers: str) -> list[str]:
         for model in unseen.figures.sort_values("ap", ascending=False).index
     ]
     return [
-        table(["on", "beat counting in AUC", "beat counting in AP"], answers),
+        "Every method that beats counting or, where none does, the best method.",
+        table(["on", "by", "method", "strongest floor", "lead", "test"], answers),
         "In order of AP on unseen papers. For intervals, tests and curves, [draw the reports]"
         f"(README.md) of `{folds}` and `{papers}`.",
         table(["method", *(each.title for each in questions), "s a fit"], rows),
@@ -98,18 +106,8 @@ def _question(stored: Stored, title: str, suite: str, protocol: str, recipe: str
     here = f"protocol == '{protocol}' and similarity == '{recipe}'"
     rows = results.table.query(f"{here} and status == 'ok'")
     figures = rows.pivot(index="model", columns="metric", values="mean")
-    tests = results.tests.query(f"{here} and difference > 0 and p_holm < 0.05")
-    floors = {floor for floor in FLOORS if floor in figures.index}
-    beaten = tests[tests["against"].isin(floors)].groupby(["metric", "model"])["against"].nunique()
-    winners = {
-        metric: [
-            model
-            for model in figures.sort_values(metric, ascending=False).index
-            if beaten.get((metric, model)) == len(floors) and not rows["leaks"].any()
-        ]
-        for metric in ("auc", "ap")
-    }
-    return Question(title, figures, winners)
+    metrics = () if rows["leaks"].any() else ("auc", "ap")
+    return Question(title, figures, {each: leads(results, protocol, each) for each in metrics})
 
 
 def _seconds(seconds: float | None) -> str:

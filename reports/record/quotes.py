@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from record.leads import leads
 from record.section import table
 from record.stored import Stored
 
@@ -17,6 +18,12 @@ _TITLES = {
     "mdstack": "mdstack, our own",
     "degree": "`degree`, which only counts pairs",
     "paper-count": "`paper-count`, which only counts papers",
+}
+NETWORKS = ("nimcgcn", "mmgcn", "gaemda", "agaemd", "minimda", "mkgat", "lagcn")
+_NETWORK_RUNS = {
+    "random folds": ("leaderboard", "kfold"),
+    "unseen papers": ("forecast-hmdd2", "by-paper"),
+    "later papers": ("forecast-hmdd2", "temporal"),
 }
 FORECASTS = {
     "hmdd4-recent, `by-paper`": ("forecast-hmdd4-recent", "by-paper"),
@@ -86,12 +93,34 @@ def _comparison(stored: Stored) -> str:
     )
 
 
-def _headlines(stored: Stored) -> str:
-    def times_degree(suite: str) -> list[str]:
-        found = (means(stored, suite, each)["ap"] for each in ("by-paper", "temporal"))
-        return [f"{ap['mdstack'] / ap['degree']:.2f}" for ap in found]
+def _mdstack_leads(stored: Stored, suite: str) -> str:
+    texts = []
+    for papers, protocol in (("unseen", "by-paper"), ("later", "temporal")):
+        lead = leads(stored.results(suite), protocol, "ap")["mdstack"]
+        texts.append(f"{lead.ratio:.2f} times the strongest floor's on {papers} papers ({lead})")
+    return " and\n  ".join(texts)
 
-    developed, untouched = map(times_degree, ("forecast-hmdd3.2", "forecast-hmdd4-recent"))
+
+def _network_leads(stored: Stored) -> str:
+    """Each network that beats counting or, if none does, the one that comes nearest."""
+    found = [
+        (f"`{model}` in {metric.upper()} on {question}", lead)
+        for question, (suite, protocol) in _NETWORK_RUNS.items()
+        for metric in ("auc", "ap")
+        for model, lead in leads(stored.results(suite), protocol, metric).items()
+        if model.removesuffix("-early") in NETWORKS
+    ]
+    seven = "the [seven](docs/networks.md)"
+    if ahead := [f"{who} ({lead})" for who, lead in found if lead.is_significant]:
+        return f"Of {seven}, these beat counting on HMDD v2.0, with no leak:\n  {'; '.join(ahead)}."
+    who, lead = max(found, key=lambda each: each[1].ratio)
+    return (
+        f"None of {seven} is significantly better than counting on HMDD v2.0, with no leak. "
+        f"The nearest is\n  {who} ({lead})."
+    )
+
+
+def _headlines(stored: Stored) -> str:
     gains = stored.results("hmdd2").leaks.query("metric == 'auc'").set_index("model")["difference"]
     moves = [
         f"{gains[model]:+.3f} for {model.upper()}"
@@ -103,15 +132,12 @@ def _headlines(stored: Stored) -> str:
     }
     measured, published = (f"{auc['pmfmda']:.3f} and {auc['imcmda']:.3f}" for auc in (ours, theirs))
     return f"""\
-- **Forecasts.** On HMDD v3.2, which is development data, [`mdstack`](docs/mdstack.md) has \
-{developed[0]} times the AP of `degree` on
-  unseen papers and {developed[1]} times on later ones. On `hmdd4-recent`, which was untouched \
-until its design was fixed, it is
-  first with {untouched[0]} and {untouched[1]} times, and only the first of those leads is \
-significant.
-- **Graph networks.** None of the [seven](docs/networks.md) is significantly better than counting \
-pairs on HMDD v2.0, under any
-  leak-free protocol. The [leaderboard](reports/leaderboard.md) has every method.
+- **Forecasts.** On HMDD v3.2, which is development data, the AP of [`mdstack`](docs/mdstack.md) is
+  {_mdstack_leads(stored, "forecast-hmdd3.2")}.
+  On `hmdd4-recent`, which was untouched until its design was fixed, it is
+  {_mdstack_leads(stored, "forecast-hmdd4-recent")}. Brackets are 95% intervals.
+- **Graph networks.** {_network_leads(stored)}
+  The [leaderboard](reports/leaderboard.md) has every method.
 - **Leaks.** Building the same similarities from all pairs, as the field often does, moves AUC on \
 HMDD v2.0 by {moves[0]},
   {moves[1]}, {moves[2]} and {moves[3]}. The [`hmdd2` report](reports/README.md) has intervals.
@@ -124,23 +150,23 @@ HMDD v2.0 by {moves[0]},
 def _forecasts(stored: Stored) -> str:
     rows = []
     for title, (suite, protocol) in FORECASTS.items():
-        figures = means(stored, suite, protocol)
-        ap = figures["ap"]
-        row = [f"[{title}](../reports/{suite})", f"{ap['mdstack']:.3f}"]
-        for floor in ("degree", "paper-count"):
-            p = against(stored, suite, protocol, floor).loc[("mdstack", "ap"), "p_holm"]
-            row += [f"{ap['mdstack'] / ap[floor]:.2f}", "< 0.001" if p < 0.001 else f"{p:.3f}"]
-        rows.append([*row, f"{figures.loc['mdstack', 'matched-auc']:.3f}"])
-    header = ["forecast", "`ap`", "times `degree`'s", "p", "times `paper-count`'s", "p"]
-    return table([*header, "`matched-auc`"], rows)
+        lead = leads(stored.results(suite), protocol, "ap")["mdstack"]
+        matched = means(stored, suite, protocol).loc["mdstack", "matched-auc"]
+        against_floor = [f"`{lead.floor}`", f"{lead.ratio:.2f}", lead.gap, lead.verdict]
+        rows.append(
+            [f"[{title}](../reports/{suite})", f"{lead.mean:.3f}", *against_floor, f"{matched:.3f}"]
+        )
+    header = ["forecast", "`ap`", "strongest floor", "times its `ap`", "lead, with 95% interval"]
+    return table([*header, "test", "`matched-auc`"], rows)
 
 
 def _timely(stored: Stored) -> str:
-    auc = means(stored, "timely", "official")["auc"]
+    auc, ap = (
+        leads(stored.results("timely"), "official", each)["mdstack"] for each in ("auc", "ap")
+    )
     return (
-        f"On [`timely`](../reports/timely) its `auc` is {auc['mdstack']:.3f}, against "
-        f"{auc['degree']:.3f} for `degree`. That lead is not significant, and\n"
-        "`degree` has the higher `ap`."
+        f"On [`timely`](../reports/timely) its `auc` is {auc.mean:.3f} ({auc}),\n"
+        f"and its `ap` is {ap.mean:.3f} ({ap})."
     )
 
 

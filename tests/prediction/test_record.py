@@ -2,6 +2,7 @@ import importlib
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import yaml
 import mdbench
 from mdbench.suite.read import read_suite, suite_names
 from tests.models.support import needs_torch
+from tests.report.made_up import cell, results_of
 
 ROOT = Path(__file__).parents[2]
 SUITES, REPORTS = ROOT / "benchmarks.yaml", ROOT / "reports"
@@ -107,6 +109,20 @@ def test_the_stored_results_bear_out_what_is_said_of_them(record):
     networks = {"nimcgcn", "mmgcn", "gaemda", "agaemd", "minimda", "mkgat", "lagcn"}
     assert "mdstack" in winners
     assert not networks & {label.removesuffix("-early") for label in winners}
+
+
+def test_a_lead_is_over_the_strongest_floor_and_stands_beside_its_interval(record):
+    skills = {"degree": 0, "paper-count": 1.45, "near": 1.5, "far": 3}
+    cells = [cell(model, skill, seed=seed) for seed, (model, skill) in enumerate(skills.items())]
+    results = results_of(cells)
+    far, near = record("leads").leads(results, "kfold", "auc").values()
+    test = results.tests.query("model == 'far' and against == 'paper-count' and metric == 'auc'")
+    difference, low, high = test[["difference", "ci_low", "ci_high"]].iloc[0]
+    expected = f"{difference:+.3f} [{low:+.3f}, {high:+.3f}] against `paper-count`, significant"
+    assert str(far).startswith(expected) and far.is_significant
+    assert "not significant" in str(near) and not near.is_significant
+    untested = replace(results, tests=results.tests[:0])
+    assert str(record("leads").leads(untested, "kfold", "auc")["far"]).endswith("not tested")
 
 
 def test_the_readme_has_the_ratios_of_the_speed_page():

@@ -1,6 +1,5 @@
 """A few of the cases of `python -m perf calibration`, with margins that allow for so few runs."""
 
-import numpy as np
 import pytest
 
 from mdbench.results import clustering, uncertainty
@@ -24,7 +23,12 @@ def test_a_mirna_whose_candidates_fill_the_top_must_count_as_a_large_cluster(mon
         return simulate(CASES["kfold, errors by miRNA alone"], 120, [AveragePrecision()])[0]
 
     ours = rates()
-    monkeypatch.setattr(clustering, "shares_of", np.zeros_like)
+    one_way = clustering._one_way
+
+    def blind_to_candidates(held_out, candidates, *others):
+        return one_way(held_out + candidates, 0 * candidates, *others)
+
+    monkeypatch.setattr(clustering, "_one_way", blind_to_candidates)
     by_held_out_pairs_alone = rates()
     assert ours.coverage >= 0.93 > by_held_out_pairs_alone.coverage
     assert ours.false_positives < by_held_out_pairs_alone.false_positives

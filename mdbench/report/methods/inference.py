@@ -16,7 +16,7 @@ _SOURCES = {
 @article{carter2017effective,
   author = {Carter, Andrew V. and Schnepel, Kevin T. and Steigerwald, Douglas G.},
   title = {Asymptotic behavior of a t-test robust to cluster heterogeneity},
-  journal = {Review of Economics and Statistics}, pages = {698--709}, year = {2017}
+  journal = {Review of Economics and Statistics}, volume = {99}, pages = {698--709}, year = {2017}
 }"""
 }
 _EARLIER_INTERVALS = {
