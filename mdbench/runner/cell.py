@@ -48,6 +48,8 @@ class Cell:
     development: bool = False
     """The model's design or defaults were chosen on this dataset."""
     external: bool = False
+    deterministic: bool = False
+    """The model declares that its scores do not depend on the seed."""
     supplied: bool = False
     """It was given side data that is independent of the pairs only on a plugin author's word."""
     file_order: bool = False

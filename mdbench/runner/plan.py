@@ -13,7 +13,7 @@ from mdbench.core.recipe import Recipe
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, Skip, contained
 from mdbench.host.fingerprint import Fingerprints, outside_code
-from mdbench.host.thresholds import FREE
+from mdbench.host.thresholds import extra_rules
 from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
 from mdbench.runner.loading import LoadedDataset
@@ -160,6 +160,7 @@ class _Planner:
             simulated=source.simulated,
             development=not {source.name, dataset}.isdisjoint(contender.model.developed_on),
             external=contender.model.external,
+            deterministic=contender.model.deterministic,
             grid=contender.grid,
             point=contender.point,
         )
@@ -171,8 +172,7 @@ class _Planner:
             raise Skip(f"{model.name} cannot score a new disease")
         if protocol.new_mirna and not model.new_mirna:
             raise Skip(f"{model.name} cannot score a new miRNA")
-        asked = {metric.threshold_rule for metric in suite.metrics.values()}
-        rules = sorted((rule for rule in asked if rule is not None and rule not in FREE), key=str)
+        rules = extra_rules(model, (metric.threshold_rule for metric in suite.metrics.values()))
         setup = replace(
             make_setup(form, loaded, model, recipe).keyed(loaded, self.fingerprints, self._devices),
             seed=suite.seed,
@@ -183,11 +183,7 @@ class _Planner:
         )
         cell = replace(
             cell,
-            ranking={
-                "local": protocol.local,
-                "pair_level": protocol.pair_level,
-                "forecast": protocol.forecasts,
-            },
+            ranking={"local": protocol.local, "pair_level": protocol.pair_level},
             leaks=setup.recipe is not None and recipe.leaks,
             note=setup.note,
             file_order=setup.file_order,

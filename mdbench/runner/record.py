@@ -22,7 +22,7 @@ History = Sequence[tuple[int, Row]]
 
 _COLUMNS = ("mirna", "disease", "mirna_degree", "disease_degree")
 _LISTS = ("overall", "in_disease", "in_mirna", "warm", "matched")
-_OF_RANKS = ("known_pairs", "training_density", "negative_ratio", "pooled", "calls")
+_OF_RANKS = ("shape", "known_pairs", "training_density", "negative_ratio", "pooled", "calls")
 _OF_FIT = ("seconds", "way", "tuned", "validated_on", "history")
 
 
@@ -49,7 +49,7 @@ class Record:
         columns = [getattr(ranks, name) for name in _COLUMNS]
         columns += [column for name in _LISTS for column in getattr(ranks, name)]
         counts = np.array(columns, dtype=np.uint32)
-        sums = {name: getattr(ranks, name) for name in ("rivals", "matched_rivals")}
+        sums = {f"sums/{name}": each for name, each in ranks.candidate_sums.items()}
         return {"about": json_array(about), "counts": counts, "score": ranks.score, **sums}
 
 
@@ -64,7 +64,8 @@ def packed(record: Record | None, fitted: Fitted | None) -> bytes:
 def record_in(content: bytes) -> Record:
     arrays = np.load(io.BytesIO(content))
     about, columns = json_of(arrays["about"]), iter(arrays["counts"].astype(np.int64))
-    ranks = about["ranks"] | {name: arrays[name] for name in ("score", "rivals", "matched_rivals")}
+    ranks = about["ranks"] | {"score": arrays["score"], "candidate_sums": under("sums/", arrays)}
+    ranks["shape"] = tuple(ranks["shape"])
     ranks |= {name: next(columns) for name in _COLUMNS}
     ranks |= {name: Counts(next(columns), next(columns), next(columns)) for name in _LISTS}
     ranks["calls"] = {

@@ -1,6 +1,5 @@
 """Every figure of a run, as files."""
 
-
 from mdbench.errors import InputError
 from mdbench.report.comparison import KEY, across_datasets, comparisons, grouped, marks_of_all
 from mdbench.report.figures.curves import draw_apart, draw_together
