@@ -52,6 +52,7 @@ from .core.similarity import Similarity as Similarity
 from .core.sources import Source as Source
 from .core.text import csv_bytes as csv_bytes
 from .core.text import file_name as file_name
+from .core.text import joined as joined
 from .core.text import markdown_text as markdown_text
 from .core.training import Training as Training
 from .core.training import Validation as Validation

@@ -41,6 +41,8 @@ class Component(BaseModel):
     kind: ClassVar[str]
     name: ClassVar[str]
     """What suites call it."""
+    title: ClassVar[str]
+    """What print calls it, such as "Unseen papers". It is not inherited, and defaults to `name`."""
     citation: ClassVar[str] = ""
     """BibTeX for the method or the data."""
     libraries: ClassVar[tuple[str, ...]] = ()
@@ -56,6 +58,14 @@ class Component(BaseModel):
         """What results call this component when the suite gives it no label."""
         return self.name
 
+    def methods_phrase(self) -> str:
+        """Its words in the methods text. Without them, the text uses its docstring and settings.
+
+        A protocol completes "Under kfold, ...", a metric "We measured ...", a similarity "miRNAs
+        were compared by ...", and a model "mine is ...".
+        """
+        return ""
+
     def files(self) -> Sequence[Path | Source]:
         """The files that this component reads. They are checksummed, and sent to a cluster."""
         return ()
@@ -68,6 +78,12 @@ class Component(BaseModel):
 def entry_of(component: Component) -> dict[str, Any]:
     """`component` as a suite would declare it."""
     return {"name": component.name, **component.parameters()}
+
+
+def description_of(component: Component) -> dict[str, str]:
+    """What the manifest keeps, so that a report can be redrawn without the plugin."""
+    title = vars(type(component)).get("title", component.name)
+    return {"title": title, "phrase": component.methods_phrase()}
 
 
 def how_to_install(component: type[Component]) -> str:

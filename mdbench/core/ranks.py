@@ -55,7 +55,7 @@ class Standings:
 
     def list_sums(self, values: Floats) -> Floats:
         """For each pair, the sum of `values` over its list."""
-        return np.asarray(np.bincount(self.list_number, values), dtype=float)[self.list_number]
+        return np.asarray(np.bincount(self.list_number, values)[self.list_number], dtype=float)
 
     def precision(self, weight: float = 1.0) -> Floats:
         """The precision at each pair's score, if a held-out pair counts `weight` times."""

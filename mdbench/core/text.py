@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,6 +22,19 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         safe[column] = safe[column].map(spreadsheet_text)
     return safe.to_csv(index=False, lineterminator="\n").encode()
+
+
+def joined(items: Sequence[str], conjunction: str = "and") -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def as_clause(text: str) -> str:
+    """The first sentence of `text`, to stand within another."""
+    sentence = " ".join(text.split()).split(". ")[0].rstrip(".")
+    opens_with_acronym = not sentence[1:2].islower()
+    return sentence if opens_with_acronym else sentence[0].lower() + sentence[1:]
 
 
 def printable(text: str) -> str:

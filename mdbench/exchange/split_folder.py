@@ -157,7 +157,7 @@ class SplitFolder:
         if (unscored := ~np.isfinite(scores) & ~train).any():
             exported = test | self._mask(listed.candidates, shape)
             if len(lacking := np.argwhere(exported & unscored)):
-                mirna, disease = lacking[0]
+                mirna, disease = lacking[0].tolist()
                 raise InputError(
                     f"{path}: {len(lacking):,} pairs have no finite score, such as "
                     f"{names[0][mirna]} with {names[1][disease]}. "

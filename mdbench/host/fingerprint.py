@@ -238,7 +238,7 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
     so `slice` stands in for any function that takes the parts."""
 
     _GENERATED = ("__pydantic", "_abc_", "__abstractmethods__", "__class_vars__", "__dict__",
-                  "__firstlineno__", "__signature__", "__weakref__")  # fmt: skip
+                  "__annotat", "__firstlineno__", "__signature__", "__weakref__")  # fmt: skip
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, type) and _is_made_here(value):

@@ -35,7 +35,7 @@ def product(left: Tensor, right: Tensor) -> Tensor:
     """`left @ right`, for two matrices."""
     is_large = left.numel() * right.shape[1] >= _WORTH_CONVERTING
     if _ONEDNN and is_large and left.is_cpu and left.dtype == torch.float32:
-        return cast(Tensor, _OneDnnProduct.apply(left, right))  # type: ignore[no-untyped-call]
+        return cast(Tensor, _OneDnnProduct.apply(left, right))
     return left @ right
 
 

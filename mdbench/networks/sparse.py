@@ -31,7 +31,7 @@ class Sparse(nn.Module):
         """This matrix times `dense`. `values`, such as attention, replace its own."""
         values = self.values if values is None else values
         sums = _weighted_sums(self.columns, dense.detach(), self.row_starts, values)
-        attached: Tensor = _DenseGradient.apply(sums, dense, values.detach(), self)  # type: ignore[no-untyped-call]
+        attached: Tensor = _DenseGradient.apply(sums, dense, values.detach(), self)
         return attached
 
     def transposed_times(self, dense: Tensor, values: Tensor) -> Tensor:

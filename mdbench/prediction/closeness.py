@@ -35,7 +35,7 @@ class Relations(NamedTuple):
         overlaps = (self.shared >= LEAST_SHARED) & (overlap >= LEAST_OVERLAP)
         by_label = 4 * self.family + 2 * self.cluster
         kinds = [by_label > 0, self.semantic > 0, overlaps]
-        return np.select(kinds, [by_label + overlap, 2 + self.semantic, overlap], 0.0)
+        return np.asarray(np.select(kinds, [by_label + overlap, 2 + self.semantic, overlap], 0.0))
 
     def among(self, kept: Ints) -> "Relations":
         return Relations._make(column[kept] for column in self)

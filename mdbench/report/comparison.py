@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from mdbench.report.explanations import counted, joined
+from mdbench.core.text import joined
+from mdbench.report.explanations import counted
 from mdbench.report.marks import Marks, Row
 from mdbench.results.settings import floors_of
 from mdbench.results.uncertainty import LEVEL

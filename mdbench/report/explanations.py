@@ -1,7 +1,7 @@
 """Sentences that tell a reader what a word or a figure means."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from mdbench.drawing.table import LEAKS, Table
 from mdbench.report.marks import MEANINGS, OPTIMISTIC
@@ -70,11 +70,6 @@ def _either_case(word: str) -> str:
 def _texts(table: Table) -> list[str]:
     labels = {datum.marked_text for row in table.rows for datum in row if datum.value is None}
     return [table.title, table.footnote, *table.headings, *labels]
-
-
-def joined(items: Sequence[str], conjunction: str = "and") -> str:
-    *others, last = items
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def counted(count: int, noun: str) -> str:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from statistics import fmean
 
+from mdbench.core.text import joined
 from mdbench.drawing.table import Datum, Sign, Table, marked, number
 from mdbench.report.answers.wording import Namer, place_text
 from mdbench.report.comparison import Comparison
-from mdbench.report.explanations import joined
 from mdbench.report.marks import MEANINGS
 
 BEATS = Sign("✓", "+", "significantly above every floor of its column")

@@ -77,7 +77,9 @@ def _relabelled(
         name: getattr(results, name).replace({column: {**names} for column in columns})
         for name in COLUMNS
     }
-    resolved = results.manifest.get("resolved", {})
-    entries = {names.get(label, label): entry for label, entry in resolved.get(kind, {}).items()}
-    manifest = results.manifest | {"resolved": resolved | {kind: entries}}
+    manifest = dict(results.manifest)
+    for part in ("resolved", "descriptions"):
+        kinds = manifest.get(part, {})
+        entries = {names.get(label, label): each for label, each in kinds.get(kind, {}).items()}
+        manifest[part] = kinds | {kind: entries}
     return replace(results, **tables, manifest=manifest)

@@ -5,8 +5,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mdbench.core.text import joined
 from mdbench.drawing.table import Datum, Table
 from mdbench.results.settings import parts_of
+
+Entry = Mapping[str, Any]
+"""A component's name and parameters, as the manifest has them."""
 
 _ROOT = r"(?:file://|~[\w.-]*(?=[/\\])|[A-Za-z]:(?=[/\\])|\\(?=\\))?[/\\]"
 # A path opens a word, or follows a flag such as -I. That leaves out URLs, ratios and ./run.py.
@@ -39,6 +43,10 @@ def value_text(value: object) -> str:
 
 def settings_text(settings: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {value_text(value)}" for name, value in settings.items())
+
+
+def settings_phrase(settings: Entry) -> str:
+    return joined([f"{name} set to {value_text(value)}" for name, value in settings.items()])
 
 
 def parameters_of(entry: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdbench.core.arrays import Floats, Ints, Mask
+from mdbench.core.arrays import Array, Floats, Ints, Mask
 from mdbench.core.ranks import Ranks, Standings
 from mdbench.errors import Skip
 
@@ -136,7 +136,7 @@ def _band_sums(ranks: Ranks, first_times: Mask) -> Floats:
 
     def of_side(degree: Ints, local: Floats) -> list[Floats]:
         band = np.digitize(degree, list(BANDS.values())) - 1
-        summed = [None, first_times]
+        summed: list[Array | None] = [None, first_times]
         for auc in (overall, local):
             summed += [np.nan_to_num(auc), ~np.isnan(auc)]
         return [np.asarray(np.bincount(band, each, len(BANDS)), float) for each in summed]

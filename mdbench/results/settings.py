@@ -18,6 +18,12 @@ def floors_of(manifest: Settings) -> dict[str, list[str]]:
     }
 
 
+def described(manifest: Settings, kind: str, label: str) -> Settings:
+    """How a component described itself. Before format 4 none did, and this is empty."""
+    description: Settings = manifest.get("descriptions", {}).get(kind, {}).get(label, {})
+    return description
+
+
 def leak_free_recipes(manifest: Settings) -> list[str]:
     recipes = manifest["resolved"]["similarities"]
     return [label for label, recipe in recipes.items() if not recipe["all-pairs"]]

@@ -6,7 +6,8 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
-from mdbench.core.component import Component, entry_of
+from mdbench.core.component import Component, description_of, entry_of
+from mdbench.core.model import Model
 from mdbench.core.sources import Source
 from mdbench.host.fingerprint import file_digest
 from mdbench.host.registry import summary_of
@@ -45,6 +46,7 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
         "variants": suite.variants,
         "resolved": _resolved(suite),
         "components": components,
+        "descriptions": _descriptions(suite, plan),
         "versions": {
             "mdbench": version("mdbench-mirna"),
             "python": platform.python_version(),
@@ -65,11 +67,48 @@ def _components(suite: Suite) -> list[Component]:
     return [
         *suite.datasets.values(),
         *(each.similarity for recipe in suite.recipes.values() for each in recipe.ingredients()),
-        *(each.model if isinstance(each, Tuned) else each for each in models),
+        *map(_untuned, models),
         *suite.protocols.values(),
         *suite.metrics.values(),
         *suite.analyses.values(),
     ]
+
+
+def _untuned(model: Model) -> Model:
+    return model.model if isinstance(model, Tuned) else model
+
+
+def _descriptions(suite: Suite, plan: Plan) -> dict[str, Any]:
+    """By kind and label. A similarity's label holds only within one side of one recipe."""
+    listed = {
+        plural: {label: description_of(each) for label, each in getattr(suite, plural).items()}
+        for plural in ("datasets", "protocols", "metrics")
+    }
+    recipes = {
+        label: {
+            side: {each.label: description_of(each.similarity) for each in fusion.ingredients()}
+            for side, fusion in (("mirna", recipe.mirna), ("disease", recipe.disease))
+        }
+        for label, recipe in suite.recipes.items()
+    }
+    models = {
+        label: description_of(_untuned(each.model)) | _inputs(label, each.model, plan)
+        for label, each in suite.models.items()
+    }
+    return {**listed, "similarities": recipes, "models": models}
+
+
+def _inputs(label: str, model: Model, plan: Plan) -> dict[str, list[str]]:
+    """Those of a model's `needs` and `wants` that it was given, on any dataset."""
+    given: set[str] = set()
+    for cell in plan.cells:
+        for task in cell.all_tasks[:1] if cell.model == label else ():
+            given.update(task.setup.side, ["similarities"] if task.setup.recipe else [])
+    needs, wants = model.inputs()
+    return {
+        "needs": [name for name in needs if name in given],
+        "wants": [name for name in wants if name in given],
+    }
 
 
 def _resolved(suite: Suite) -> dict[str, Any]:

@@ -60,7 +60,7 @@ class Scheduler:
 
     def __init__(self, cells: Sequence[Cell], settings: Settings) -> None:
         self.store, self._cells, self._settings = Store(settings.cache), cells, settings
-        self.done: dict[str, bytes | Path] = {}
+        self.done: dict[str, Path] = {}
         """Each finished task's file, by key. The run has its own, as the store may be pruned."""
         self.errors: dict[Cell, MdbenchError] = {}
         self._tasks = [task for cell in cells for task in cell.all_tasks]
@@ -103,8 +103,7 @@ class Scheduler:
         ]
 
     def content(self, task: Task) -> bytes:
-        held = self.done[task.key]
-        return held.read_bytes() if isinstance(held, Path) else held
+        return self.done[task.key].read_bytes()
 
     def _may_reuse(self, task: Task) -> bool:
         if self._settings.refit:
@@ -153,9 +152,7 @@ class Scheduler:
                     self.store.save(task.key, content)
 
     def _hold(self, task: Task, content: bytes) -> None:
-        self.done[task.key] = content
-        if task.setup.keep and task.split.is_tested:  # Every split's scores may not fit in memory.
-            self.done[task.key] = self._own_store.save(task.key, content)
+        self.done[task.key] = self._own_store.save(task.key, content)
 
     @cached_property
     def _own_store(self) -> Store:

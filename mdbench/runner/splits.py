@@ -210,7 +210,7 @@ def _too_many(protocol: Protocol) -> InputError:
 
 
 def _cells(pairs: Ints, shape: tuple[int, int]) -> Ints:
-    return np.sort(np.ravel_multi_index(tuple(pairs.T), shape).astype(np.int32))
+    return np.asarray(np.sort(np.ravel_multi_index(tuple(pairs.T), shape).astype(np.int32)))
 
 
 def _pack(split: Split, previous: PackedSplit | None) -> PackedSplit:

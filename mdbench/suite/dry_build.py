@@ -17,6 +17,7 @@ from mdbench.suite.problems import Mistake
 
 _DECLARATIONS = (
     *("default_label", "citation", "parameters", "files", "inputs", "method_identity"),
+    "methods_phrase",
     *("new_disease", "new_mirna", "developed_on", "external", "uses_gpu", "leave_one_out"),
     *("is_supplied", "vouched_by", "side_data", "side_data_by_name", "threshold_rule"),
     *("expanded_entries", "pair_level", "whole_papers", "forecasts", "local", "always_refit"),

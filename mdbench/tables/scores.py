@@ -50,7 +50,7 @@ def read_scores(
     scores[cells] = values
     if len(differing := np.flatnonzero(scores[cells] != values)):
         problem = "this pair is listed again with another score. Keep one, or use indices."
-        raise columns.error(problem, differing[0])
+        raise columns.error(problem, int(differing[0]))
     return scores
 
 
@@ -85,7 +85,7 @@ def _indices(columns: Columns, column: int, names: Sequence[str], base: int) -> 
     found = positions(cells, names)
     if found.min() < 0 and mostly_numbers(cells):
         by_number = {float(index + base): index for index in range(len(names))}
-        found = np.array([by_number.get(number(cell), -1) for cell in cells])  # type: ignore[arg-type]
+        found = np.fromiter((by_number.get(number(cell), -1) for cell in cells), int)  # type: ignore[arg-type]
     if found.min() < 0:
         row = int(found.argmin())
         if mostly_numbers(cells):

@@ -178,7 +178,8 @@ def _positions(names: Names, among: Names, axis: Axis) -> Ints:
         groups = name_rules().grouped(Data(("any",), both, one_pair)).disease_groups
     group_of = dict(zip(both, groups.tolist(), strict=True))
     place_of = {group_of[name]: place for place, name in enumerate(among)}
-    return np.where(spelt >= 0, spelt, [place_of.get(group_of[name], -1) for name in names])
+    by_group = np.array([place_of.get(group_of[name], -1) for name in names], dtype=int)
+    return np.where(spelt >= 0, spelt, by_group)
 
 
 def _aligned(values: Floats, rows: Ints, columns: Ints) -> Floats:

@@ -140,7 +140,7 @@ def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) ->
     if after.mean() <= _MOST_ERROR_GROWTH * before.mean():
         return Trace(0.0, _PAIRS)
     loss = after - before
-    return Trace(float(loss.mean() * np.sqrt(len(loss)) / max(loss.std(), 1e-9)), _PAIRS)
+    return Trace(float(loss.mean() * np.sqrt(len(loss)) / max(float(loss.std()), 1e-9)), _PAIRS)
 
 
 def _remainder(expected: Floats, found: Floats) -> Floats:

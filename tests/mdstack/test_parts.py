@@ -105,7 +105,7 @@ def test_the_ridge_regression_is_scikit_learns():
     rng = np.random.default_rng(0)
     inputs, weights = rng.normal(size=(500, 4)), rng.random(500)
     labels = rng.random(500) < expit(inputs @ [2, -1, 0, 0.5] - 2)
-    theirs = LogisticRegression(C=1 / 5, tol=1e-8).fit(inputs, labels, weights)
+    theirs = LogisticRegression(alpha=5, tol=1e-8).fit(inputs, labels, weights)
     coefficients, intercept = ridge_regression(inputs, labels, np.full(500, 3.0), weights, 5)
     assert coefficients == pytest.approx(theirs.coef_[0], abs=0.005)
     assert intercept + 3 == pytest.approx(theirs.intercept_, abs=0.005)

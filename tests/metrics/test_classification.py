@@ -167,7 +167,7 @@ def test_only_a_model_that_declares_probabilities_gets_the_usual_threshold(tmp_p
 def test_a_suite_gets_whole_tables_that_match_its_scores(tmp_path):
     suite = {
         "datasets": [SMALL],
-        "models": [Chances()],
+        "models": [Chances(entity_order="file")],
         "protocols": [{"name": "holdout", "negatives": "1:1"}, {"name": "loocv", "sample": 2}],
         "metrics": [
             {"name": "classification", "threshold": 0.375},

@@ -5,6 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from mdbench.core.component import description_of
+from mdbench.core.parts import AXES
 from mdbench.core.ranking import rank_pairs
 from mdbench.results.summarize import summarize
 from mdbench.runner.cell import Cell
@@ -12,6 +14,9 @@ from mdbench.runner.record import Record
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision
 from mdbench_plugins.metrics.matched_auc import MatchedAuc
+from mdbench_plugins.protocols.kfold import KFold
+from mdbench_plugins.similarities.gip import Gip
+from mdbench_plugins.similarities.groups import Family
 
 SHAPE = 120, 30
 METRICS = {
@@ -37,6 +42,7 @@ MATRIX = {"name": "matrix", "label": "ours", "origin": "supplied", "independent"
 MEAN = {"fusion": "weights", "weights": [1, 2], "parts": [FAMILY, GIP]}
 RECIPE = {"mirna": {"fusion": "fill", "parts": [MEAN, GIP]}, "disease": MEAN}
 RECIPES = {"own": {**RECIPE, "disease": {"fusion": "fill", "parts": [MATRIX]}}}
+PARTS = {each.name: description_of(each) for each in (Gip(), Family())}
 
 
 @cache
@@ -86,6 +92,10 @@ def results_of(cells, metrics=METRICS, diseases=(), models=None, **extra):
             "metrics": resolved(metrics),
         },
         "components": {"model": {name: {"citation": CITATION} for name in ("strong", "weak")}},
+        "descriptions": {
+            "protocols": {cell.protocol: description_of(KFold()) for cell in cells},
+            "similarities": {cell.similarity: dict.fromkeys(AXES, PARTS) for cell in cells},
+        },
         "versions": {"mdbench": "1.0"},
         "data": {label: {**counts, "sha256": "0" * 64, "description": label} for label in datasets},
         **extra,

@@ -1,15 +1,22 @@
+import sys
+from pathlib import Path
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mdbench.core.component import entry_of
-from mdbench.report.methods.phrases import metric_phrase, protocol_phrase
+import mdbench
+from mdbench.core.component import description_of, entry_of
 from mdbench.report.settings import localised, without_folders
 from mdbench_plugins.metrics.auc import Auc
+from mdbench_plugins.models.command import Command
+from mdbench_plugins.models.degree import Degree
 from mdbench_plugins.protocols.kfold import KFold
 from mdbench_plugins.protocols.temporal import USUAL_CUTS, Temporal
 from tests.report.made_up import CITATION, cell, results_of
 from tests.report.pages import render_pages
+from tests.run.support import SMALL
 
 
 def test_the_methods_are_prose_with_references(marked_report):
@@ -43,18 +50,85 @@ def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():
 
 
 def test_phrases_follow_the_parameters_of_real_components():
-    assert protocol_phrase(entry_of(KFold(folds=10, repeats=3)), "") == (
-        "the known pairs were dealt at random into 10 folds, and each fold was held out in turn, "
-        "in 3 repeats"
+    assert KFold(folds=10, repeats=3, negatives="1:1").methods_phrase() == (
+        "the known pairs were dealt at random into 10 folds, 3 times over, and each fold was held "
+        "out in turn; held-out pairs were ranked against a 1:1 sample of the unknown pairs"
     )
-    by_default = protocol_phrase(entry_of(Temporal()), "")
-    assert by_default == protocol_phrase(entry_of(Temporal(cuts=USUAL_CUTS)), "")
-    assert metric_phrase("rare", entry_of(Auc(per="disease", max_degree=4)), "") == (
+    assert Temporal().methods_phrase() == Temporal(cuts=USUAL_CUTS).methods_phrase()
+    assert Auc(per="disease", max_degree=4).methods_phrase() == (
         "the area under the ROC curve within each disease for diseases with at most 4 training "
-        "pairs (rare)"
+        "pairs"
     )
-    assert protocol_phrase({"name": "own", "k": 2}, "Hold out twins.") == (
-        "the splits were made by the protocol own (hold out twins), with k set to 2"
+
+
+class Halves(mdbench.Protocol):
+    """Hold out every other pair."""
+
+    name = "halves"
+    step: int = 2
+
+    def splits(self, data, seed):
+        tested = np.arange(len(data.pairs)) % self.step == 0
+        yield mdbench.Split("half", data.pairs[~tested], data.pairs[tested], ~data.known)
+
+
+class WordedHalves(Halves):
+    name = "worded"
+    title = "Every other pair"
+
+    def methods_phrase(self):
+        return f"one pair in {self.step} was held out"
+
+
+class Embedder(Degree):
+    name = "embedder"
+    needs = ("semantic",)
+    wants = ("family", "absent")
+
+
+def methods_of(**suite):
+    results = mdbench.run({"datasets": [SMALL], "metrics": ["auc"], **suite}, jobs=1)
+    return results, render_pages(results, {})["methods.tex"].decode()
+
+
+def test_a_third_partys_components_describe_themselves():
+    results, text = methods_of(models=[Embedder()], protocols=[Halves(), WordedHalves(step=3)])
+    assert "Under worded, one pair in 3 was held out." in text
+    assert "the protocol halves (hold out every other pair), with step set to 2." in text
+    described = results.manifest["descriptions"]
+    assert described["protocols"]["worded"]["title"] == "Every other pair"
+    assert described["metrics"]["auc"]["title"] == "AUC"
+    assert described["models"]["embedder"]["title"] == "embedder"  # Not its parent's.
+
+
+def test_a_model_is_credited_with_the_inputs_that_it_was_given_and_no_others():
+    _, text = methods_of(models=[Embedder(), "random"])
+    assert "recipe" not in text and "absent" not in text
+    assert "random was given the training pairs alone." in text
+    assert "side data (semantic) and side data (family, where the dataset has it)." in text
+    _, text = methods_of(models=["ncpmda", "rlsmda"])
+    assert "ncpmda and rlsmda were given the training pairs and the similarities." in text
+    assert "In the recipe leak-free" in text
+
+
+def test_two_programs_are_not_variants_of_each_other():
+    programs = {
+        label: Command(run=[sys.executable, f"/home/O'Brien, J. (old)/{label}.py", "--in=/a b/x"])
+        for label in ("one", "two")
+    }
+    results = results_of(
+        [cell(label, 1) for label in programs],
+        models={label: entry_of(each) for label, each in programs.items()},
+        descriptions={
+            "models": {
+                label: description_of(each) | {"needs": [], "wants": []}
+                for label, each in programs.items()
+            }
+        },
+    )
+    text = render_pages(results, {})["methods.tex"].decode()
+    assert (
+        f"two is a separate program, run as {Path(sys.executable).name} two.py -{{}}-in=x." in text
     )
 
 
@@ -73,7 +147,6 @@ def test_neither_the_methods_nor_the_settings_give_a_folder():
     for name in ("methods.tex", "tables/settings.csv", "tables/settings.tex"):
         text = pages[name].decode()
         assert [word for word in ("someone", "Brien", "old work", "unused") if word in text] == []
-    assert "run as python train.py -{}-data=x.csv" in pages["methods.tex"].decode()
     assert "other is theirs with settings.weights set to v.pt" in pages["methods.tex"].decode()
 
 

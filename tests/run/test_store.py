@@ -1,5 +1,6 @@
 import errno
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -64,7 +65,8 @@ def test_damaged_records_are_computed_again_and_the_rest_kept(tmp_path):
     cut.write_bytes(cut.read_bytes()[:-200])
     emptied.write_bytes(b"")
     content = bytearray(flipped.read_bytes())
-    content[len(content) // 2] ^= 1
+    largest = max(zipfile.ZipFile(flipped).infolist(), key=lambda member: member.compress_size)
+    content[largest.header_offset + largest.compress_size] ^= 1
     flipped.write_bytes(content)
     written = [path.stat().st_mtime_ns for path in kept]
     assert sum(to_fit(suite, tmp_path).values()) == 3

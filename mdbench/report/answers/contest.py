@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 
+from mdbench.core.text import joined
 from mdbench.report.answers.wording import Namer, gap_text, significance
 from mdbench.report.comparison import Comparison
-from mdbench.report.explanations import FLOORS, joined
+from mdbench.report.explanations import FLOORS
 from mdbench.report.marks import Row
 from mdbench.report.table import difference, p_value
 from mdbench.results.uncertainty import LEVEL

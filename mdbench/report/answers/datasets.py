@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from mdbench.core.text import joined
 from mdbench.report.answers.wording import Namer, place_text
 from mdbench.report.comparison import Comparison
-from mdbench.report.explanations import joined
 from mdbench.report.marks import Marks, Row
 from mdbench.report.run_tables import critical_difference
 from mdbench.report.table import p_value

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from mdbench.report.explanations import joined
+from mdbench.core.text import joined
 from mdbench.report.table import p_value
 from mdbench.results.uncertainty import LEVEL
 

@@ -4,12 +4,19 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mdbench.report.explanations import counted, joined
+from mdbench.core.text import joined
+from mdbench.report.explanations import counted
 from mdbench.report.methods.citations import Piece, cited, listed
-from mdbench.report.methods.phrases import Entry, settings_phrase
-from mdbench.report.settings import localised, parameters_of, settings_text, value_text
+from mdbench.report.settings import (
+    Entry,
+    localised,
+    parameters_of,
+    settings_phrase,
+    settings_text,
+    value_text,
+)
 from mdbench.results.results import Results
-from mdbench.results.settings import changed_parameters, floors_of, varying
+from mdbench.results.settings import changed_parameters, described, floors_of, varying
 
 _MOST_CHANGES = 3
 
@@ -39,6 +46,8 @@ def model_sentences(results: Results) -> Iterator[list[Piece]]:
         for sentence in (_identity(manifest, label, first), _tuning(label, entries[label])):
             if sentence:
                 yield [sentence]
+    for sentence in _inputs(results, methods):
+        yield [sentence]
     for grid in dict.fromkeys(filter(None, grids.values())):
         points = [entries[label] for label in entries if grids.get(label) == grid]
         if points:
@@ -52,22 +61,41 @@ def model_sentences(results: Results) -> Iterator[list[Piece]]:
 def _identity(manifest: Mapping[str, Any], label: str, first: str) -> str:
     """What stands behind a label. `first` is the label of the first entry with the same name."""
     entry = manifest["resolved"]["models"][label]
-    given = parameters_of(entry)
+    own = described(manifest, "models", label)
     changes = changed_parameters(manifest, first, label)
     changes = {name: value for name, value in changes.items() if name.split(".")[0] != "tune"}
-    same_program = not changes.keys() & {"run", "include", "estimator", "path"}
-    if changes and same_program:
+    phrase = own.get("phrase", "")
+    # Two programs that `command` runs share a name, and yet one is no variant of the other.
+    if changes and phrase == described(manifest, "models", first).get("phrase", ""):
         if len(changes) > _MOST_CHANGES:
             return f"{label} is {first} with {len(changes)} settings changed."
         return f"{label} is {first} with {settings_phrase(localised(changes))}."
-    if isinstance(given.get("run"), list):
-        return f"{label} is a separate program, run as {' '.join(map(str, given['run']))}."
-    if "estimator" in given:
-        features = f" on the features {joined(given['features'])}" if "features" in given else ""
-        return f"{label} is the classifier {given['estimator']}{features}."
-    if label.lower() != entry["name"] and entry["name"] != "predictions":
-        return f"{label} is the model {entry['name']}."
+    if phrase:
+        return f"{label} is {phrase}."
+    if label.lower() != entry["name"]:
+        return f"{label} is the model {own.get('title', entry['name'])}."
     return ""
+
+
+def _inputs(results: Results, labels: list[str]) -> Iterator[str]:
+    """What the methods were given. Nobody knows that of scores which were made elsewhere."""
+    external = set(results.table.loc[results.table["external"], "model"])
+    takers: dict[str, list[str]] = {}
+    for label in labels:
+        if (own := described(results.manifest, "models", label)) and label not in external:
+            takers.setdefault(_inputs_phrase(own["needs"], own["wants"]), []).append(label)
+    for phrase, alike in takers.items():
+        yield f"{joined(alike)} {'were' if len(alike) > 1 else 'was'} given {phrase}."
+
+
+def _inputs_phrase(needs: list[str], wants: list[str]) -> str:
+    inputs = ["the training pairs"]
+    if "similarities" in needs + wants:
+        inputs.append("the similarities")
+    for names, where in ((needs, ""), (wants, ", where the dataset has it")):
+        if side := [name for name in names if name != "similarities"]:
+            inputs.append(f"side data ({joined(side)}{where})")
+    return joined(inputs) if len(inputs) > 1 else "the training pairs alone"
 
 
 def _tuning(label: str, entry: Entry) -> str:

@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from mdbench.core.text import as_clause, joined
 from mdbench.drawing.table import LEAKS
 from mdbench.report.comparison import Comparison, thresholded_metrics
-from mdbench.report.explanations import FLOORS, counted, joined
+from mdbench.report.explanations import FLOORS, counted, matched_meaning
 from mdbench.report.marks import GRID_POINT, MEANINGS, SUPPLIED, WAYS
 from mdbench.report.methods.citations import Piece, cited, listed
 from mdbench.report.methods.inference import statistics_sentences
 from mdbench.report.methods.models import model_sentences
-from mdbench.report.methods.phrases import metric_phrase, protocol_phrase, rivals_phrase
 from mdbench.report.methods.recipes import recipe_sentences
 from mdbench.report.run_tables import outcome_counts
+from mdbench.report.settings import Entry, parameters_of, settings_phrase
 from mdbench.report.thresholds import threshold_phrase
 from mdbench.results.results import Results
+from mdbench.results.settings import described
 from mdbench.suite.read import PAPER_FLOOR
 
 _TOLD_ELSEWHERE = (LEAKS, SUPPLIED, GRID_POINT)
@@ -52,33 +54,42 @@ def _paragraph(sentences: Iterable[str | list[Piece]]) -> list[Piece]:
 
 
 def _data(results: Results) -> Iterator[list[Piece]]:
-    manifest, described = results.manifest, []
+    manifest, datasets = results.manifest, []
     for label, entry in manifest.get("resolved", {}).get("datasets", {}).items():
-        pieces = cited(
-            label, manifest.get("components", {}).get("dataset", {}).get(entry["name"], {})
-        )
+        title = described(manifest, "datasets", label).get("title", entry["name"])
+        title = label if title == entry["name"] else title
+        facts = [label] if title != label else []
         if data := manifest.get("data", {}).get(label):
-            pieces.append(
-                f" ({data['associations']:,} known pairs between {data['mirnas']:,} miRNAs and "
-                f"{data['diseases']:,} diseases)"
+            facts.append(
+                f"{data['associations']:,} known pairs between {data['mirnas']:,} miRNAs and "
+                f"{data['diseases']:,} diseases"
             )
-        described.append(pieces)
-    if described:
-        yield [f"We used the dataset{'s' if len(described) > 1 else ''} ", *listed(described), "."]
+        pieces = cited(title, _component(results, "dataset", entry))
+        datasets.append([*pieces, f" ({': '.join(facts)})"] if facts else pieces)
+    if datasets:
+        yield [f"We used the dataset{'s' if len(datasets) > 1 else ''} ", *listed(datasets), "."]
 
 
-def _summary(results: Results, kind: str, name: str) -> str:
-    return str(
-        results.manifest.get("components", {}).get(kind, {}).get(name, {}).get("summary", "")
-    )
+def _component(results: Results, kind: str, entry: Entry) -> Entry:
+    found: Entry = results.manifest.get("components", {}).get(kind, {}).get(entry["name"], {})
+    return found
+
+
+def _phrase(results: Results, kind: str, label: str, entry: Entry) -> str:
+    """A protocol's or a metric's own words, or else its docstring's and its settings."""
+    if phrase := described(results.manifest, f"{kind}s", label).get("phrase"):
+        return str(phrase)
+    phrase = as_clause(_component(results, kind, entry).get("summary", ""))
+    if kind == "protocol":
+        about = f" ({phrase})" if phrase else ""
+        phrase = f"the splits were made by the protocol {entry['name']}{about}"
+    settings = parameters_of(entry)
+    return (phrase or entry["name"]) + (f", with {settings_phrase(settings)}" if settings else "")
 
 
 def _protocols(results: Results, found: list[Comparison]) -> Iterator[str]:
-    entries = results.manifest.get("resolved", {}).get("protocols", {})
-    rivals: dict[str, list[str]] = {}
-    for label, entry in entries.items():
-        phrase = protocol_phrase(entry, _summary(results, "protocol", entry["name"]))
-        yield f"Under {label}, {phrase}."
+    for label, entry in results.manifest.get("resolved", {}).get("protocols", {}).items():
+        yield f"Under {label}, {_phrase(results, 'protocol', label, entry)}."
         shares = dict.fromkeys(
             f"{each.common_papers:.1%} on {each.dataset}"
             for each in found
@@ -87,14 +98,6 @@ def _protocols(results: Results, found: list[Comparison]) -> Iterator[str]:
         if shares:
             share = joined(list(shares))
             yield f"Of these held-out pairs, {share} had a paper in common with training."
-        rivals.setdefault(rivals_phrase(entry), []).append(label)
-    clauses = [
-        phrase if len(rivals) == 1 else f"{phrase} under {joined(labels)}"
-        for phrase, labels in rivals.items()
-        if phrase
-    ]
-    if clauses:
-        yield f"Held-out pairs were ranked against {', and against '.join(clauses)}."
     yield "Every method met the same splits."
 
 
@@ -121,20 +124,18 @@ def _fits(results: Results) -> Iterator[str]:
 
 def _metrics(results: Results) -> Iterator[str]:
     entries = results.manifest.get("resolved", {}).get("metrics", {})
-    entries = entries | {
-        label: {"name": "matched-auc"}
-        for label in results.matched["metric"].unique()
-        if label not in entries
-    }
     thresholded = thresholded_metrics(results)
     apart = {label for figures in thresholded.values() for label in figures}
     phrases = [
-        metric_phrase(label, entry, _summary(results, "metric", entry["name"]))
+        f"{_phrase(results, 'metric', label, entry)} ({label})"
         for label, entry in entries.items()
         if label not in apart
     ]
     if phrases:
         yield f"We measured {joined(phrases)}."
+    for label in results.matched["metric"].unique():
+        if label not in entries:
+            yield matched_meaning(label)
     earlier = ""
     measured = set(results.table.loc[results.table["status"] == "ok", "metric"])
     for rule, figures in thresholded.items():

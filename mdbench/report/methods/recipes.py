@@ -3,36 +3,44 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mdbench.report.explanations import joined
+from mdbench.core.parts import AXES
+from mdbench.core.text import joined
 from mdbench.report.methods.citations import Piece, cited, listed
-from mdbench.report.methods.phrases import SIMILARITIES, Entry
-from mdbench.report.settings import parameters_of, value_text
+from mdbench.report.settings import Entry
 from mdbench.results.results import Results
-from mdbench.results.settings import is_supplied, parts_of
+from mdbench.results.settings import described, is_supplied, parts_of
 
 
 def recipe_sentences(results: Results) -> Iterator[list[Piece]]:
+    models = results.manifest.get("descriptions", {}).get("models", {}).values()
+    if models and not any("similarities" in each["needs"] + each["wants"] for each in models):
+        return
     recipes = results.manifest.get("resolved", {}).get("similarities", {})
     known = results.manifest.get("components", {}).get("similarity", {})
     # A recipe that ran only to measure what leaks add has no row.
     for label in (label for label in results.table["similarity"].unique() if label in recipes):
         recipe = recipes[label]
-        mirnas, diseases = (_fusion(recipe[side], known) for side in ("mirna", "disease"))
+        own = described(results.manifest, "similarities", label)
+        mirnas, diseases = (_fusion(recipe[side], own.get(side, {}), known) for side in AXES)
         opening = f"In the recipe {label}, miRNAs "
         if mirnas == diseases:
             yield [opening, "and diseases were each compared by ", *mirnas, "."]
         else:
             yield [opening, "were compared by ", *mirnas, ", and diseases by ", *diseases, "."]
         origins: dict[str, dict[str, None]] = {}
-        for part in parts_of(recipe):
-            origins.setdefault(_origin(part, recipe), {})[_name(part)] = None
+        for side in AXES:
+            for part in parts_of({side: recipe[side]}):
+                name = _name(part, own.get(side, {}))
+                origins.setdefault(_origin(part, recipe), {})[name] = None
         clauses = [f"{joined(list(names))} {origin}" for origin, names in origins.items()]
         yield [f"There, {'; '.join(clauses)}."]
 
 
-def _fusion(fusion: Entry, known: Mapping[str, Any]) -> list[Piece]:
+def _fusion(fusion: Entry, descriptions: Entry, known: Mapping[str, Any]) -> list[Piece]:
     parts: list[list[Piece]] = [
-        cited(_name(part), known.get(part["name"], {})) if "name" in part else _fusion(part, known)
+        cited(_name(part, descriptions), known.get(part["name"], {}))
+        if "name" in part
+        else _fusion(part, descriptions, known)
         for part in fusion["parts"]
     ]
     first, *rest = parts
@@ -45,12 +53,9 @@ def _fusion(fusion: Entry, known: Mapping[str, Any]) -> list[Piece]:
     return [f"the {weights} weighted mean of " if weights else "the mean of ", *listed(parts)]
 
 
-def _name(part: Entry) -> str:
-    if path := parameters_of(part).get("path"):
-        return f"the matrix in {value_text(path)}"
-    if part["name"] == "functional" and part.get("supplied"):
-        return "the dataset's own functional similarity"
-    return SIMILARITIES.get(part["name"], f"the similarity {part['label']}")
+def _name(part: Entry, descriptions: Entry) -> str:
+    phrase = descriptions.get(part["label"], {}).get("phrase")
+    return str(phrase or f"the similarity {part['label']}")
 
 
 def _origin(part: Entry, recipe: Entry) -> str:

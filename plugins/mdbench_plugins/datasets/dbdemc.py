@@ -22,6 +22,7 @@ class Dbdemc(HumanDataset):
     """
 
     name = "dbdemc"
+    title = "dbDEMC"
     citation = """@article{yang2017dbdemc,
   author = {Yang, Zhen and others},
   title = {{dbDEMC} 2.0: updated database of differentially expressed {miRNAs} in human cancers},

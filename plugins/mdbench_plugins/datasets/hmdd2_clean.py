@@ -27,6 +27,7 @@ class Hmdd2Clean(Hmdd2):
     """
 
     name = "hmdd2-clean"
+    title = "HMDD v2.0 with synonyms merged"
 
     def files(self) -> Sequence[Source]:
         return (*super().files(), *sources(*mesh.FILES))

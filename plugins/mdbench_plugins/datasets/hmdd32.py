@@ -30,6 +30,7 @@ class Hmdd32(WholeDatabase):
     """
 
     name = "hmdd3.2"
+    title = "HMDD v3.2"
     citation = CITATION
     tables = ("hmdd3.2/alldata.xlsx", "hmdd3.2/causal-info.csv")
 
@@ -63,6 +64,7 @@ class Hmdd32Benchmark(FixedMatrix):
     """
 
     name = "hmdd3.2-788x374"
+    title = "MINIMDA's extract of HMDD v3.2"
     citation = CITATION
     tables = (
         "hmdd3.2-788x374/mirna-names.txt",
@@ -89,6 +91,7 @@ class Hmdd32Mmgcn(FixedMatrix):
     """
 
     name = "hmdd3.2-853x591"
+    title = "MMGCN's extract of HMDD v3.2"
     citation = CITATION
     tables = (
         "hmdd3.2-853x591/mirna-names.csv",

@@ -20,6 +20,7 @@ class Hmdd4Subset(FixedMatrix):
     """
 
     name = "hmdd4-subset"
+    title = "SynergyMD's extract of HMDD v4.0"
     citation = """@article{cui2024hmdd,
   author = {Cui, Chunmei and Zhong, Bitao and Fan, Rui and Cui, Qinghua},
   title = {{HMDD} v4.0: a database for experimentally supported human {microRNA}-disease
@@ -41,6 +42,7 @@ class Hmdd4Recent(WholeDatabase):
     """
 
     name = "hmdd4-recent"
+    title = "HMDD v4 with miRCancer"
     citation = f"{Hmdd4Subset.citation}\n\n{Mircancer.citation}"
     tables = (HMDD_RECENT,)
 

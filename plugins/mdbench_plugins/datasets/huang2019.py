@@ -18,6 +18,7 @@ class Huang2019(FixedMatrix):
     """
 
     name = "huang2019"
+    title = "Huang's HMDD v3.1 test set"
     citation = """@article{huang2019benchmark,
   author = {Huang, Zhou and Liu, Leibo and Gao, Yuanxu and Shi, Jiangcheng and Cui, Qinghua and
             Li, Jianwei and Zhou, Yuan},
@@ -40,6 +41,7 @@ class Huang2019Causal(Huang2019):
     """The causal pairs of `huang2019`: 357 miRNAs, 194 diseases, 2,339 pairs, mapped likewise."""
 
     name = "huang2019-causal"
+    title = "Huang's causal test set"
     tables = ("huang2019/benchmark2019-causal.txt", MAPPING)
 
 
@@ -47,4 +49,5 @@ class Huang2019Dbdemc(Huang2019):
     """Huang's test set from dbDEMC: 488 miRNAs, 35 cancers, 7,616 pairs, mapped as `huang2019`."""
 
     name = "huang2019-dbdemc"
+    title = "Huang's dbDEMC test set"
     tables = ("huang2019/benchmark2019-dbdemc.txt", MAPPING)

@@ -21,6 +21,7 @@ class Merged(HumanNames):
     """
 
     name = "merged"
+    title = "HMDD v2.0 with dbDEMC and miR2Disease"
     citation = "\n\n".join(part.citation for part in (Hmdd2, Dbdemc, Mir2disease))
 
     def files(self) -> Sequence[Source]:

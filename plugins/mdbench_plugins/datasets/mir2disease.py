@@ -13,6 +13,7 @@ class Mir2disease(WholeDatabase):
     """
 
     name = "mir2disease"
+    title = "miR2Disease"
     citation = """@article{jiang2009mir2disease,
   author = {Jiang, Qinghua and others},
   title = {{miR2Disease}: a manually curated database for {microRNA} deregulation in human disease},

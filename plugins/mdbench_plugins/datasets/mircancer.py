@@ -14,6 +14,7 @@ class Mircancer(WholeDatabase):
     """
 
     name = "mircancer"
+    title = "miRCancer"
     citation = """@article{xie2013mircancer,
   author = {Xie, Boya and Ding, Qin and Han, Hongjin and Wu, Di},
   title = {{miRCancer}: a {microRNA}-cancer association database constructed by text mining on

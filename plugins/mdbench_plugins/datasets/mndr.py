@@ -14,6 +14,7 @@ class MndrSubset(FixedMatrix):
     """
 
     name = "mndr-subset"
+    title = "LDASAGE's extract of MNDR"
     citation = """@article{cui2018mndr,
   author = {Cui, Tianyu and others},
   title = {{MNDR} v2.0: an updated resource of {ncRNA}-disease associations in mammals},

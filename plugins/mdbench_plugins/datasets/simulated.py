@@ -36,6 +36,7 @@ class Simulated(Dataset):
     """
 
     name = "simulated"
+    title = "Simulated data"
     simulated = True
 
     mirnas: int = Field(200, ge=2)

@@ -30,6 +30,7 @@ class Timely(Dataset):
     """
 
     name = "timely"
+    title = "Timely-MDA"
     citation = """@misc{timely2024,
   title = {{Timely-MDA}: A Benchmark for Generalizable {MiRNA}-Disease Association Prediction},
   howpublished = {https://github.com/EchoChou990919/Timely-MDA}, year = {2024}

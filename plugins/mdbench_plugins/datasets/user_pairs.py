@@ -42,7 +42,7 @@ def read_pair_list(table: FileTable, options: FileOptions, beside: Sequence[Name
 
     def keep(mask: Mask, why: str) -> None:
         if len(lost := np.flatnonzero(kept & ~mask)):
-            first = f"the first on line {table.lines[columns.start + lost[0]]}"
+            first = f"the first on line {table.lines[columns.start + int(lost[0])]}"
             notes.append(NameNote("pair", "dropped", f"{len(lost):,} of the rows {why}", first))
         kept[lost] = False
         if not kept.any():

@@ -17,6 +17,7 @@ class YamanishiNr(Dataset):
     """
 
     name = "yamanishi-nr"
+    title = "Yamanishi's nuclear receptors"
     citation = """@article{yamanishi2008prediction,
   author = {Yamanishi, Yoshihiro and Araki, Michihiro and Gutteridge, Alex and Honda, Wataru and
             Kanehisa, Minoru},
@@ -44,6 +45,7 @@ class YamanishiGpcr(YamanishiNr):
     """Yamanishi's GPCRs: 95 targets, 223 drugs, 635 interactions, laid out as `yamanishi-nr`."""
 
     name = "yamanishi-gpcr"
+    title = "Yamanishi's GPCRs"
     prefix = "yamanishi/gpcr"
 
 

@@ -10,8 +10,12 @@ class Auc(Listwise):
     """The chance that a held-out pair outranks a candidate. Ties get half credit."""
 
     name = "auc"
+    title = "AUC"
     # A swap of two neighbours moves it far less than it moves a figure of the top places.
     pin_tolerance = 0.0005
+
+    def figure_phrase(self) -> str:
+        return "the area under the ROC curve"
 
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
         return lists.candidates.share_below()
@@ -24,6 +28,7 @@ class DiseaseAuc(Auc):
     """AUC within each disease, averaged over the diseases with a held-out pair."""
 
     name = "disease-auc"
+    title = "AUC by disease"
     per: Literal["disease"] = "disease"
     """Fixed. Use `auc` for other lists."""
 
@@ -32,5 +37,6 @@ class MirnaAuc(Auc):
     """AUC within each miRNA, averaged over the miRNAs with a held-out pair."""
 
     name = "mirna-auc"
+    title = "AUC by miRNA"
     per: Literal["mirna"] = "mirna"
     """Fixed. Use `auc` for other lists."""

@@ -12,6 +12,10 @@ class AveragePrecision(Listwise):
     """Average precision. Tied pairs share the precision at their score, as in scikit-learn."""
 
     name = "ap"
+    title = "AP"
+
+    def figure_phrase(self) -> str:
+        return "average precision"
 
     def positive_weight(self, ranks: Ranks) -> float:
         return 1.0
@@ -38,8 +42,12 @@ class ApAll(AveragePrecision):
     """
 
     name = "ap-all"
+    title = "AP of all pairs"
     per: Literal["split"] = "split"
     """Fixed: the weight belongs to the whole split."""
+
+    def figure_phrase(self) -> str:
+        return "average precision with held-out pairs weighted up to all known pairs"
 
     def positive_weight(self, ranks: Ranks) -> float:
         require_all_candidates(ranks)
@@ -54,6 +62,7 @@ class DiseaseAp(AveragePrecision):
     """Average precision within each disease, averaged over the diseases with a held-out pair."""
 
     name = "disease-ap"
+    title = "AP by disease"
     per: Literal["disease"] = "disease"
     """Fixed. Use `ap` for other lists."""
 
@@ -62,6 +71,7 @@ class MirnaAp(AveragePrecision):
     """Average precision within each miRNA, averaged over the miRNAs with a held-out pair."""
 
     name = "mirna-ap"
+    title = "AP by miRNA"
     per: Literal["mirna"] = "mirna"
     """Fixed. Use `ap` for other lists."""
 
@@ -70,8 +80,12 @@ class TrapezoidAupr(AveragePrecision):
     """The precision-recall curve's area by the trapezoid rule. It flatters ties: prefer ap."""
 
     name = "aupr-trapezoid"
+    title = "Trapezoid AUPR"
+
+    def figure_phrase(self) -> str:
+        return "the trapezoid area under the precision-recall curve"
 
     def credit(self, lists: Standings, ranks: Ranks) -> Floats:
         above, _ = lists.block()
         precision_above = np.where(above > 0, lists.held_out.above / np.maximum(above, 1), 1.0)
-        return (precision_above + lists.precision()) / 2
+        return np.asarray((precision_above + lists.precision()) / 2)

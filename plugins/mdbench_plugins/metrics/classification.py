@@ -76,6 +76,7 @@ class Classification(ConfusionFigures):
     """Accuracy, precision, recall, specificity, F1 and MCC, at a threshold on the scores."""
 
     name = "classification"
+    title = "Classification"
 
     threshold: Annotated[float | Literal["auto", "validation"], BeforeValidator(_checked)] = "auto"
     """The least probability that is called positive, for models that declare `probabilities`. Or
@@ -119,6 +120,7 @@ class OptimisticClassification(ConfusionFigures):
     """The same six at the threshold with the best F1 on the test labels. It flatters a model."""
 
     name = "optimistic-classification"
+    title = "Optimistic classification"
 
     @property
     def threshold_rule(self) -> ThresholdRule:

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from mdbench import Counts, Floats, Influence, Metric, Ranks, Skip, Standings
 
 Per = Literal["split", "disease", "mirna"]
+_NOUNS = {"disease": "disease", "mirna": "miRNA"}
 
 
 class Listwise(Metric):
@@ -46,6 +47,20 @@ class Listwise(Metric):
             upper = "+" if self.max_degree is None else f"-{self.max_degree}"
             label += f"/{self.degree_of}-degree-{self.min_degree}{upper}"
         return label
+
+    @abstractmethod
+    def figure_phrase(self) -> str:
+        """The figure of one list, for the methods text."""
+
+    def methods_phrase(self) -> str:
+        phrase = self.figure_phrase()
+        if self.per != "split":
+            phrase += f" within each {_NOUNS[self.per]}"
+        limits = [f"at least {self.min_degree}"] if self.min_degree else []
+        limits += [] if self.max_degree is None else [f"at most {self.max_degree}"]
+        if limits:
+            phrase += f" for {_NOUNS[self.degree_of]}s with {' and '.join(limits)} training pairs"
+        return f"{phrase} without cold pairs" if self.warm else phrase
 
     @property
     def _cut_off(self) -> str:

@@ -10,6 +10,13 @@ class MatchedAuc(Metric):
     """
 
     name = "matched-auc"
+    title = "Matched AUC"
+
+    def methods_phrase(self) -> str:
+        return (
+            "the area under the ROC curve among a disease's miRNAs that have equally many training "
+            "pairs, for which popularity alone gives 0.5"
+        )
 
     def measure(self, ranks: Ranks) -> float:
         if not ranks.mirna_degree.any():

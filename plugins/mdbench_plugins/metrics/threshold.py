@@ -12,6 +12,8 @@ import numpy as np
 from mdbench import Floats, Ranks, Standings
 from mdbench_plugins.metrics.listwise import Listwise
 
+_CALLED = "when the top share that training suggests is called positive"
+
 
 class Thresholded(Listwise):
     """A figure of the confusion matrix."""
@@ -33,19 +35,27 @@ class Accuracy(Thresholded):
     """The share of right calls, when the top share that training suggests is called positive."""
 
     name = "accuracy"
+    title = "Accuracy"
+
+    def figure_phrase(self) -> str:
+        return f"accuracy {_CALLED}"
 
     def figure(self, found: Floats, positives: Floats, called: Floats, queried: Floats) -> Floats:
         return 1 - (positives + called - 2 * found) / queried
 
     def lift(self, lists: Standings, ranks: Ranks) -> Floats:
         """Wrong calls grow in step with the known pairs."""
-        return lists.list_sums(self.credit(lists, ranks) - 1) / lists.held_out.total
+        return np.asarray(lists.list_sums(self.credit(lists, ranks) - 1) / lists.held_out.total)
 
 
 class F1(Thresholded):
     """The harmonic mean of precision and recall, under the threshold of accuracy."""
 
     name = "f1"
+    title = "F1"
+
+    def figure_phrase(self) -> str:
+        return f"F1 {_CALLED}"
 
     def figure(self, found: Floats, positives: Floats, called: Floats, queried: Floats) -> Floats:
         return 2 * found / (positives + called)
@@ -55,6 +65,10 @@ class Mcc(Thresholded):
     """Matthews correlation coefficient, under the threshold of accuracy."""
 
     name = "mcc"
+    title = "MCC"
+
+    def figure_phrase(self) -> str:
+        return f"the Matthews correlation coefficient {_CALLED}"
 
     @property
     def bounds(self) -> tuple[float, float]:

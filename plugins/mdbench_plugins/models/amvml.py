@@ -26,6 +26,7 @@ class Amvml(Model):
     """
 
     name = "amvml"
+    title = "AMVML"
     new_disease = True
     new_mirna = True
     deterministic = True

@@ -23,6 +23,7 @@ class Cmfmda(FactorModel):
     """
 
     name = "cmfmda"
+    title = "CMFMDA"
     new_disease = True
     new_mirna = True
     deterministic = True

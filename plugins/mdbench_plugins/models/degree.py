@@ -10,6 +10,7 @@ class Degree(Model):
     """
 
     name = "degree"
+    title = "Degree"
     needs = ()
     new_disease = True
     new_mirna = True

@@ -21,6 +21,7 @@ class Grnmf(Model):
     """
 
     name = "grnmf"
+    title = "GRNMF"
     new_disease = True
     new_mirna = True
     developed_on = ("hmdd2", "hmdd2-clean")
@@ -57,7 +58,7 @@ class Grnmf(Model):
         for _ in range(self.sweeps):
             mirnas = update_mirnas(mirnas, diseases)
             diseases = update_diseases(diseases, mirnas)
-        return mirnas @ diseases.T
+        return np.asarray(mirnas @ diseases.T)
 
     def _update(
         self, votes: Callable[[Floats], Floats], similarity: Floats, weight: float

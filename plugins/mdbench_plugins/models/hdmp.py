@@ -20,6 +20,7 @@ class Hdmp(TwoStageModel):
     """
 
     name = "hdmp"
+    title = "HDMP"
     wants = ("family", "cluster")
     new_mirna = True
     deterministic = True

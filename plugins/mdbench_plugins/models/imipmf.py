@@ -25,6 +25,7 @@ class Imipmf(ExpressionWeightedModel):
     """
 
     name = "imipmf"
+    title = "IMIPMF"
     # An entity with no pair is fitted to its zeros, which ranks its partners by popularity.
     new_disease = True
     new_mirna = True

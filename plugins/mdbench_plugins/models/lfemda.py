@@ -20,6 +20,7 @@ class Lfemda(FactorModel):
     """
 
     name = "lfemda"
+    title = "LFEMDA"
     new_disease = True
     new_mirna = True
     citation = """@article{che2019lfemda,

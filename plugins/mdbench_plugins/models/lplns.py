@@ -20,6 +20,7 @@ class Lplns(Model):
     """
 
     name = "lplns"
+    title = "LPLNS"
     new_disease = True
     new_mirna = True
     deterministic = True
@@ -93,7 +94,7 @@ def _least_on_simplex(quadratic: Floats) -> Floats:
         chosen = free.nonzero()[0]
         if len(chosen):
             system = quadratic.take(chosen, axis=0).take(chosen, axis=1)
-            solution[chosen] = dposv(system.T, ones[chosen], lower=1, overwrite_a=1)[1]
+            solution[chosen] = dposv(system.T, ones[chosen], lower=1, overwrite_a=1)[1]  # type: ignore[arg-type]
         # A free entry must not be negative, and nor must the slope at one that is held.
         conditions = np.where(free, solution, quadratic @ solution - 1)
         wrong = (conditions < -1e-9).nonzero()[0]

@@ -18,6 +18,7 @@ class Mclpmda(TwoStageModel):
     """
 
     name = "mclpmda"
+    title = "MCLPMDA"
     new_disease = True
     new_mirna = True
     deterministic = True

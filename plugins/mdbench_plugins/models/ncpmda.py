@@ -18,6 +18,7 @@ class Ncpmda(TwoStageModel):
     """
 
     name = "ncpmda"
+    title = "NCPMDA"
     new_disease = True
     new_mirna = True
     deterministic = True

@@ -18,6 +18,7 @@ class Nrlmf(Model):
     """
 
     name = "nrlmf"
+    title = "NRLMF"
     new_disease = True
     new_mirna = True
     developed_on = ("hmdd2", "hmdd2-clean")
@@ -52,7 +53,7 @@ class Nrlmf(Model):
         for _ in range(self.sweeps):
             mirnas.descend(diseases.factors)
             diseases.descend(mirnas.factors)
-        return mirnas.with_cold_filled() @ diseases.with_cold_filled().T
+        return np.asarray(mirnas.with_cold_filled() @ diseases.with_cold_filled().T)
 
 
 class _Side:

@@ -19,6 +19,7 @@ class PaperCount(Model):
     """
 
     name = "paper-count"
+    title = "Paper count"
     needs = ()
     new_disease = True
     new_mirna = True

@@ -18,6 +18,7 @@ class Pmamca(ExpressionWeightedModel):
     """
 
     name = "pmamca"
+    title = "PMAMCA"
     developed_on = ("hmdd2", "hmdd2-clean")
     citation = """@article{ha2019pmamca,
   author = {Ha, Jihwan and Park, Chihyun and Park, Sanghyun},

@@ -32,6 +32,9 @@ class Predictions(OutsideScores):
     encoding: str | None = None
     """The encoding of the files of scores, such as gbk or cp1252."""
 
+    def methods_phrase(self) -> str:
+        return f"a set of scores that were made elsewhere, read from {self.splits.name}"
+
     def method_identity(self) -> object:
         return self.splits, self.scores
 

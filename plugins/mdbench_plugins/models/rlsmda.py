@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
@@ -18,6 +19,7 @@ class Rlsmda(TwoStageModel):
     """
 
     name = "rlsmda"
+    title = "RLSMDA"
     new_disease = True
     deterministic = True
     citation = """@article{chen2014rlsmda,
@@ -54,6 +56,6 @@ class Rlsmda(TwoStageModel):
     def _regress(self, side: str, state: State, profiles: Floats) -> Floats:
         if self.variant == "no-inverse":
             similarity: Floats = state[side]
-            return 2 * (similarity @ (similarity @ profiles))
+            return np.asarray(2 * (similarity @ (similarity @ profiles)))
         # S (S + eta I)^-1 = I - eta (S + eta I)^-1
         return profiles - self.eta * solve(side, state, profiles)

@@ -18,6 +18,7 @@ class Rwrmda(TwoStageModel):
     """
 
     name = "rwrmda"
+    title = "RWRMDA"
     new_mirna = True
     deterministic = True
     citation = """@article{chen2012rwrmda,

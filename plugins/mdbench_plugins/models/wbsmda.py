@@ -18,6 +18,7 @@ class Wbsmda(TwoStageModel):
     """
 
     name = "wbsmda"
+    title = "WBSMDA"
     new_disease = True
     new_mirna = True
     deterministic = True

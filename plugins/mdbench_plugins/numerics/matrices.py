@@ -63,7 +63,7 @@ def ridge(right_side: Floats, gram: Floats, penalty: float) -> Floats:
     """right_side (gram + penalty I)^-1, for a small `gram`."""
     system = gram.astype(np.float64)
     system.flat[:: len(gram) + 1] += penalty
-    return right_side @ np.linalg.inv(system).astype(right_side.dtype)
+    return np.asarray(right_side @ np.linalg.inv(system).astype(right_side.dtype))
 
 
 def inner(left: Floats, right: Floats) -> float:

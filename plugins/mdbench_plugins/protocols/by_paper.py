@@ -13,8 +13,12 @@ class ByPaper(CrossValidation):
     """Hold out each fold of the papers, and rank the pairs that only those papers report."""
 
     name = "by-paper"
+    title = "Unseen papers"
     pair_level = False
     whole_papers = True
+
+    def held_out_phrase(self) -> str:
+        return f"{self.dealt('the papers')}, and the pairs that only one fold reports were held out"
 
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
         pmids = pmids_of(data)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mdbench import Axis, Data, Mask, Skip, Split, find_entity
+from mdbench import Axis, Data, Mask, Skip, Split, find_entity, joined
 from mdbench_plugins.protocols.folds import CrossValidation, fold_name
 
 
@@ -13,6 +13,11 @@ class EntityHoldout(CrossValidation):
     """Synonyms and loci are held out together. Left in training, one would give away the other."""
 
     pair_level = False
+
+    def one_side_phrase(self, what: str, named: Sequence[str]) -> str:
+        if named:
+            return f"every pair of {joined(named)} was held out, one name at a time"
+        return f"{self.dealt(what)}, and each fold was held out in turn with all its pairs"
 
     def entity_folds(self, data: Data, axis: Axis, rng: np.random.Generator) -> list[Mask]:
         """The entities of each fold. Those with no known pair under any name are in none."""

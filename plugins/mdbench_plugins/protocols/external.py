@@ -15,6 +15,7 @@ class External(NegativeSampling):
     """Train on every known pair, and test on the new pairs of another dataset."""
 
     name = "external"
+    title = "Another dataset"
     pair_level = False
     whole_papers = True
     forecasts = True
@@ -22,11 +23,21 @@ class External(NegativeSampling):
     test: DatasetEntry
     """The dataset to test on. Its names are matched to those of the training dataset."""
 
+    def held_out_phrase(self) -> str:
+        return outside_phrase(self.test)
+
     def files(self) -> Sequence[Path | Source]:
         return self.test.files()
 
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
         yield outside_split(data, self.test)
+
+
+def outside_phrase(other: Dataset) -> str:
+    name = mdbench.joined(
+        [file.name for file in other.files() if isinstance(file, Path)] or [other.name]
+    )
+    return f"methods were trained on every known pair and tested on the new pairs of {name}"
 
 
 def outside_split(data: Data, other: Dataset) -> Split:

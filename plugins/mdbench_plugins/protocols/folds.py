@@ -15,6 +15,11 @@ class CrossValidation(NegativeSampling):
     repeats: int = Field(1, ge=1, le=1000)
     """How many times the folds are drawn. More repeats leave the earlier ones unchanged."""
 
+    def dealt(self, what: str) -> str:
+        """For the methods text."""
+        repeats = f", {self.repeats} times over" if self.repeats > 1 else ""
+        return f"{what} were dealt at random into {self.folds} folds{repeats}"
+
     def cut(self, items: Ints, what: str, rng: np.random.Generator) -> list[Ints]:
         """`items`, shuffled and cut into folds."""
         if len(items) < self.folds:

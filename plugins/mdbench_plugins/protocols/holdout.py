@@ -14,11 +14,16 @@ class Holdout(NegativeSampling):
     """Hold out a random share of the known pairs, and rank it against the unknown pairs."""
 
     name = "holdout"
+    title = "Random holdout"
 
     fraction: float = Field(0.2, gt=0, lt=1)
     """The share of the known pairs that is held out."""
     repeats: int = Field(1, ge=1, le=1000)
     """How many times it is drawn. More repeats leave the earlier ones unchanged."""
+
+    def held_out_phrase(self) -> str:
+        repeats = f", {self.repeats} times over" if self.repeats > 1 else ""
+        return f"a random {self.fraction * 100:g}% of the known pairs was held out{repeats}"
 
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
         total, unknown = len(data.pairs), ~data.known

@@ -12,9 +12,13 @@ class Imported(Protocol):
     """The splits of a folder that `mdbench splits` wrote, exactly as they are."""
 
     name = "imported"
+    title = "Exported splits"
 
     path: SuitePath
     """The folder, which holds splits.json."""
+
+    def methods_phrase(self) -> str:
+        return f"the splits were those exported earlier to {self.path.name}"
 
     @property
     def new_disease(self) -> bool:  # type: ignore[override]

@@ -13,9 +13,14 @@ class KFold(CrossValidation):
     """Hold out each fold of the known pairs, and rank it against the unknown pairs."""
 
     name = "kfold"
+    title = "Random folds"
 
     within: Literal["all", "disease"] = "all"
     """Cut `all` pairs at once, or spread each `disease`'s pairs evenly over the folds."""
+
+    def held_out_phrase(self) -> str:
+        pairs = "each disease's pairs" if self.within == "disease" else "the known pairs"
+        return f"{self.dealt(pairs)}, and each fold was held out in turn"
 
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
         unknown = ~data.known

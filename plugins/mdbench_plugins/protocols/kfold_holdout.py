@@ -16,11 +16,18 @@ class KFoldHoldout(KFold):
     """Set a test aside, cross-validate on the rest, and then test a fit on all of the rest."""
 
     name = "kfold-holdout"
+    title = "Random folds and a test set"
 
     fraction: float = Field(0.2, gt=0, lt=1)
     """The share of the known pairs that is set aside. It is the same in every repeat."""
     part: Literal["folds", "test"] | None = None
     """Run only this one. The default is both, each with figures of its own."""
+
+    def held_out_phrase(self) -> str:
+        aside = f"a random {self.fraction * 100:g}% of the known pairs was set aside as a test set"
+        if self.part == "test":
+            return f"{aside}, on which a fit to all of the rest was tested"
+        return f"{aside}; these figures describe the rest, where {super().held_out_phrase()}"
 
     @property
     def default_label(self) -> str:

@@ -14,6 +14,7 @@ class LeaveOneOut(Protocol):
     """Hold out one known pair at a time, with similarities rebuilt, and pool the ranks."""
 
     name = "loocv"
+    title = "Leave-one-out"
 
     scope: Literal["global", "local"] = "global"
     """Rank a pair among all unknown pairs (`global`), or among those of its disease (`local`)."""
@@ -23,6 +24,11 @@ class LeaveOneOut(Protocol):
     """Pairs that are scheduled and stored together. A warm start comes from a fit without them."""
     shortcuts: bool = True
     """Use the exact shortcut or warm start that a model offers. If false, refit from scratch."""
+
+    def methods_phrase(self) -> str:
+        pairs = f"of {self.sample:,} random known pairs" if self.sample else "known pair"
+        unknown = "the unknown pairs of its own disease" if self.local else "all unknown pairs"
+        return f"each {pairs} was held out in turn and ranked against {unknown}; ranks were pooled"
 
     @property
     def always_refit(self) -> bool:

@@ -32,6 +32,16 @@ class NegativeSampling(Protocol):
     """`all` candidates, a random sample such as "1:1" or "1:10", or a `degree-matched` sample."""
 
     @abstractmethod
+    def held_out_phrase(self) -> str:
+        """The part of `methods_phrase` that says what is held out."""
+
+    def methods_phrase(self) -> str:
+        negatives = f"a {self.negatives} sample of the unknown pairs"
+        if self.negatives == "all":
+            negatives = "all eligible unknown pairs"
+        return f"{self.held_out_phrase()}; held-out pairs were ranked against {negatives}"
+
+    @abstractmethod
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterable[Split]:
         """Every split, with all of its candidates."""
 

@@ -13,8 +13,15 @@ class NewBoth(EntityHoldout):
     """Hold out a fold of miRNAs and a fold of diseases, and rank the pairs between them."""
 
     name = "new-both"
+    title = "New miRNAs and diseases"
     new_disease = True
     new_mirna = True
+
+    def held_out_phrase(self) -> str:
+        return (
+            f"{self.dealt('miRNAs and diseases')}, a fold of each was held out at a time, and the "
+            "pairs between the two were tested"
+        )
 
     def full_splits(self, data: Data, rng: np.random.Generator) -> Iterator[Split]:
         for repeat in range(self.repeats):

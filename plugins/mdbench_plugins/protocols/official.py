@@ -12,7 +12,11 @@ class Official(Protocol):
     """Score a dataset's own test pairs against its own negatives, exactly as they are given."""
 
     name = "official"
+    title = "The dataset's own split"
     pair_level = False
+
+    def methods_phrase(self) -> str:
+        return "the dataset's own test pairs were scored against its own negatives"
 
     def splits(self, data: Data, seed: int) -> Iterator[Split]:
         if data.own_split is None:

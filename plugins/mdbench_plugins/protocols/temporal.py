@@ -8,8 +8,8 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from mdbench import Data, DatasetEntry, Ints, Skip, Source, Split
-from mdbench_plugins.protocols.external import outside_split
+from mdbench import Data, DatasetEntry, Ints, Skip, Source, Split, joined
+from mdbench_plugins.protocols.external import outside_phrase, outside_split
 from mdbench_plugins.protocols.negatives import NegativeSampling
 from mdbench_plugins.protocols.papers import paper_split, pmids_of, reported_by
 
@@ -22,6 +22,7 @@ class Temporal(NegativeSampling):
     """Train on what was known, and test on what a later release or later papers added."""
 
     name = "temporal"
+    title = "Later papers"
     pair_level = False
     whole_papers = True
     forecasts = True
@@ -38,6 +39,22 @@ class Temporal(NegativeSampling):
     ) = None
     """Instead, rolling cuts after these shares of the papers, or so many evenly spaced ones. With
     none of the three parameters, it is 0.3, 0.5 and 0.75."""
+
+    def held_out_phrase(self) -> str:
+        if self.later is not None:
+            return outside_phrase(self.later)
+        shares = self.cuts or USUAL_CUTS
+        if self.pmid is not None:
+            pmids = [self.pmid] if isinstance(self.pmid, int) else self.pmid
+            where = f"after PubMed identifier {joined(list(map(str, pmids)))}"
+        elif isinstance(shares, int):
+            where = f"into {shares + 1} equal parts"
+        else:
+            where = f"after {joined([f'{share * 100:g}%' for share in shares])} of them"
+        return (
+            f"the papers were put in time order and cut {where}; at each cut, methods were trained "
+            "on the earlier papers and tested on the new pairs up to the next cut or the end"
+        )
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:

@@ -10,9 +10,13 @@ class Expression(Similarity):
     """
 
     name = "expression"
+    title = "Expression similarity"
     axes = ("mirna",)
     needs = ("expression",)
     uses_pairs = False
+
+    def methods_phrase(self) -> str:
+        return "correlation of expression"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         levels = train.side["expression"]

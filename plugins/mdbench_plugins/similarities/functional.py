@@ -12,6 +12,7 @@ class Functional(Similarity):
     """
 
     name = "functional"
+    title = "Functional similarity"
     axes = ("mirna",)
     needs = ("semantic",)
     citation = """@article{wang2010misim,
@@ -23,6 +24,9 @@ class Functional(Similarity):
 
     supplied: bool = False
     """Prefer the dataset's own matrix. Only a leaking recipe gets one that derives from pairs."""
+
+    def methods_phrase(self) -> str:
+        return ("the dataset's own " if self.supplied else "") + "functional similarity"
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         wants = ("functional",) if self.supplied else ()

@@ -11,11 +11,15 @@ class Gip(Similarity):
     """
 
     name = "gip"
+    title = "GIP kernel"
     citation = """@article{vanlaarhoven2011gip,
   author = {van Laarhoven, Twan and Nabuurs, Sander B. and Marchiori, Elena},
   title = {Gaussian interaction profile kernels for predicting drug-target interaction},
   journal = {Bioinformatics}, volume = {27}, pages = {3036--3043}, year = {2011}
 }"""
+
+    def methods_phrase(self) -> str:
+        return "the Gaussian interaction profile kernel"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         kernel = gaussian_kernel(train.profiles(axis))

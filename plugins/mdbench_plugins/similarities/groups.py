@@ -9,9 +9,13 @@ class Family(Similarity):
     """1 for two miRNAs of one miRBase family and 0 otherwise, where both have a family."""
 
     name = "family"
+    title = "miRNA families"
     axes = ("mirna",)
     needs = ("family",)
     uses_pairs = False
+
+    def methods_phrase(self) -> str:
+        return "family membership"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         labels = train.side[self.needs[0]]
@@ -25,4 +29,8 @@ class Cluster(Family):
     """1 for two miRNAs of one genomic cluster and 0 otherwise, where both have a position."""
 
     name = "cluster"
+    title = "Genomic clusters"
     needs = ("cluster",)
+
+    def methods_phrase(self) -> str:
+        return "genomic cluster membership"

@@ -57,6 +57,9 @@ class SuppliedMatrix(Similarity):
     min_coverage: float = Field(0.5, gt=0, le=1)
     """The least share of the dataset's names that it must have."""
 
+    def methods_phrase(self) -> str:
+        return f"the matrix in {self.path.name}"
+
     def files(self) -> Sequence[Path]:
         return [self.path, NameFile.of(self.names).path] if self.names else [self.path]
 
@@ -191,7 +194,7 @@ def _check(matrix: Matrix) -> None:
             "two names or indices and a value."
         )
     if (bad := (matrix.values < 0) | np.isinf(matrix.values)).any():
-        row, column = np.argwhere(bad)[0]
+        row, column = np.argwhere(bad)[0].tolist()
         problem = f"holds {matrix.values[row, column]:g}. Scale the similarities from 0 to 1."
         raise matrix.error(problem, row, column)
 

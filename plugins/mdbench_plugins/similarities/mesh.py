@@ -15,6 +15,7 @@ class Mesh(Similarity):
     """
 
     name = "mesh"
+    title = "MeSH similarity"
     axes = ("disease",)
     needs = ("mesh",)
     wants = ("mesh-terms",)
@@ -25,6 +26,9 @@ class Mesh(Similarity):
     """1: a term contributes `decay` to the power of its distance. 2: its information content."""
     decay: float = Field(0.5, gt=0, le=1)
     """The contribution factor of model 1. The PMFMDA paper has 0.5."""
+
+    def methods_phrase(self) -> str:
+        return "MeSH semantic similarity"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         terms = dict(train.side["mesh-terms"].tolist()) if "mesh-terms" in train.side else {}

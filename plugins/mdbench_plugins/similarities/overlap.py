@@ -10,6 +10,10 @@ class Cosine(Similarity):
     """The cosine of two training profiles, where both have a pair."""
 
     name = "cosine"
+    title = "Cosine similarity"
+
+    def methods_phrase(self) -> str:
+        return "the cosine of association profiles"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         shared, sizes, defined = _overlaps(train.profiles(axis))
@@ -21,6 +25,10 @@ class Jaccard(Similarity):
     """The Jaccard index of two training profiles, where both have a pair."""
 
     name = "jaccard"
+    title = "Jaccard similarity"
+
+    def methods_phrase(self) -> str:
+        return "the Jaccard index of association profiles"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         return _jaccard(train.profiles(axis))
@@ -30,9 +38,13 @@ class Targets(Similarity):
     """The Jaccard index of two miRNAs' target genes, where both have a known target."""
 
     name = "targets"
+    title = "Shared targets"
     axes = ("mirna",)
     needs = ("targets",)
     uses_pairs = False
+
+    def methods_phrase(self) -> str:
+        return "shared target genes"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         genes: dict[str, int] = {}

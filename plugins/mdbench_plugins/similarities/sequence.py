@@ -7,9 +7,13 @@ class MatureSequence(Similarity):
     """1 - edit distance / longer length, for the closest mature sequences of two miRNAs."""
 
     name = "sequence"
+    title = "Sequence similarity"
     axes = ("mirna",)
     needs = ("sequence",)
     uses_pairs = False
+
+    def methods_phrase(self) -> str:
+        return "sequence similarity"
 
     def compute(self, train: Training, axis: Axis) -> Part:
         from rapidfuzz.distance import Levenshtein

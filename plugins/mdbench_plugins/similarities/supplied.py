@@ -11,6 +11,9 @@ class Supplied(Similarity):
     wants = ("mirna-similarity", "disease-similarity")
     uses_pairs = False
 
+    def methods_phrase(self) -> str:
+        return "the dataset's own similarity"
+
     def compute(self, train: Training, axis: Axis) -> Part:
         values = train.side.get(f"{axis}-similarity")
         if values is None:

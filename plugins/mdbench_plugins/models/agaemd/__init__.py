@@ -20,6 +20,7 @@ class Agaemd(networks.NetworkModel):
     """
 
     name = "agaemd"
+    title = "AGAEMD"
     needs = ("semantic",)
     new_disease = True
     probabilities = True

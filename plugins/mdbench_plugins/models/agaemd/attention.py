@@ -32,7 +32,7 @@ class Neighbours(nn.Module):
         self.incidence = Sparse(coo_array((np.ones(edges.size), touching), shape))
 
     def forward(self, mixed: Tensor, attention: Tensor, rate: float) -> Tensor:
-        logits = _EdgeLogits.apply(mixed, attention, self)  # type: ignore[no-untyped-call]
+        logits = _EdgeLogits.apply(mixed, attention, self)
         shares = self.graph.softmax(logits.index_select(0, self.edge_of))
         return self.graph.times(mixed, dropout(shares, rate, self.training))
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, JsonValue, model_validator
 
-from mdbench import Fitted, Floats, Skip, Training
+from mdbench import Fitted, Floats, Skip, Training, joined
 from mdbench_plugins.models.classifier.pair_features import Feature, pair_features
 from mdbench_plugins.models.wrapped import Wrapped
 
@@ -42,6 +42,9 @@ class Classifier(Wrapped):
     """Whether to scale each feature to mean 0 and variance 1 over the training examples."""
     scores: Literal["margins", "probabilities"] = "margins"
     """Margins, where the estimator has them, do not tie. A stated threshold needs probabilities."""
+
+    def methods_phrase(self) -> str:
+        return f"the classifier {self.estimator} on the features {joined(self.features)}"
 
     @model_validator(mode="after")
     def _check_estimator(self) -> Self:

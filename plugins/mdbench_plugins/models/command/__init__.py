@@ -57,6 +57,10 @@ class Command(Wrapped, OutsideScores):
     time_limit: float = Field(3600, gt=0)
     """Seconds for one fit, after which the program and all that it started are killed."""
 
+    def methods_phrase(self) -> str:
+        words = (Path(word).name if Path(word).is_absolute() else word for word in self.run)
+        return f"a separate program, run as {' '.join(words)}"
+
     @model_validator(mode="before")
     @classmethod
     def _find_files(cls, entry: Any, info: ValidationInfo) -> Any:

@@ -17,6 +17,7 @@ class Gaemda(networks.NetworkModel):
     """
 
     name = "gaemda"
+    title = "GAEMDA"
     new_disease = True
     probabilities = True
     citation = """@article{li2021gaemda,

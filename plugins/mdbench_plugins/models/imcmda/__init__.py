@@ -20,6 +20,7 @@ class Imcmda(FactorModel):
     """
 
     name = "imcmda"
+    title = "IMCMDA"
     new_disease = True
     new_mirna = True
     citation = """@article{chen2018imcmda,

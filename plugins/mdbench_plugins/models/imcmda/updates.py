@@ -58,7 +58,7 @@ def _quadratic_form(symmetric: Floats, x: Floats) -> Floats:
     """x' S x, from one triangle of S, which is half the work."""
     from scipy.linalg.blas import strmm
 
-    triangle = strmm(1.0, symmetric.T, x.T, side=1) @ x
+    triangle = strmm(1.0, symmetric.T, x.T, side=1) @ x  # type: ignore[arg-type]
     return np.asarray(triangle + triangle.T - (x.T * symmetric.diagonal()) @ x)
 
 

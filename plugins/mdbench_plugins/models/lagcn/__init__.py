@@ -19,6 +19,7 @@ class Lagcn(networks.NetworkModel):
     """
 
     name = "lagcn"
+    title = "LAGCN"
     citation = """@article{yu2021lagcn,
   author = {Yu and Huang and Zhao and Xiao and Zhang},
   title = {Predicting drug-disease associations through layer attention graph convolutional

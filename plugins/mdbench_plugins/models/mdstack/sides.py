@@ -55,7 +55,7 @@ class Side:
 
     @cached_property
     def sparse_links(self) -> Graph:
-        return sparse.csr_array(self.links)
+        return sparse.csr_array(self.links)  # type: ignore[return-value]
 
     @cached_property
     def distinct_columns(self) -> tuple[Ints, Ints]:

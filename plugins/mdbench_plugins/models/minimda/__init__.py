@@ -17,6 +17,7 @@ class Minimda(networks.NetworkModel):
     """
 
     name = "minimda"
+    title = "MINIMDA"
     new_disease = True
     new_mirna = True
     probabilities = True

@@ -17,6 +17,7 @@ class Mkgat(networks.NetworkModel):
     """
 
     name = "mkgat"
+    title = "MKGAT"
     new_disease = True
     new_mirna = True
     citation = """@article{wang2022mkgat,

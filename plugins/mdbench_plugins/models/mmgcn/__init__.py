@@ -21,6 +21,7 @@ class Mmgcn(networks.NetworkModel):
     """
 
     name = "mmgcn"
+    title = "MMGCN"
     new_disease = True
     citation = """@article{tang2021mmgcn,
   author = {Tang and Luo and Shen and Lai},

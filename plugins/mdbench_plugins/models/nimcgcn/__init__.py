@@ -16,6 +16,7 @@ class Nimcgcn(networks.NetworkModel):
     """
 
     name = "nimcgcn"
+    title = "NIMCGCN"
     new_disease = True
     citation = """@article{li2020nimcgcn,
   author = {Li and Zhang and Liu and Ning and Zhang and Zhou},

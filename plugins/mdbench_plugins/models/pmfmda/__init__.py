@@ -31,6 +31,7 @@ class Pmfmda(FactorModel):
     """
 
     name = "pmfmda"
+    title = "PMFMDA"
     new_disease = True
     new_mirna = True
     citation = """@article{xu2019pmfmda,
