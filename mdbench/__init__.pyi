@@ -1,6 +1,7 @@
 from .api.catalogue import fetch as fetch
 from .api.catalogue import list_components as list_components
 from .api.catalogue import load as load
+from .api.export import export_splits as export_splits
 from .api.fitting import fit as fit
 from .api.fitting import training_view as training_view
 from .api.gate import check as check
@@ -9,7 +10,6 @@ from .api.reports import redraw as redraw
 from .api.runs import dry_run as dry_run
 from .api.runs import run as run
 from .api.scaffold import new as new
-from .api.splits import export_splits as export_splits
 from .api.upkeep import store as store
 from .core.analysis import STRONG_WEIGHTS as STRONG_WEIGHTS
 from .core.analysis import Analysis as Analysis
@@ -39,7 +39,7 @@ from .core.metric import Influence as Influence
 from .core.metric import Metric as Metric
 from .core.model import Model as Model
 from .core.model import State as State
-from .core.names import NameRules as NameRules
+from .core.name_rules import NameRules as NameRules
 from .core.parts import Axis as Axis
 from .core.parts import Part as Part
 from .core.protocol import Protocol as Protocol
@@ -47,7 +47,7 @@ from .core.protocol import Split as Split
 from .core.ranks import Counts as Counts
 from .core.ranks import Ranks as Ranks
 from .core.ranks import Standings as Standings
-from .core.report import Report as Report
+from .core.report_format import Report as Report
 from .core.similarity import Similarity as Similarity
 from .core.sources import Source as Source
 from .core.text import csv_bytes as csv_bytes
@@ -65,10 +65,10 @@ from .errors import suggest as suggest
 from .host.hookspecs import hookimpl as hookimpl
 from .prediction.candidates import predict as predict
 from .prediction.candidates import rank_candidates as rank_candidates
-from .prediction.names import find_entity as find_entity
-from .prediction.names import find_name as find_name
+from .prediction.name_lookup import find_entity as find_entity
+from .prediction.name_lookup import find_name as find_name
 from .prediction.result import Prediction as Prediction
-from .report.compare import compare as compare
+from .report.changes import compare as compare
 from .report.formats import HtmlReport as HtmlReport
 from .report.formats import LatexReport as LatexReport
 from .report.formats import MarkdownReport as MarkdownReport
@@ -76,4 +76,4 @@ from .results.results import Results as Results
 from .suite.entries import DatasetEntry as DatasetEntry
 from .suite.entries import ModelEntry as ModelEntry
 from .suite.entries import RecipeEntry as RecipeEntry
-from .verification.run import verify as verify
+from .verification.verifier import verify as verify

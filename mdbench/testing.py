@@ -9,8 +9,8 @@ import pytest
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder, Entry
 from mdbench.verification.contract import requirements_of
-from mdbench.verification.run import build, findings, prepared
 from mdbench.verification.subject import Finding
+from mdbench.verification.verifier import build, findings, prepared
 
 
 def parametrize_with_checks(
@@ -37,8 +37,8 @@ def parametrize_with_checks(
 def _verify(
     entry: Entry, plugins: Iterable[Path | str], dataset: Entry | None
 ) -> dict[str, Finding]:
-    with prepared(entry, plugins, dataset) as (component, facilities):
-        return {finding.check: finding for finding in findings(component, facilities)}
+    with prepared(entry, plugins, dataset) as (component, check_options):
+        return {finding.check: finding for finding in findings(component, check_options)}
 
 
 def _report(verified: Callable[[], dict[str, Finding]], check: str) -> None:

@@ -24,8 +24,8 @@ from mdbench import (
 from mdbench.core.order import Order
 from mdbench.core.ranking import rank_pairs
 from mdbench.core.training import Context
-from mdbench.host.thresholds import Caller
-from mdbench.results.comparisons import Contest, paired_tests
+from mdbench.host.thresholds import Thresholder
+from mdbench.results.comparisons import ComparisonKey, paired_tests
 from mdbench.results.readings import estimate_of, reading_of
 from mdbench.results.uncertainty import LEVEL, Estimate
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
@@ -58,7 +58,9 @@ from perf.timing import Row
 
 RUNS = 1000
 # For the hardest cases, whose rates must be known more closely.
-MORE_RUNS = 4000
+MORE_RUNS = 2000
+# For the cases with many fits, and for the metrics that are seldom used.
+FEWER_RUNS = 400
 METRICS = (Auc(), AveragePrecision(), DiseaseAuc(), MatchedAuc())
 OTHER_METRICS = (
     *(ApAll(), DiseaseAp(), Hits(k=5), Ndcg(k=5), Mrr(), F1()),
@@ -97,7 +99,7 @@ _FIVE = World(mirnas=120, diseases=5, density=0.2)
 _PAPERS, _ALL_ERRORS = PaperWorld(), (*ERRORS, "paper")
 CASES = {
     "kfold, 1 x 5": Case(KFold()),
-    "kfold, 10 x 5": Case(KFold(repeats=10)),
+    "kfold, 10 x 5": Case(KFold(repeats=10), runs=FEWER_RUNS),
     **{
         f"kfold, errors by {error}": Case(KFold(), errors=[error])
         for error in (*ERRORS, "fit", "seed")
@@ -113,16 +115,16 @@ CASES = {
     "holdout, 5 diseases": Case(Holdout(fraction=0.5), _FIVE),
     "holdout, about 12 pairs": Case(Holdout(), World(40, 20, density=0.08)),
     "holdout, 300 x 150, very skewed": Case(Holdout(), World(300, 150, density=0.04, skew=1.2)),
-    "loocv": Case(LeaveOneOut(), World(40, 20)),
-    "loocv, local": Case(LeaveOneOut(scope="local"), World(40, 20)),
+    "loocv": Case(LeaveOneOut(), World(40, 20), runs=FEWER_RUNS),
+    "loocv, local": Case(LeaveOneOut(scope="local"), World(40, 20), runs=FEWER_RUNS),
     "new-disease, 1 x 5": Case(NewDisease()),
-    "new-disease, 3 x 5, 10 diseases": Case(NewDisease(repeats=3), World(100, 10)),
+    "new-disease, 3 x 5, 10 diseases": Case(NewDisease(repeats=3), World(100, 10), runs=FEWER_RUNS),
     "new-disease, 5 named": Case(NewDisease(diseases=("d0", "d1", "d2", "d3", "d4")), World(120)),
     "new-mirna, 1 x 5": Case(NewMirna()),
     "new-both, 1 x 5": Case(NewBoth(), World(100, 50)),
     "one fixed split (temporal)": Case(Temporal(pmid=60)),
     "by-paper, 1 x 5": Case(ByPaper(), _PAPERS, _ALL_ERRORS),
-    "by-paper, 10 x 5": Case(ByPaper(repeats=10), _PAPERS, _ALL_ERRORS),
+    "by-paper, 10 x 5": Case(ByPaper(repeats=10), _PAPERS, _ALL_ERRORS, runs=FEWER_RUNS),
     "by-paper, errors by paper": Case(ByPaper(), _PAPERS, ["paper"]),
     "by-paper, errors by fit": Case(ByPaper(), _PAPERS, ["fit"]),
     "by-paper, errors by seed": Case(ByPaper(), _PAPERS, ["seed"]),
@@ -165,7 +167,8 @@ def calibration(_: Sequence[str]) -> Iterator[Row]:
     """False positives / coverage / power, in percent"""
     yield ["case", *(metric.name for metric in METRICS)]
     for name, case in CASES.items():
-        yield [name, *map(_text, simulate(case, case.runs))]
+        title = name if case.runs == RUNS else f"{name} ({case.runs:,} runs)"
+        yield [title, *map(_text, simulate(case, case.runs))]
     yield ["best of 16 equal models", *(f"{100 * rate:.1f}" for rate in best_of(16, RUNS))]
 
 
@@ -183,7 +186,7 @@ def power(_: Sequence[str]) -> Iterator[Row]:
 def other_metrics(_: Sequence[str]) -> Iterator[Row]:
     """False positives / coverage / power of the other metrics, in percent"""
     yield ["metric", *OTHER_CASES]
-    by_case = [simulate(CASES[name], RUNS, OTHER_METRICS) for name in OTHER_CASES]
+    by_case = [simulate(CASES[name], FEWER_RUNS, OTHER_METRICS) for name in OTHER_CASES]
     for metric, *rates in zip(OTHER_METRICS, *by_case, strict=True):
         yield [metric.default_label, *map(_text, rates)]
 
@@ -193,7 +196,7 @@ def thresholds(_: Sequence[str]) -> Iterator[Row]:
     yield ["case", *Classification().expanded_entries()]
     for name, case in THRESHOLD_CASES.items():
         metrics = Classification(threshold=case.threshold or 0.5).expanded_entries().values()
-        yield [name, *map(_text, simulate(case, RUNS, list(metrics)))]
+        yield [name, *map(_text, simulate(case, FEWER_RUNS, list(metrics)))]
 
 
 def _text(rates: Rates) -> str:
@@ -249,8 +252,10 @@ def best_of(models: int, runs: int) -> list[float]:
     for run in range(runs):
         estimates = _estimates(case, run, ERRORS[run % len(ERRORS)], [0] * models, METRICS)
         for number, own in enumerate(zip(*estimates, strict=True)):
-            contest = {Contest("", "", "", ""): {str(n): each for n, each in enumerate(own)}}
-            erred[number] += any(row["p_holm"] < LEVEL for row in paired_tests(contest, {}))
+            compared = {ComparisonKey("", "", "", ""): {str(n): each for n, each in enumerate(own)}}
+            erred[number] += any(
+                row["p_holm"] < LEVEL for row in paired_tests(compared, compared, {})
+            )
     return list(erred / runs)
 
 
@@ -300,7 +305,7 @@ def _with_calls(fit: Scorer, data: Data, split: Split, case: Case) -> Ranks:
     train = Training(Context(data.mirnas, data.diseases), known, derive_seed(known, fit()))
     scores = model.score(train)
     as_it_is = Order(*map(np.arange, data.shape), is_hashed=False)
-    calls = Caller([case.threshold], model, train, as_it_is).calls(
+    calls = Thresholder([case.threshold], model, train, as_it_is).calls(
         scores, split.test, split.candidates
     )
     return replace(_ranks(lambda: scores, data, split, case.protocol), calls=calls)

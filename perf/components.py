@@ -16,10 +16,10 @@ from mdbench.core.ranking import rank_pairs
 from mdbench.core.training import Context
 from mdbench.host.registry import Registry
 from mdbench.host.sandbox import Sandbox
+from mdbench.runner.fit_store import Store
 from mdbench.runner.loading import LoadedDataset
+from mdbench.runner.packed_splits import packed_splits
 from mdbench.runner.record import Record, packed
-from mdbench.runner.splits import packed_splits
-from mdbench.runner.store import Store
 from mdbench.suite.components import Builder
 from oracles import models as literal_models
 from oracles import pmfmda as literal_pmfmda

@@ -12,7 +12,7 @@ from mdbench.core.atomic import write_atomically
 from mdbench.core.settings import DeviceChoice
 from mdbench.core.text import csv_bytes, file_name
 from mdbench.errors import InputError, MdbenchError, contained
-from mdbench.report import verdicts as formats
+from mdbench.report import gate_output as formats
 from mdbench.results.output import OutputFolder
 from mdbench.results.pins import Pin, pinned_file, pinned_suites, read_pins, update_pins
 from mdbench.results.results import Results

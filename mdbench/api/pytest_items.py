@@ -11,7 +11,7 @@ from mdbench.api.gate import required_pins, suites_to_check
 from mdbench.api.runs import run
 from mdbench.core.text import one_line
 from mdbench.errors import MdbenchError
-from mdbench.report.verdicts import explanation, title
+from mdbench.report.gate_output import explanation, title
 from mdbench.results.pins import LABELS, Pin
 from mdbench.results.verdicts import Row, failures, judge
 from mdbench.suite.read import read_suite

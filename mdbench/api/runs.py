@@ -8,10 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mdbench.api.analysis_files import analysis_files
 from mdbench.api.catalogue import warn_of_broken
-from mdbench.api.kept_fits import kept_files
 from mdbench.api.reports import report_files
+from mdbench.api.run_files import analysis_files, kept_files
 from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
 from mdbench.core.settings import DeviceChoice, Settings, device_setting
@@ -21,10 +20,10 @@ from mdbench.host.guard import guarding
 from mdbench.results.output import OutputFolder
 from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
+from mdbench.runner.fit_store import Store
 from mdbench.runner.manifest import make_manifest
 from mdbench.runner.plan import Plan, make_plan
 from mdbench.runner.scheduler import Scheduler
-from mdbench.runner.store import Store
 from mdbench.suite.read import Suite, SuiteSource, read_suite
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mdbench.errors import InputError
+from mdbench.runner.fit_store import Store
 from mdbench.runner.pruning import KINDS, contents, remove
-from mdbench.runner.store import Store
 
 if TYPE_CHECKING:
     import pandas as pd

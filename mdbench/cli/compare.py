@@ -17,8 +17,8 @@ def command(before: Path, after: Path, tolerance: float) -> None:
     BEFORE and AFTER are their --out folders. The status is 0 even if figures moved: to fail on
     that, use `mdbench check`.
     """
-    from mdbench.report.compare import changed_settings, compare
-    from mdbench.report.terminal import print_changes
+    from mdbench.report.changes import changed_settings, compare
+    from mdbench.report.printed_results import print_changes
     from mdbench.results.results import Results
 
     runs = Results.open(before), Results.open(after)

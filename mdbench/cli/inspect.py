@@ -82,7 +82,7 @@ def command(
     and the messages write with underscores: --index-base is `index_base`.
     """
     from mdbench.api.inspection import inspect
-    from mdbench.report.inspection import folder_lines, note_lines, summary_lines
+    from mdbench.report.printed_inspection import folder_lines, note_lines, summary_lines
 
     given["shape"] = given["shape"] and list(given["shape"])
     options = {name: value for name, value in given.items() if value is not None}

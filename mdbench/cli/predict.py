@@ -60,7 +60,7 @@ def command(
 ) -> None:
     """Rank new candidates for a disease or a miRNA, with the facts and evidence for each."""
     from mdbench.prediction.candidates import rank_candidates
-    from mdbench.prediction.terminal import print_prediction
+    from mdbench.prediction.printed_candidates import print_prediction
 
     if source and no_evidence:
         raise click.UsageError("--source and --no-evidence contradict each other. Drop one.")

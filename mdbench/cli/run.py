@@ -20,7 +20,7 @@ def command(file: Path, suite: str | None, out: Path | None, dry_run: bool, **op
     """
     if dry_run:
         return show_plan(file, suite, options)
-    from mdbench.report.terminal import print_results
+    from mdbench.report.printed_results import print_results
     from mdbench.suite.read import read_suite
 
     resolved = read_suite(file, suite)

@@ -23,7 +23,7 @@ def command(file: Path, suite: str | None, out: Path) -> None:
     The `imported` protocol reads them back, and the `predictions` model scores what the other
     tool made of them.
     """
-    from mdbench.api.splits import export_splits
+    from mdbench.api.export import export_splits
 
     for dataset, protocol, count, folder, skipped in export_splits(file, suite, out).to_numpy():
         outcome = f"skipped: {skipped}" if skipped else f"{count} in {folder}"

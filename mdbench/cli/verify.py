@@ -43,7 +43,7 @@ def command(
     device: str,
 ) -> None:
     """Check that a component keeps its contract, and audit it for leaked labels."""
-    from mdbench.verification.run import findings, prepared
+    from mdbench.verification.verifier import findings, prepared
 
     if file and parameters:
         raise InputError(f"--set cannot change an entry of --file. Edit it in {file}.")

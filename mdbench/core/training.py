@@ -18,7 +18,7 @@ from mdbench.core.literature import Literature
 from mdbench.core.parts import Axis, Part
 from mdbench.core.ranking import rank_pairs
 from mdbench.core.ranks import Ranks
-from mdbench.core.validation import Cut, Cutter, Given
+from mdbench.core.validation import Cut, Cutter, OwnValidation
 from mdbench.errors import MdbenchError
 
 FixedParts = Mapping[tuple[Axis, str], Part]
@@ -89,7 +89,7 @@ class Training:
     """The seed for all of a fit's randomness."""
     _queries: Mask | None = None
     _literature: Literature = field(default_factory=lambda: Literature(None, {}))
-    _given: Given | None = None
+    _given: OwnValidation | None = None
     _similarities: dict[Axis, Similarities] = field(default_factory=dict)
     cuts_made: set[Cut] = field(default_factory=set)
     """For the host: what `validation` has held out, so that a report can say if not `cut`."""
@@ -105,7 +105,7 @@ class Training:
         seed: int,
         literature: Literature,
         queries: Mask | None = None,
-        validation: Given | None = None,
+        validation: OwnValidation | None = None,
         similarities: dict[Axis, Similarities] | None = None,
     ) -> Training:
         """For the host. Views of the same pairs may share one dict of `similarities`."""

@@ -17,7 +17,7 @@ ONCE = 5
 """A single cut holds out one part in so many."""
 
 
-class Given(NamedTuple):
+class OwnValidation(NamedTuple):
     """A dataset's own validation pairs, which are among the training pairs, and their negatives."""
 
     test: Ints
@@ -45,7 +45,7 @@ class Cutter:
     known: Mask
     literature: Literature
     groups: tuple[Ints, Ints]
-    given: Given | None
+    given: OwnValidation | None
     rng: np.random.Generator
 
     def splits(self, cut: Cut, folds: int | None) -> tuple[Cut, list[InnerSplit]]:
@@ -130,7 +130,7 @@ class Cutter:
         # A name with no pair left is in the data only because of a hidden one, a giveaway.
         return _Draft(known, literature, np.outer(known.any(axis=1), known.any(axis=0)))
 
-    def _given(self, given: Given) -> _Draft:
+    def _given(self, given: OwnValidation) -> _Draft:
         draft = self._without(given.test, given.candidates | self._mask(given.test))
         end = self.literature.validation_end
         literature = draft.literature if end is None else draft.literature.before(end)

@@ -4,7 +4,7 @@ Importing this package imports neither matplotlib nor Jinja.
 """
 
 from mdbench.drawing.figure import draw, wrap
-from mdbench.drawing.page import render_page
+from mdbench.drawing.html_page import render_page
 from mdbench.drawing.style import COLOURS, Style, method_styles
 
 __all__ = ["COLOURS", "Style", "draw", "method_styles", "render_page", "wrap"]

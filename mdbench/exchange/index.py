@@ -17,7 +17,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
-class Unasked(_Strict):
+class NotQueried(_Strict):
     """The rows and columns that a model is not asked to score, by index."""
 
     mirnas: list[int]
@@ -44,7 +44,7 @@ class ListedSplit(_Strict):
     dropped: int
     twins: int = 0
     """Held-out pairs that were left out of test.csv as twins. Format 1 left none out."""
-    unasked: Unasked | None = None
+    unasked: NotQueried | None = None
     """Format 1 does not say."""
     papers: ListedPapers = ListedPapers()
     validation: "ListedSplit | None" = None

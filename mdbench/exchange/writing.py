@@ -19,12 +19,12 @@ from mdbench.exchange.index import (
     Index,
     ListedPapers,
     ListedSplit,
-    Unasked,
+    NotQueried,
     mask_text,
     pairs_digest,
     pairs_text,
 )
-from mdbench.runner.splits import PackedSplit
+from mdbench.runner.packed_splits import PackedSplit
 
 
 def exported(
@@ -51,7 +51,7 @@ def exported(
                 outside=papers.outside.tolist(),
                 last=papers.last,
             ),
-            unasked=Unasked(
+            unasked=NotQueried(
                 mirnas=np.flatnonzero(~split.asked_mirnas[order.mirnas]).tolist(),
                 diseases=np.flatnonzero(~split.asked_diseases[order.diseases]).tolist(),
             ),

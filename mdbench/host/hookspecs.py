@@ -8,9 +8,9 @@ from mdbench.core.analysis import Analysis, EvidenceSource
 from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
 from mdbench.core.model import Model
-from mdbench.core.names import NameRules
+from mdbench.core.name_rules import NameRules
 from mdbench.core.protocol import Protocol
-from mdbench.core.report import Report
+from mdbench.core.report_format import Report
 from mdbench.core.similarity import Similarity
 
 hookspec = pluggy.HookspecMarker("mdbench")

@@ -59,7 +59,7 @@ class ValidationFit:
         return float(values[::-1][nearest])
 
 
-class Caller:
+class Thresholder:
     """Makes the calls of one fit. `model` must be one that has not been fitted."""
 
     def __init__(

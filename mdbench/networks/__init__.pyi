@@ -3,7 +3,7 @@ from .layers import constant as constant
 from .layers import dropout as dropout
 from .layers import glorot as glorot
 from .layers import product as product
-from .model import NetworkModel as NetworkModel
 from .network import Network as Network
 from .network import Samples as Samples
+from .network_model import NetworkModel as NetworkModel
 from .sparse import Sparse as Sparse

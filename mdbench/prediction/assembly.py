@@ -9,7 +9,7 @@ from mdbench.core.analysis import Evidence
 from mdbench.prediction.back_test import BACK_TEST_COLUMNS, shares
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.listing import SourceName
-from mdbench.prediction.ranking import PAPER_COLUMNS, Ranking
+from mdbench.prediction.ranked_list import PAPER_COLUMNS, Ranking
 from mdbench.prediction.result import SUMMARY_COLUMNS, WEIGHT_COLUMNS, Prediction
 from mdbench.prediction.why import explain
 from mdbench.runner.loading import LoadedDataset

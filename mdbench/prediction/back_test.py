@@ -14,7 +14,7 @@ from mdbench.core.twins import with_twins
 from mdbench.errors import Skip
 from mdbench.prediction.earlier import Earlier
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.ranking import Ranking, best_first, joint_score
+from mdbench.prediction.ranked_list import Ranking, best_first, joint_score
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.read import FLOOR, PAPER_FLOOR
 

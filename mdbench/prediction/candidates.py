@@ -19,12 +19,12 @@ from mdbench.errors import InputError, Skip, suggest
 from mdbench.host.guard import guarding
 from mdbench.host.registry import Registry
 from mdbench.prediction.assembly import assemble
-from mdbench.prediction.fitting import Fitter
+from mdbench.prediction.fitter import Fitter
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.names import NOUNS, entities
+from mdbench.prediction.name_lookup import NOUNS, entities
 from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
-from mdbench.prediction.ranking import Ranking
+from mdbench.prediction.ranked_list import Ranking
 from mdbench.prediction.result import Prediction, writer_for
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.scheduler import unusable

@@ -9,7 +9,7 @@ from mdbench.core.arrays import Array, Floats, Ints, Mask
 from mdbench.core.parts import AXES, Axis
 from mdbench.errors import MdbenchError
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.names import NOUNS, other_axis
+from mdbench.prediction.name_lookup import NOUNS, other_axis
 from mdbench.runner.loading import LoadedDataset
 
 LEAST_SEMANTIC = 0.3

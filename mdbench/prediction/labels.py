@@ -12,8 +12,8 @@ from mdbench.core.dataset import Data
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.twins import with_twins
 from mdbench.errors import InputError
-from mdbench.host.names import name_rules
-from mdbench.prediction.names import find_entity, other_axis
+from mdbench.host.registry import name_rules
+from mdbench.prediction.name_lookup import find_entity, other_axis
 
 
 class Labels:

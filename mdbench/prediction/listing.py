@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from mdbench.core.parts import Axis
-from mdbench.prediction.verdicts import TRAINED_ON
+from mdbench.prediction.confirmation import TRAINED_ON
 
 Row = Mapping[Any, Any]
 

@@ -1,19 +1,24 @@
 """A prediction, and the files that it can be saved as."""
 
-from collections.abc import Callable, Iterator, Mapping
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from importlib.resources import files
 from pathlib import Path
 
 import pandas as pd
 
+from mdbench.core.analysis import STRONG_WEIGHTS
 from mdbench.core.atomic import write_atomically
 from mdbench.core.text import csv_bytes
+from mdbench.drawing import render_page
 from mdbench.errors import InputError
 from mdbench.prediction import wording
-from mdbench.prediction.listing import Listing, SourceName, records
-from mdbench.prediction.page import candidates_page
-from mdbench.prediction.workbook import workbook
+from mdbench.prediction.back_test import FLOORS
+from mdbench.prediction.listing import Listing, SourceName, by_rank, not_counted, records
+from mdbench.prediction.name_lookup import NOUNS
+from mdbench.prediction.why import LEAD_INS
 
 SUMMARY_COLUMNS = ["query", "outcome", "of", "covered", "found", "degree", "chance"]
 WEIGHT_COLUMNS = ["query", "weight", "of", "found", "degree", "chance"]
@@ -134,3 +139,42 @@ def writer_for(path: Path) -> Callable[[Prediction], bytes]:
     if path.suffix.lower() not in writers:
         raise InputError(f"{path}: unknown kind of file. End its name in {', '.join(writers)}.")
     return writers[path.suffix.lower()]
+
+
+def candidates_page(title: str, lists: Sequence[Listing], **context: object) -> bytes:
+    template = files(__package__).joinpath("candidates.html").read_text(encoding="utf-8")
+    return render_page(
+        template,
+        title,
+        lists=lists,
+        back_tested=any(len(each.back_test) for each in lists),
+        records=records,
+        by_rank=by_rank,
+        not_counted=not_counted,
+        wording=wording,
+        strong_weights=STRONG_WEIGHTS,
+        floors=FLOORS,
+        nouns=NOUNS,
+        lead_ins=LEAD_INS,
+        **context,
+    )
+
+
+def workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    import xlsxwriter
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            sheet = book.add_worksheet(name)
+            # Left to itself, the library would turn some names into formulas and links.
+            sheet.add_write_handler(str, type(sheet).write_string)
+            sheet.write_row(0, 0, table.columns, bold)
+            for row, cells in enumerate(records(table), start=1):
+                # `write_row` would drop the rest of a row after a text too long for its cell.
+                for column, cell in enumerate(cells.values()):
+                    sheet.write(row, column, cell)
+            sheet.freeze_panes(1, 0)
+            sheet.autofit()
+    return content.getvalue()

@@ -12,8 +12,8 @@ from mdbench.core.arrays import Ints
 from mdbench.core.parts import AXES, Axis
 from mdbench.prediction.closeness import Closeness
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.names import other_axis
-from mdbench.prediction.ranking import PAIR_COLUMNS
+from mdbench.prediction.name_lookup import other_axis
+from mdbench.prediction.ranked_list import PAIR_COLUMNS
 from mdbench.runner.loading import LoadedDataset
 
 MOST_RELATED = 2

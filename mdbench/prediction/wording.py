@@ -7,8 +7,8 @@ import pandas as pd
 
 from mdbench.core.analysis import STRONG_WEIGHTS
 from mdbench.prediction.back_test import FLOORS
+from mdbench.prediction.confirmation import CONFIRMED
 from mdbench.prediction.listing import Row
-from mdbench.prediction.verdicts import CONFIRMED
 
 WEIGHT_WORDS = {
     "causal": "causal report",

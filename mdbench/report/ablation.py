@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mdbench.drawing.table import Datum, Table, number
-from mdbench.report.answers.wording import Namer
+from mdbench.report.answers.gaps import ModelNames
 from mdbench.report.comparison import Comparison
 from mdbench.report.comparison_tables import focus_sign
 from mdbench.report.explanations import counted
 from mdbench.report.marks import GRID_POINT, Marks, Row
-from mdbench.report.settings import localised, settings_text
-from mdbench.report.table import difference, p_datum, reasons_text, table_of
+from mdbench.report.printed_settings import localised, settings_text
+from mdbench.report.table_parts import difference, p_datum, reasons_text, table_of
 from mdbench.results.uncertainty import LEVEL
 
 
@@ -63,7 +63,7 @@ def ablation_answer(own: Comparison, variants: list[Row]) -> Iterator[str]:
     metric = variants[0].metric
     rows = [row for row in variants if row.metric == metric]
     points = {row.model for row in rows if row.kind == "grid"}
-    names = Namer(lambda label: f"{label} ({GRID_POINT})" if label in points else label)
+    names = ModelNames(lambda label: f"{label} ({GRID_POINT})" if label in points else label)
     tested = [row for row in rows if not math.isnan(row.p_holm)]
     groups = {
         "Significantly worse": [r for r in tested if r.p_holm < LEVEL and r.difference < 0],

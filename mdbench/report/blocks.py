@@ -7,10 +7,11 @@ from typing import ClassVar
 from mdbench.drawing.table import Table, marked
 from mdbench.report import comparison_tables as tables
 from mdbench.report.ablation import ablation_answer, ablation_tables
+from mdbench.report.answers.best import grid_answer
 from mdbench.report.answers.datasets import datasets_answer
 from mdbench.report.answers.focus import answer
-from mdbench.report.answers.grid import grid_answer
 from mdbench.report.charts import Plots
+from mdbench.report.classification_table import threshold_tables
 from mdbench.report.comparison import (
     KEY,
     across_datasets,
@@ -18,12 +19,10 @@ from mdbench.report.comparison import (
     grouped,
     marks_of_all,
 )
-from mdbench.report.leaks import leak_table
 from mdbench.report.overview import Overview, has_overview
 from mdbench.report.paths import comparison_stem, ranks_stem
 from mdbench.report.plots import Plotter
-from mdbench.report.run_tables import mean_ranks
-from mdbench.report.thresholds import threshold_tables
+from mdbench.report.run_tables import leak_table, mean_ranks
 from mdbench.results.results import Results
 
 _CURVES = "Mean curves over splits, and the breakdowns that apply to this protocol."
@@ -77,15 +76,15 @@ class Blocks:
         self._found = found = comparisons(results, shown)
         self.whole = comparisons(results) if shown else found
         """With every method and grid, whichever are shown."""
-        self.contests = [comparison for comparison in found if not comparison.grid]
+        self.comparisons = [comparison for comparison in found if not comparison.grid]
         self._warm, self._times = grouped(results.warm), grouped(results.times)
         self._calls = grouped(results.thresholds)
         self._ranks = grouped(results.ranks, ["similarity", "protocol"])
         self._variants = grouped(results.ablations, ["dataset", "reference_similarity", "protocol"])
 
     def overview(self) -> Iterator[Block]:
-        if has_overview(self.contests):
-            overview = Overview(self.contests)
+        if has_overview(self.comparisons):
+            overview = Overview(self.comparisons)
             title, sentences = "Which methods beat counting?", list(overview.sentences())
             yield Block(title, overview.shared, sentences, tables=[overview.table()])
 
@@ -106,13 +105,13 @@ class Blocks:
     def _of_comparisons(self) -> Iterator[tuple[bool, Block]]:
         leaks = grouped(self._results.leaks)
         # A leaking recipe that ran only to measure leaks has no card. Its honest one tells of it.
-        contests = {comparison.key: comparison for comparison in self.contests}
+        comparisons = {comparison.key: comparison for comparison in self.comparisons}
         for (dataset, similarity, protocol), rows in list(leaks.items()):
-            if (dataset, similarity, protocol) not in contests:
+            if (dataset, similarity, protocol) not in comparisons:
                 leaks[dataset, rows[0].honest_recipe, protocol] = rows
         # Where a grid meets only floors, the grid is what the suite asks about.
         grids = {each.key for each in self._found if each.grid}
-        grids -= {key for key, contest in contests.items() if not contest.only_floors}
+        grids -= {key for key, comparison in comparisons.items() if not comparison.only_floors}
         for each in (each for each in self._found if bool(each.grid) == (each.key in grids)):
             if each.grid:
                 sentences = list(grid_answer(each))
@@ -131,7 +130,7 @@ class Blocks:
             .head(tables.SHOWN_DISEASES)
         )
         hits, bands, diseases = map(grouped, (results.hits, results.bands, commonest))
-        for each in self.contests:
+        for each in self.comparisons:
             key, curves, training = each.key, plotter.curves(each), plotter.training(each)
             folds = {
                 stem: f"{model}: {chart.title}"
@@ -169,14 +168,14 @@ class Blocks:
             )
 
     def ablations(self) -> Iterator[Block]:
-        for each in self.contests:
+        for each in self.comparisons:
             if variants := self._variants.get(each.key):
                 own = ablation_tables(each, self.whole, variants)
                 yield Block(each.title, each.marks.shared, tables=own[:1], details=own[1:])
 
     def leaks(self) -> Iterator[Block]:
         for leaks in grouped(self._results.leaks).values():
-            table = leak_table(leaks, self.contests)
+            table = leak_table(leaks, self.comparisons)
             yield Block(" · ".join(table.scope.values()), table.marks, tables=[table])
 
     def ranks(self) -> Iterator[Block]:

@@ -39,7 +39,7 @@ class Chart:
     """The figure that the legend gives beside each name."""
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """One name in a legend."""
 
     label: str
@@ -63,7 +63,7 @@ class Plots:
     """Charts that share a legend."""
 
     charts: Sequence[Chart]
-    legend: Sequence[Entry]
+    legend: Sequence[LegendEntry]
     stems: Sequence[str]
     """For each chart, the path of the figure that holds it, less its suffix."""
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mdbench.core.text import joined
 from mdbench.report.explanations import counted
 from mdbench.report.marks import Marks, Row
-from mdbench.results.settings import floors_of
+from mdbench.results.from_manifest import floors_of
 from mdbench.results.uncertainty import LEVEL
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _MOST_NAMED = 3
 _FIGURES = {"f1": "F1", "mcc": "MCC"}
 
 
-class Gap(NamedTuple):
+class QuotedGap(NamedTuple):
     """One model minus another, with the one adjusted p-value that a report gives for it."""
 
     difference: float
@@ -160,7 +160,7 @@ class Comparison:
         """The models that saw the dataset's own order, which may hold the answers."""
         return {row.model for row in self.figures.values() if row.file_order}
 
-    def gap(self, metric: str, model: str, rival: str) -> Gap | None:
+    def gap(self, metric: str, model: str, rival: str) -> QuotedGap | None:
         """None if the two were not tested against each other."""
         return self._gaps.get((metric, model, rival))
 
@@ -175,11 +175,11 @@ class Comparison:
         return [row for row in self.beside.ranked(metric) if self.beside.is_floor(row.model)]
 
     @cached_property
-    def _gaps(self) -> dict[tuple[str, str, str], Gap]:
+    def _gaps(self) -> dict[tuple[str, str, str], QuotedGap]:
         gaps = {}
         for test in (test for test in self.tests if test.quoted):
-            gaps[test.metric, test.model, test.reference] = Gap(test.difference, test.p_holm)
-            gaps[test.metric, test.reference, test.model] = Gap(-test.difference, test.p_holm)
+            gaps[test.metric, test.model, test.reference] = QuotedGap(test.difference, test.p_holm)
+            gaps[test.metric, test.reference, test.model] = QuotedGap(-test.difference, test.p_holm)
         return gaps
 
     @cached_property
@@ -236,9 +236,9 @@ def comparisons(results: Results, shown: Sequence[str] = ()) -> list[Comparison]
         )
         if comparison.models:
             found.append(comparison)
-    contests = {each.key: each for each in found if not each.grid}
+    comparisons = {each.key: each for each in found if not each.grid}
     for each in (each for each in found if each.grid):
-        each.beside = contests.get(each.key)
+        each.beside = comparisons.get(each.key)
     datasets = list(results.table["dataset"].unique())
     protocols = list(results.table["protocol"].unique())
     return sorted(

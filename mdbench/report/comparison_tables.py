@@ -9,7 +9,7 @@ from mdbench.drawing.table import Datum, Sign, Table, number
 from mdbench.report.comparison import Comparison
 from mdbench.report.diseases import held_out_heading
 from mdbench.report.marks import Row
-from mdbench.report.table import difference, p_datum, reasons_text, table_of
+from mdbench.report.table_parts import difference, p_datum, reasons_text, table_of
 from mdbench.results.uncertainty import LEVEL, METHOD
 
 SHOWN_DISEASES = 25

@@ -15,11 +15,13 @@ _UNITS = 10_000
 _ABSENT = 65_535
 
 
-def disease_search(results: Results, contests: list[Comparison]) -> dict[str, Any]:
+def disease_search(results: Results, comparisons: list[Comparison]) -> dict[str, Any]:
     """What diseases.js reads, or nothing if no disease has a figure."""
     measured: dict[Any, pd.DataFrame] = dict(iter(results.diseases.groupby(KEY, sort=False)))
     names = pd.Index(results.diseases["disease"].unique())
-    tables = [_packed(each, measured[each.key], names) for each in contests if each.key in measured]
+    tables = [
+        _packed(each, measured[each.key], names) for each in comparisons if each.key in measured
+    ]
     if not tables:
         return {}
     return {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from mdbench.core.report import Report
+from mdbench.core.report_format import Report
 
 if TYPE_CHECKING:
     from mdbench.results.results import Results

@@ -9,7 +9,7 @@ from mdbench.report.charts import Chart, Line, Plots
 from mdbench.report.methods.citations import methods_text
 from mdbench.report.outline import outline
 from mdbench.report.paths import table_stem
-from mdbench.report.table import tables_csv
+from mdbench.report.table_parts import tables_csv
 from mdbench.results.results import Results
 
 

@@ -10,11 +10,11 @@ from mdbench.report.blocks import Block, Blocks
 from mdbench.report.diseases import disease_search
 from mdbench.report.explanations import Glossary
 from mdbench.report.methods.citations import Piece, bibliography
-from mdbench.report.methods.inference import age_warning, statistics_sources
 from mdbench.report.methods.paragraphs import methods
+from mdbench.report.methods.statistics_sentences import age_warning, statistics_sources
+from mdbench.report.printed_settings import settings_table
 from mdbench.report.run_tables import cell_counts, problems, provenance
 from mdbench.report.selection import shown_in, with_optimism_named
-from mdbench.report.settings import settings_table
 from mdbench.results.results import Results
 
 
@@ -76,7 +76,7 @@ def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
         "Grids": blocks.grids(),
         "Failed and skipped": iter([Block(tables=[problems(results)])]),
     }
-    if all(contest.only_floors for contest in blocks.contests):
+    if all(comparison.only_floors for comparison in blocks.comparisons):
         drafts = {"Grids": drafts["Grids"]} | drafts
     sections = {name: list(finished(_pruned(own))) for name, own in drafts.items()}
     return Outline(
@@ -92,7 +92,7 @@ def outline(results: Results, figures: Mapping[str, bytes]) -> Outline:
             for label in results.manifest.get("analyses", ())
         },
         sections={name: own for name, own in sections.items() if own},
-        diseases=disease_search(results, blocks.contests),
+        diseases=disease_search(results, blocks.comparisons),
         methods=methods(results, found),
         settings=settings_table(results.manifest),
         bibliography=bibliography(results.manifest, statistics_sources(results)),

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from mdbench.core.text import joined
 from mdbench.drawing.table import Datum, Sign, Table, marked, number
-from mdbench.report.answers.wording import Namer, place_text
+from mdbench.report.answers.gaps import ModelNames, place_text
 from mdbench.report.comparison import Comparison
 from mdbench.report.marks import MEANINGS
 
@@ -17,15 +17,15 @@ _NOTE = "note"
 _EVERY = {1: "the one leak-free comparison", 2: "both leak-free comparisons"}
 
 
-def has_overview(contests: list[Comparison]) -> bool:
-    return len({(each.dataset, each.protocol) for each in _with_methods(contests)}) > 1
+def has_overview(comparisons: list[Comparison]) -> bool:
+    return len({(each.dataset, each.protocol) for each in _with_methods(comparisons)}) > 1
 
 
 class Overview:
     """Leaking recipes are shown last, and count for nothing."""
 
-    def __init__(self, contests: list[Comparison]) -> None:
-        self.columns = sorted(_with_methods(contests), key=lambda each: each.leaks)
+    def __init__(self, comparisons: list[Comparison]) -> None:
+        self.columns = sorted(_with_methods(comparisons), key=lambda each: each.leaks)
         self.honest = [each for each in self.columns if not each.leaks]
         self.first = self.columns[0]
         # A metric that some protocol skips is a poor one to compare by.
@@ -85,7 +85,7 @@ class Overview:
         if not self.honest:
             yield "Every recipe here leaks, so these figures cannot show who beats counting."
             return
-        names = Namer(lambda model: marked(model, self._marks(model)), _MOST_NAMED)
+        names = ModelNames(lambda model: marked(model, self._marks(model)), _MOST_NAMED)
         methods = [model for model in self.models if model not in self.floors]
         if self.first.focus in methods:
             yield from self._of_focus(self.first.focus, names)
@@ -109,7 +109,7 @@ class Overview:
             who = f": {names(*winners)}" if winners else ""
             yield f"In {where}, {len(winners)} of {len(ran)} beat {against}{who}."
 
-    def _of_focus(self, focus: str, names: Namer) -> Iterator[str]:
+    def _of_focus(self, focus: str, names: ModelNames) -> Iterator[str]:
         wins, ran = self._wins(focus), self._ran(focus)
         yield (
             f"{names(focus)} beats counting by {self.metric} in {len(wins)} of the "
@@ -193,5 +193,5 @@ class Overview:
         )
 
 
-def _with_methods(contests: list[Comparison]) -> list[Comparison]:
-    return [each for each in contests if not each.only_floors]
+def _with_methods(comparisons: list[Comparison]) -> list[Comparison]:
+    return [each for each in comparisons if not each.only_floors]

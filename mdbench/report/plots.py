@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import islice
 
 from mdbench.drawing import Style, method_styles
-from mdbench.report.charts import Chart, Entry, Line, Plots
+from mdbench.report.charts import Chart, LegendEntry, Line, Plots
 from mdbench.report.comparison import Comparison, grouped
 from mdbench.report.marks import Row
 from mdbench.report.paths import comparison_stem
+from mdbench.results.from_manifest import floors_of
 from mdbench.results.results import Results
-from mdbench.results.settings import floors_of
 from mdbench.runner.record import CHOSEN
 
 _MOST_PICKED = 8
@@ -61,11 +61,11 @@ class Plotter:
         stems = [comparison_stem(comparison, c.name, folder="figures/panels") for c in charts]
         return Plots(charts, self.legend(comparison), stems)
 
-    def legend(self, comparison: Comparison) -> list[Entry]:
+    def legend(self, comparison: Comparison) -> list[LegendEntry]:
         models = comparison.models
         picked = {*models[:_BEST_PICKED], comparison.focus, *comparison.floors.values()}
         return [
-            Entry(
+            LegendEntry(
                 model,
                 self.styles[model],
                 comparison.marks.of(model),
@@ -85,7 +85,7 @@ class Plotter:
             stems += [comparison_stem(comparison, model, folder="figures/training")] * len(own)
         splits = list(dict.fromkeys(line.label for chart in charts for line in chart.lines))
         styles = method_styles(splits)
-        legend = [Entry(split, replace(styles[split], marker="")) for split in splits]
+        legend = [LegendEntry(split, replace(styles[split], marker="")) for split in splits]
         return Plots(charts, legend, stems)
 
 
@@ -96,8 +96,8 @@ def fold_plots(
     splits = list(dict.fromkeys(row.split for row in folds))
     styles = method_styles(splits)
     [whole] = (entry for entry in means.legend if entry.label == model)
-    legend = [Entry(_MEAN, Style("#000000", (), "", _FOCUS_WIDTH), figures=whole.figures)] + [
-        Entry(
+    legend = [LegendEntry(_MEAN, Style("#000000", (), "", _FOCUS_WIDTH), figures=whole.figures)] + [
+        LegendEntry(
             split,
             replace(styles[split], marker="", width=_FOLD_WIDTH),
             figures={row.metric: row.value for row in figures if row.split == split},

@@ -8,8 +8,8 @@ from typing import Any
 from mdbench.drawing.table import marked
 from mdbench.errors import InputError
 from mdbench.report.marks import OPTIMISTIC
-from mdbench.results.columns import COLUMNS
 from mdbench.results.results import Results
+from mdbench.results.table_columns import COLUMNS
 
 
 def selected(results: Results, methods: Sequence[str], names: Mapping[str, str]) -> Results:

@@ -7,35 +7,35 @@ from typing import Any
 
 import numpy as np
 
-from mdbench.results.comparisons import Contest, holm, tests_against
+from mdbench.results.comparisons import ComparisonKey, holm, tests_against
+from mdbench.results.from_manifest import Settings, changed_parameters, leak_free_recipes
 from mdbench.results.measuring import Figures
-from mdbench.results.settings import Settings, changed_parameters, leak_free_recipes
 from mdbench.results.uncertainty import Estimate, Inference
 
 Row = dict[str, Any]
-Outcomes = Mapping[Contest, Mapping[str, Figures]]
-"""By contest and model, with grid points and with those that have no figure."""
+Outcomes = Mapping[ComparisonKey, Mapping[str, Figures]]
+"""By comparison and model, with grid points and with those that have no figure."""
 
 
 def ablations(outcomes: Outcomes, points: Sequence[str], manifest: Settings) -> Iterator[Row]:
     """`points` has the labels of all grid points."""
     focus = manifest.get("focus", "")
-    for contest, models in outcomes.items():
+    for key, models in outcomes.items():
         if not (focus in models and (own := models[focus].estimate)):
             continue
         rows = [
             *_of_models(models, own, points, manifest),
-            *_of_recipes(contest, outcomes, own, manifest),
+            *_of_recipes(key, outcomes, own, manifest),
         ]
         entries = {
             model: each.estimate
             for model, each in models.items()
             if each.estimate and model not in points
         }
-        shared = {"reference": focus, "reference_similarity": contest.similarity}
+        shared = {"reference": focus, "reference_similarity": key.similarity}
         _adjust(rows, tests_against([focus], entries))
         for row in rows:
-            yield contest._asdict() | shared | row
+            yield key._asdict() | shared | row
 
 
 def _of_models(
@@ -50,14 +50,14 @@ def _of_models(
 
 
 def _of_recipes(
-    contest: Contest, outcomes: Outcomes, own: Estimate, manifest: Settings
+    key: ComparisonKey, outcomes: Outcomes, own: Estimate, manifest: Settings
 ) -> Iterator[Row]:
     """Only the first leak-free recipe is a reference, so that each gap stands once."""
     focus, recipes = manifest["focus"], leak_free_recipes(manifest)
-    if recipes[:1] != [contest.similarity]:
+    if recipes[:1] != [key.similarity]:
         return
     for recipe in recipes[1:]:
-        other = outcomes[contest._replace(similarity=recipe)][focus]
+        other = outcomes[key._replace(similarity=recipe)][focus]
         # A model that ignores similarities has one estimate for all recipes.
         if other.estimate is not own:
             row = {"model": focus, "similarity": recipe, "kind": "recipe"}

@@ -12,7 +12,7 @@ from mdbench.results.friedman import rank_test
 from mdbench.results.uncertainty import Estimate
 
 
-class Contest(NamedTuple):
+class ComparisonKey(NamedTuple):
     """The conditions under which models compare."""
 
     dataset: str
@@ -21,24 +21,24 @@ class Contest(NamedTuple):
     metric: str
 
 
-Contests = Mapping[Contest, Mapping[str, Estimate]]
+Estimates = Mapping[ComparisonKey, Mapping[str, Estimate]]
 
 
 def paired_tests(
-    contests: Contests, eligible: Contests, references: Mapping[str, Sequence[str]]
+    compared: Estimates, eligible: Estimates, references: Mapping[str, Sequence[str]]
 ) -> Iterator[dict[str, Any]]:
     """Every model against the best, the floors and the focus. `references` has their labels.
 
     The best is taken from among the `eligible`.
     """
-    for contest, models in contests.items():
+    for key, models in compared.items():
         families = {}
-        if leaders := eligible.get(contest):
+        if leaders := eligible.get(key):
             best = max(leaders, key=lambda model: models[model].mean)
             families["best"] = _family(models, best, holm_after_selection)
         families |= {name: tests_against(labels, models) for name, labels in references.items()}
         tests = [
-            {**contest._asdict(), "against": against, **row}
+            {**key._asdict(), "against": against, **row}
             for against, rows in families.items()
             for row in rows
         ]
@@ -52,8 +52,8 @@ def quoted(tests: Sequence[Mapping[str, Any]]) -> list[bool]:
     chosen: dict[object, int] = {}
     for index in sorted(range(len(tests)), key=lambda at: precedence.get(tests[at]["against"], 1)):
         test = tests[index]
-        contest = Contest(*(test[label] for label in Contest._fields))
-        chosen.setdefault((contest, frozenset((test["model"], test["reference"]))), index)
+        key = ComparisonKey(*(test[label] for label in ComparisonKey._fields))
+        chosen.setdefault((key, frozenset((test["model"], test["reference"]))), index)
     places = set(chosen.values())
     return [index in places for index in range(len(tests))]
 
@@ -97,13 +97,13 @@ def _step_down(p_values: Floats, factors: Ints) -> Floats:
     return np.minimum(adjusted, 1)
 
 
-def ranks_across_datasets(contests: Contests) -> Iterator[dict[str, Any]]:
+def ranks_across_datasets(compared: Estimates) -> Iterator[dict[str, Any]]:
     """Demšar's comparison, of the models that have a figure on every dataset."""
-    by_setting: dict[Contest, list[dict[str, float]]] = {}
-    for contest, models in contests.items():
+    by_setting: dict[ComparisonKey, list[dict[str, float]]] = {}
+    for key, models in compared.items():
         if len(models) > 1:
             means = {model: estimate.mean for model, estimate in models.items()}
-            by_setting.setdefault(contest._replace(dataset=""), []).append(means)
+            by_setting.setdefault(key._replace(dataset=""), []).append(means)
     for setting, figures in by_setting.items():
         if len(figures) < 2:
             continue

@@ -3,9 +3,9 @@
 from operator import itemgetter
 from typing import Any
 
-from mdbench.results.columns import PAIRING
 from mdbench.results.comparisons import quoted
-from mdbench.results.settings import supplied_recipes
+from mdbench.results.from_manifest import supplied_recipes
+from mdbench.results.table_columns import PAIRING
 
 Stored = dict[str, Any]
 _pairing = itemgetter(*PAIRING)

@@ -8,8 +8,8 @@ from pydantic import Field, ValidationError
 
 from mdbench.core.atomic import write_atomically
 from mdbench.errors import InputError
-from mdbench.results.columns import PAIRING
 from mdbench.results.results import Results
+from mdbench.results.table_columns import PAIRING
 from mdbench.suite.read import Suite
 from mdbench.suite.schema import Section
 

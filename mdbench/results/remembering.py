@@ -9,7 +9,7 @@ from mdbench.core.arrays import digest
 from mdbench.host.fingerprint import HOST, file_digest
 from mdbench.results.results import Results
 from mdbench.runner.cell import Cell
-from mdbench.runner.store import Store
+from mdbench.runner.fit_store import Store
 
 _IN_RECORDS_KEY = ("tasks", "tasks_without_twins", "records", "without_twins", "other_seeds")
 

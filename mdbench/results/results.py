@@ -11,8 +11,8 @@ import pandas as pd
 
 from mdbench.core.text import csv_bytes
 from mdbench.errors import InputError
-from mdbench.results.columns import COLUMNS, PAIRING, from_columns
 from mdbench.results.migration import migrated
+from mdbench.results.table_columns import COLUMNS, PAIRING, from_columns
 from mdbench.runner.scheduler import Reuse
 
 STORED = "results.json.gz"

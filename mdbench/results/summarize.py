@@ -9,12 +9,17 @@ from typing import Any, NamedTuple
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.metric import Metric
 from mdbench.results.ablations import Outcomes, ablations
-from mdbench.results.columns import COLUMNS, PAIRING, from_columns
-from mdbench.results.comparisons import Contest, paired_tests, ranks_across_datasets, tests_against
+from mdbench.results.comparisons import (
+    ComparisonKey,
+    paired_tests,
+    ranks_across_datasets,
+    tests_against,
+)
 from mdbench.results.fits import Fits
+from mdbench.results.from_manifest import floors_of, supplied_recipes, whole_points
 from mdbench.results.measuring import Figures, Measured, Measurer
 from mdbench.results.results import Results
-from mdbench.results.settings import floors_of, supplied_recipes, whole_points
+from mdbench.results.table_columns import COLUMNS, PAIRING, from_columns
 from mdbench.results.uncertainty import Estimate, Inference
 from mdbench.runner.cell import Cell
 from mdbench.suite.read import FLOOR
@@ -91,13 +96,13 @@ def summarize(
         for name, columns in measured.breakdowns.items():
             tables.add_rows(name, _pairing(cell), columns)
 
-    contests, floors = _contests(entries), floors_of(manifest)
+    compared, floors = _estimates(entries), floors_of(manifest)
     # The file's order may hold the answers, so a model that saw it is tested but never leads.
-    eligible = _contests([entry for entry in entries if not entry.cell.file_order])
+    eligible = _estimates([entry for entry in entries if not entry.cell.file_order])
     focus = {"focus": [manifest["focus"]]} if manifest.get("focus") else {}
     points = [cell.model for cell in cells if cell.grid]
     for name, rows in (
-        ("tests", paired_tests(contests, eligible, floors | focus)),
+        ("tests", paired_tests(compared, eligible, floors | focus)),
         ("ablations", ablations(_outcomes(entries), points, manifest)),
         ("ranks", ranks_across_datasets(eligible)),
         ("leaks", _leaks([entry for entry in entries if not entry.cell.grid])),
@@ -176,47 +181,45 @@ def _add_details(tables: _Tables, cell: Cell, fits: Fits) -> None:
         tables.add_row("thresholds", _pairing(cell) | row)
 
 
-def _contests(entries: Sequence[_Entry]) -> dict[Contest, dict[str, Estimate]]:
-    contests: dict[Contest, dict[str, Estimate]] = {}
+def _estimates(entries: Sequence[_Entry]) -> dict[ComparisonKey, dict[str, Estimate]]:
+    compared: dict[ComparisonKey, dict[str, Estimate]] = {}
     for entry in entries:
         cell, estimate = entry.cell, entry.figures.estimate
         # A grid's best point was picked on the test folds, so it competes with nothing.
         if estimate and cell.listed and not cell.grid:
-            contests.setdefault(_contest(entry), {})[cell.model] = estimate
-    return contests
+            compared.setdefault(_key(entry), {})[cell.model] = estimate
+    return compared
 
 
 def _outcomes(entries: Sequence[_Entry]) -> Outcomes:
-    outcomes: dict[Contest, dict[str, Figures]] = {}
+    outcomes: dict[ComparisonKey, dict[str, Figures]] = {}
     for entry in (each for each in entries if each.cell.listed):
-        outcomes.setdefault(_contest(entry), {})[entry.cell.model] = entry.figures
+        outcomes.setdefault(_key(entry), {})[entry.cell.model] = entry.figures
     return outcomes
 
 
-def _contest(entry: _Entry) -> Contest:
+def _key(entry: _Entry) -> ComparisonKey:
     cell = entry.cell
-    return Contest(cell.dataset, cell.similarity, cell.protocol, entry.metric)
+    return ComparisonKey(cell.dataset, cell.similarity, cell.protocol, entry.metric)
 
 
 def _matched(entries: Sequence[_Entry], floor: Sequence[str]) -> Iterator[dict[str, Any]]:
     """The floor scores 0.5, so a test against it is a test against popularity alone."""
     p_holm = {
-        (contest, test["model"]): test["p_holm"]
-        for contest, models in _contests(entries).items()
+        (key, test["model"]): test["p_holm"]
+        for key, models in _estimates(entries).items()
         for test in tests_against(floor, models)
     }
     for entry in entries:
-        yield _summary(entry) | {
-            "p_holm": p_holm.get((_contest(entry), entry.cell.model), math.nan)
-        }
+        yield _summary(entry) | {"p_holm": p_holm.get((_key(entry), entry.cell.model), math.nan)}
 
 
 def _leaks(entries: Sequence[_Entry]) -> Iterator[dict[str, Any]]:
     """Each leaking figure beside that of the same recipe, built from training pairs."""
-    found = {(_contest(entry), entry.cell.model): entry.figures for entry in entries}
+    found = {(_key(entry), entry.cell.model): entry.figures for entry in entries}
     for entry in entries:
         cell, leaking = entry.cell, entry.figures.estimate
-        honest = found.get((_contest(entry)._replace(similarity=cell.honest_recipe), cell.model))
+        honest = found.get((_key(entry)._replace(similarity=cell.honest_recipe), cell.model))
         if not (cell.honest_recipe and leaking and honest):
             continue
         row = _pairing(cell) | {"metric": entry.metric, "honest_recipe": cell.honest_recipe}

@@ -16,8 +16,8 @@ from mdbench.core.settings import current_settings
 from mdbench.core.sources import Source, fetch_all, user_cache
 from mdbench.errors import Leak
 from mdbench.host.fingerprint import Fingerprints, file_digest, outside_code
-from mdbench.host.names import name_rules
-from mdbench.leaks.features import side_follows_pairs
+from mdbench.host.registry import name_rules
+from mdbench.leaks.embeddings import side_follows_pairs
 
 
 class LoadedDataset:

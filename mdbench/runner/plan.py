@@ -17,7 +17,7 @@ from mdbench.host.thresholds import extra_rules
 from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.splits import PackedSplit, packed_splits, share_with_common_paper
+from mdbench.runner.packed_splits import PackedSplit, packed_splits, share_with_common_paper
 from mdbench.runner.task import Setup, Task, make_setup
 from mdbench.suite.read import Suite
 

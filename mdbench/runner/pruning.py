@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mdbench.core.atomic import DAY
 from mdbench.core.sources import user_cache
-from mdbench.runner.store import Store
+from mdbench.runner.fit_store import Store
 
 FITS = "fits"
 OTHER_FITS = "fits of other versions"

@@ -22,11 +22,11 @@ from mdbench.errors import InputError, MdbenchError, Skip, contained
 from mdbench.host.fingerprint import Fingerprints
 from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
+from mdbench.runner.fit_store import Store
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.local import Outcomes, fit_here, fit_locally
+from mdbench.runner.packed_splits import untested_split
 from mdbench.runner.record import Record, fitted_in, packed, record_in
-from mdbench.runner.splits import untested_split
-from mdbench.runner.store import Store
 from mdbench.runner.task import Task, by_fit, make_setup
 from mdbench.runner.views import Views
 from mdbench.runner.worker import Result

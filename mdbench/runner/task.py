@@ -18,7 +18,7 @@ from mdbench.errors import MdbenchError, Skip
 from mdbench.host.fingerprint import Fingerprints, library_version, outside_code, stamp_of
 from mdbench.runner.devices import Device, Devices
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.splits import PackedSplit
+from mdbench.runner.packed_splits import PackedSplit
 from mdbench.suite.tuning import Tuned
 
 

@@ -15,12 +15,12 @@ from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Ingredient, Recipe
 from mdbench.core.similarity import Similarity
 from mdbench.core.training import Context, FixedParts, Similarities, Training, side_names
-from mdbench.core.validation import Given
+from mdbench.core.validation import OwnValidation
 from mdbench.host.clean_process import apart
 from mdbench.host.fingerprint import outside_code
-from mdbench.leaks.supplied import refuse_leaking_parts
+from mdbench.leaks.fixed_parts import refuse_leaking_parts
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.splits import PackedSplit, untested_split
+from mdbench.runner.packed_splits import PackedSplit, untested_split
 from mdbench.runner.task import Setup, make_setup
 
 LISTED = "listed-"
@@ -90,7 +90,9 @@ class Views:
             seed_for(setup, known) if split.is_tested else setup.seed,
             shown._literature(setup, split, known),
             read_only(order.array(split.queries())),
-            Given(order.pairs(inner.test()), order.array(inner.candidates())) if inner else None,
+            OwnValidation(order.pairs(inner.test()), order.array(inner.candidates()))
+            if inner
+            else None,
             similarities,
         )
 

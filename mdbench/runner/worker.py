@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdbench.core.arrays import Floats, Ints, Mask, mask_of
+from mdbench.core.arrays import Floats, Ints, Mask, mask_of, read_only
 from mdbench.core.component import entry_of
 from mdbench.core.dataset import Data, axes_by_shape
 from mdbench.core.fitted import Fitted
@@ -18,10 +18,9 @@ from mdbench.core.ranking import rank_pairs
 from mdbench.core.ranks import Ranks
 from mdbench.core.training import Similarities, Training
 from mdbench.host.calling import fit_model, require_finite, start_model
-from mdbench.host.thresholds import Caller
-from mdbench.runner.block_similarities import BlockSimilarities
+from mdbench.host.thresholds import Thresholder
+from mdbench.runner.packed_splits import PackedSplit
 from mdbench.runner.record import Record, thinned
-from mdbench.runner.splits import PackedSplit
 from mdbench.runner.task import Setup, Task
 from mdbench.runner.views import Views, seed_for
 from mdbench.suite.tuning import settled
@@ -59,7 +58,7 @@ class Worker:
         seconds = elapsed()
         _restore(fitted, back, self._views.data)
         fitted.about |= {"model": entry_of(model), "tuned": tuned, "seed": train.seed}
-        caller = Caller(setup.thresholds, unfitted, train, back)
+        caller = Thresholder(setup.thresholds, unfitted, train, back)
         tested = (split for split in splits if split.is_tested)
         ranks = [self._rank_and_call(model, fitted.matrix, split, caller) for split in tested]
         cuts, history = sorted(train.cuts_made), thinned(fitted.steps)
@@ -84,7 +83,7 @@ class Worker:
             yield [self._rank(scores, pair, split, known) for split in splits]
 
     def _rank_and_call(
-        self, model: Model, scores: Floats, split: PackedSplit, caller: Caller
+        self, model: Model, scores: Floats, split: PackedSplit, caller: Thresholder
     ) -> Ranks:
         test, candidates = split.test(), split.candidates()
         if model.external:  # Its scores may be for a sample only, so they were not checked.
@@ -136,3 +135,39 @@ def receive(views: Views) -> None:
 def fit(tasks: Sequence[Task], cores: int = 1) -> Result:
     assert _worker
     return _worker.fit(tasks, cores)
+
+
+_MOST_BYTES = 200_000_000
+_Kind = tuple[Axis, str]
+
+
+class BlockSimilarities:
+    """Two views of a block differ by two pairs, and so mostly by two rows and columns.
+
+    Each matrix is therefore kept as the entries in which it differs from the first of its kind.
+    A view gets back exactly what was computed from it alone, and no way to reach the others.
+    """
+
+    def __init__(self) -> None:
+        self._firsts: dict[_Kind, Floats] = {}
+        self._changes: dict[int, dict[_Kind, tuple[Ints, Floats]]] = {}
+        self._bytes = 0
+
+    def recall(self, number: int, view: Training) -> None:
+        """Give `view` what was computed when an earlier model had the view of this number."""
+        for (axis, name), changes in self._changes.get(number, {}).items():
+            matrix = self._firsts[axis, name].copy()
+            matrix.put(*changes)
+            view.similarities(axis).fused[name] = read_only(matrix)
+
+    def remember(self, number: int, view: Training) -> None:
+        known = self._changes.setdefault(number, {})
+        for axis, similarities in view.computed_similarities().items():
+            for name, matrix in similarities.fused.items():
+                has_room = self._bytes + matrix.nbytes < _MOST_BYTES
+                # A copy in another layout would change the order of a product's sums.
+                if (axis, name) not in known and has_room and matrix.flags.c_contiguous:
+                    first = self._firsts.setdefault((axis, name), matrix)
+                    places = np.flatnonzero(matrix != first)
+                    known[axis, name] = places, matrix.take(places)
+                    self._bytes += matrix.nbytes if first is matrix else 2 * places.nbytes

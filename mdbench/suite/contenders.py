@@ -1,10 +1,11 @@
-"""A suite's models, with their grids and tuning."""
+"""A suite's models, with their grids and tuning, and the author's own among them."""
 
 import importlib.util
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from mdbench.core.model import Model
+from mdbench.errors import suggest
 from mdbench.suite.components import Builder, Entry, Point, take, take_label
 from mdbench.suite.problems import Mistake, at, validated
 from mdbench.suite.schema import ModelOptions, Range, TuneSection
@@ -78,3 +79,34 @@ def _check_ranges(search: TuneSection) -> None:
         if ranges:
             raise Mistake("A range needs `method: optuna`. For a grid, list the values.")
         points(choices(search))
+
+
+def variants_of(focus: str, models: Mapping[str, Contender]) -> list[str]:
+    """The labels of the other entries, and of the grid points, that run the method of `focus`."""
+    _check(focus, models)
+    own = _untuned(models[focus].model)
+    others = {label: _untuned(each.model) for label, each in models.items() if label != focus}
+    return [
+        label
+        for label, other in others.items()
+        if isinstance(other, type(own)) and other.method_identity() == own.method_identity()
+    ]
+
+
+def _check(focus: str, models: Mapping[str, Contender]) -> None:
+    points = {label: each.grid for label, each in models.items() if each.grid}
+    entries = [label for label in models if label not in points]
+    if focus in entries:
+        return
+    if focus in (*points, *points.values()):
+        raise Mistake(
+            f"'{focus}' belongs to a grid, whose points are compared on the test folds. Add an "
+            "entry with the parameters that you stand by, or with `tune`, and name its label."
+        )
+    labelled = [f"'{label}'" for label in entries if models[label].model.name == focus]
+    hint = f"It is labelled {' or '.join(labelled)}." if labelled else suggest(focus, entries)
+    raise Mistake(f"`focus` is the label of one of the `models`, and none is '{focus}'. {hint}")
+
+
+def _untuned(model: Model) -> Model:
+    return model.model if isinstance(model, Tuned) else model

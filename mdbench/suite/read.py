@@ -17,10 +17,9 @@ from mdbench.errors import InputError, suggest
 from mdbench.host.registry import IMPORT_SECONDS, KINDS, Registry
 from mdbench.host.sandbox import Sandbox
 from mdbench.suite.components import Builder, Entry, by_label
-from mdbench.suite.contenders import Contender, build_contenders
+from mdbench.suite.contenders import Contender, build_contenders, variants_of
 from mdbench.suite.document import Document
 from mdbench.suite.dry_build import DryBuild
-from mdbench.suite.focus import variants_of
 from mdbench.suite.problems import Mistake, at, validated
 from mdbench.suite.recipes import build_recipe
 from mdbench.suite.schema import Expectation, FileSection, SuiteSection

@@ -5,6 +5,7 @@ Each raises `InputError`, naming the file, the place and the remedy.
 
 from mdbench.tables.columns import Columns, read_columns
 from mdbench.tables.edges import Edges, edges_of
+from mdbench.tables.file_table import FileTable, number, whole_number
 from mdbench.tables.matrices import Matrix, matrix_of, read_matrix
 from mdbench.tables.name_lists import (
     NameFile,
@@ -15,11 +16,10 @@ from mdbench.tables.name_lists import (
     reaching,
     read_names,
 )
-from mdbench.tables.names import case_key, name_key, plain_name, positions
+from mdbench.tables.name_matching import case_key, name_key, plain_name, positions
 from mdbench.tables.pairs import PairColumns, is_pair_list, pair_columns, pairs_in_rows
 from mdbench.tables.reading import is_wide, only_table, read_table, read_tables, read_text
 from mdbench.tables.scores import read_scores
-from mdbench.tables.table import FileTable, number, whole_number
 from mdbench.tables.words import (
     are_automatic,
     axis_in,

@@ -12,8 +12,8 @@ import numpy as np
 
 from mdbench.core.dataset import MAX_CELLS
 from mdbench.errors import InputError, suggest
+from mdbench.tables.file_table import MAX_ARRAY_BYTES, FileTable, check_bytes, check_cells
 from mdbench.tables.matlab import read_matlab
-from mdbench.tables.table import MAX_ARRAY_BYTES, FileTable, check_bytes, check_cells
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 ARRAYS = (".npy", ".npz", ".mat")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mdbench.errors import InputError, suggest
+from mdbench.tables.file_table import TOP_ROWS, FileTable, filled, mostly_numbers
 from mdbench.tables.reading import read_table
-from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers
 from mdbench.tables.words import heading_key
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from mdbench.core.arrays import Floats, Ints
 from mdbench.errors import InputError
 from mdbench.tables.columns import Columns
+from mdbench.tables.file_table import TOP_ROWS, FileTable, filled, number, whole_number
 from mdbench.tables.matrices import are_values, matrix_of
-from mdbench.tables.names import name_key
+from mdbench.tables.name_matching import name_key
 from mdbench.tables.pairs import are_twin_headings
-from mdbench.tables.table import TOP_ROWS, FileTable, filled, number, whole_number
 from mdbench.tables.words import heading_key, is_rna, numbers_rows
 
 _WIDEST = 8

@@ -9,9 +9,9 @@ from pathlib import Path
 from mdbench.errors import InputError
 from mdbench.tables.binary import ARRAYS, WORKBOOKS
 from mdbench.tables.columns import Columns, header_with
+from mdbench.tables.file_table import FileTable, filled, mostly_numbers, number, whole_number
 from mdbench.tables.list_tops import MOST_ABOVE, is_heading
 from mdbench.tables.reading import decode, read_tables, split
-from mdbench.tables.table import FileTable, filled, mostly_numbers, number, whole_number
 from mdbench.tables.words import are_sequences, axis_of, heading_key, is_rna, numbers_rows
 
 _QUOTED = re.compile(r'"[^"]*"')

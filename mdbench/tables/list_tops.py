@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mdbench.tables.table import mostly_numbers, number
+from mdbench.tables.file_table import mostly_numbers, number
 from mdbench.tables.words import axis_named, heading_key, is_disease, is_rna
 
 MOST_ABOVE = 10

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mdbench.errors import InputError
-from mdbench.tables.table import MAX_ARRAY_BYTES, check_bytes, check_cells
+from mdbench.tables.file_table import MAX_ARRAY_BYTES, check_bytes, check_cells
 
 _DEEPEST = 4
 """How far structs and cells may be nested."""

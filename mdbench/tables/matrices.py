@@ -11,8 +11,15 @@ import numpy as np
 from mdbench.core.arrays import Floats
 from mdbench.errors import InputError
 from mdbench.tables.columns import first_full_row
+from mdbench.tables.file_table import (
+    TOP_ROWS,
+    FileTable,
+    filled,
+    mostly_numbers,
+    number,
+    whole_number,
+)
 from mdbench.tables.reading import read_table
-from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers, number, whole_number
 from mdbench.tables.words import are_automatic, axis_named, numbers_rows
 
 _MISSING = {"", "na", "nan", "n/a", "#n/a", "null"}

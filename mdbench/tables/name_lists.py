@@ -10,11 +10,11 @@ from pydantic import BaseModel, ConfigDict
 from mdbench.core.component import SuitePath
 from mdbench.core.parts import Axis
 from mdbench.errors import InputError
+from mdbench.tables.file_table import TOP_ROWS, FileTable, mostly_numbers
 from mdbench.tables.list_columns import NameColumn, list_tables, name_column
 from mdbench.tables.list_tops import openings
 from mdbench.tables.matrices import matrix_of
 from mdbench.tables.reading import is_wide
-from mdbench.tables.table import TOP_ROWS, FileTable, mostly_numbers
 from mdbench.tables.words import axis_in, axis_of
 
 

@@ -9,8 +9,15 @@ import numpy as np
 from mdbench.core.parts import AXES, Axis
 from mdbench.tables.binary import table_of_numbers
 from mdbench.tables.columns import Columns, first_full_row, header_with
+from mdbench.tables.file_table import (
+    TOP_ROWS,
+    FileTable,
+    filled,
+    mostly_numbers,
+    number,
+    whole_number,
+)
 from mdbench.tables.matrices import are_values, counts_up
-from mdbench.tables.table import TOP_ROWS, FileTable, filled, mostly_numbers, number, whole_number
 from mdbench.tables.words import (
     are_sequences,
     axis_named,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from mdbench.errors import InputError
 from mdbench.tables.binary import ARRAYS, WORKBOOKS, read_sheets, read_variables
-from mdbench.tables.table import (
+from mdbench.tables.file_table import (
     MAX_ARRAY_BYTES,
     MAX_FILE_BYTES,
     FileTable,

@@ -9,11 +9,11 @@ from mdbench.core.arrays import Floats, Ints
 from mdbench.core.parts import Axis
 from mdbench.errors import suggest
 from mdbench.tables.columns import Columns
+from mdbench.tables.file_table import mostly_numbers, number
 from mdbench.tables.matrices import Matrix, matrix_of
-from mdbench.tables.names import positions
+from mdbench.tables.name_matching import positions
 from mdbench.tables.pairs import PairColumns, is_pair_list, pair_columns
 from mdbench.tables.reading import read_table
-from mdbench.tables.table import mostly_numbers, number
 from mdbench.tables.words import heading_key
 
 _SCORE_HEADINGS = ("score", "scores", "prediction", "probability")

@@ -17,7 +17,7 @@ from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.task import make_setup
 from mdbench.verification.consumers import ConsumerTrial
 from mdbench.verification.copies import leak_among
-from mdbench.verification.named_files import named_files
+from mdbench.verification.read_files import named_files
 from mdbench.verification.shuffle import LIMIT, likeness_follows_pairs, resemblance
 from mdbench.verification.subject import Fault, Subject
 from mdbench.verification.trial import Output, require, require_at_hand
@@ -35,11 +35,11 @@ def audit(subject: Subject) -> str:
 
 
 def _require_clean(subject: Subject, files: set[Path], how_met: str) -> None:
-    component, facilities = subject.component, subject.facilities
+    component, check_options = subject.component, subject.check_options
     if not files or (isinstance(component, Model) and component.external):
         return
-    datasets = [facilities.dataset] if facilities.dataset else []
-    for dataset in (facilities.default_dataset, *facilities.suite_datasets):
+    datasets = [check_options.dataset] if check_options.dataset else []
+    for dataset in (check_options.default_dataset, *check_options.suite_datasets):
         with suppress(Skip):
             require_at_hand(dataset.files())
             if dataset not in datasets:
@@ -50,15 +50,15 @@ def _require_clean(subject: Subject, files: set[Path], how_met: str) -> None:
 
 def _on_each_dataset(subject: Subject) -> str:
     """That of --dataset, or else the suite's real ones, or else the default."""
-    facilities = subject.facilities
-    datasets = [facilities.dataset] if facilities.dataset else facilities.suite_datasets
+    check_options = subject.check_options
+    datasets = [check_options.dataset] if check_options.dataset else check_options.suite_datasets
     for dataset in datasets:  # Simulated data too may come with side data that leaks.
-        subject.call_untimed(_require_honest_inputs, dataset, facilities.recipe)
+        subject.call_untimed(_require_honest_inputs, dataset, check_options.recipe)
     real = [each for each in datasets if not each.simulated]
-    if facilities.dataset and not real:
+    if check_options.dataset and not real:
         raise Skip("It needs real data, of which a method might have a copy. Use --dataset.")
     remarks, refusals = [], []
-    for dataset in real or [facilities.default_dataset]:
+    for dataset in real or [check_options.default_dataset]:
         try:
             remarks.append(_shuffle(subject, dataset))
         except Skip as refusal:
@@ -69,9 +69,9 @@ def _on_each_dataset(subject: Subject) -> str:
 
 
 def _shuffle(subject: Subject, dataset: Dataset) -> str:
-    facilities, where = subject.facilities, dataset.default_label
-    if dataset is not facilities.dataset:
-        subject.call_untimed(_require_inputs_at_hand, dataset, facilities.recipe)
+    check_options, where = subject.check_options, dataset.default_label
+    if dataset is not check_options.dataset:
+        subject.call_untimed(_require_inputs_at_hand, dataset, check_options.recipe)
 
     def fit(train: Training) -> Output:
         output: Output = subject.call(methodcaller("matrices", train))

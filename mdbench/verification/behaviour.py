@@ -1,15 +1,18 @@
 """The checks that apply to several kinds of component."""
 
+import math
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from mdbench.core.arrays import digest
+import numpy as np
+
+from mdbench.core.arrays import Array, digest
 from mdbench.core.model import Model
 from mdbench.errors import InputError, MdbenchError, Skip
-from mdbench.verification.rounding import MOST_NOISE, gap, is_noise
+from mdbench.verification.altered_views import with_idle_cores
 from mdbench.verification.subject import Subject
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
-from mdbench.verification.views import with_idle_cores
 
 _MOST_REPEATS = 3
 
@@ -65,7 +68,7 @@ def _require_same(
     """On a GPU they may differ by the noise between new processes, which can have kept nothing."""
     if same(one, other):
         return None
-    require(subject.facilities.device.gpu_models, problem)
+    require(subject.check_options.device.gpu_models, problem)
     difference = gap(one, other)
     told = f"They differ by {difference:.0e} of their range"
     unexplained = f"{problem} {told}, which the GPU's rounding does not explain."
@@ -77,7 +80,7 @@ def _require_same(
 
 
 def _in_new_process(subject: Subject, case: CaseName) -> Output:
-    spare = subject.facilities.workers[2]
+    spare = subject.check_options.workers[2]
     spare.reset()
     output: Output = subject.call(Trial.output, case, worker=2)
     spare.reset()
@@ -94,3 +97,31 @@ def copes_with_tiny_data(subject: Subject) -> str | None:
     except (Skip, InputError) as refusal:
         return f"It declines, with a reason: {refusal}"
     return None
+
+
+MOST_NOISE = 0.01
+"""A larger `gap` is never put down to rounding."""
+_MARGIN = 10
+
+
+def gap(one: Sequence[Array], other: Sequence[Array]) -> float:
+    """The largest difference between two results, as a share of the range of its array."""
+    return max(map(_gap, one, other), default=0) if len(one) == len(other) else math.inf
+
+
+def is_noise(difference: float, between_repeats: float) -> bool:
+    """Whether a `gap` is no more than the same fit shows when it is simply made again."""
+    return difference <= min(MOST_NOISE, _MARGIN * between_repeats)
+
+
+def _gap(left: Array, right: Array) -> float:
+    if left.shape != right.shape or left.dtype.kind != "f":
+        return 0 if np.array_equal(left, right) else math.inf
+    finite = np.isfinite(left) & np.isfinite(right)
+    if not np.array_equal(left[~finite], right[~finite], equal_nan=True):
+        return math.inf
+    if not (largest := float(np.abs(left[finite] - right[finite]).max(initial=0))):
+        return 0
+    # Some models push the training pairs far down, which must not widen the range.
+    width = float(np.ptp(np.quantile(np.unique(left[finite]), [0.01, 0.99], method="nearest")))
+    return largest / width if width else math.inf

@@ -22,10 +22,10 @@ from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.views import view_of
 from mdbench.suite.read import builder_for
 from mdbench.suite.recipes import build_recipe
-from mdbench.verification.opened_files import noting_opened
+from mdbench.verification.altered_views import on_device, unreported
+from mdbench.verification.read_files import noting_opened
 from mdbench.verification.sample import TINY
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
-from mdbench.verification.views import on_device, unreported
 
 _Consumer = TypeVar("_Consumer", Model, Similarity)
 

@@ -1,5 +1,6 @@
 """Finding, among a method's files, a dataset's pairs or a matrix that follows them."""
 
+import codecs
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -13,13 +14,14 @@ from mdbench.core.dataset import MAX_SIDE, Data, Dataset
 from mdbench.core.order import Order
 from mdbench.core.parts import AXES, Axis
 from mdbench.errors import InputError, Skip
-from mdbench.host.names import name_rules
-from mdbench.leaks.features import features_follow_pairs
+from mdbench.host.registry import name_rules
+from mdbench.leaks.embeddings import features_follow_pairs
+from mdbench.leaks.fixed_parts import squares
 from mdbench.leaks.follows_pairs import follows_pairs
-from mdbench.leaks.supplied import squares
 from mdbench.runner.loading import LoadedDataset
-from mdbench.tables import FileTable, Matrix, matrix_of, number, positions, read_names
-from mdbench.verification.any_tables import tables_in
+from mdbench.tables import FileTable, Matrix, matrix_of, number, positions, read_names, read_table
+from mdbench.tables.binary import ARRAYS, WORKBOOKS
+from mdbench.tables.matlab import read_matlab
 from mdbench.verification.trial import require_at_hand
 
 _SIMILARITIES = ("semantic", "mirna-similarity", "disease-similarity")
@@ -185,3 +187,33 @@ def _positions(names: Names, among: Names, axis: Axis) -> Ints:
 def _aligned(values: Floats, rows: Ints, columns: Ints) -> Floats:
     """`values` in the dataset's order, 0 for the entities that it lacks."""
     return np.where(np.outer(rows >= 0, columns >= 0), values[np.ix_(rows, columns)], 0)
+
+
+def tables_in(file: Path) -> Iterator[tuple[str, FileTable]]:
+    """Each table, with where it is. Whatever is no table, or is too large, is passed over."""
+    for sheet in _sheets(file):
+        with suppress(InputError):
+            yield f"'{sheet}' of {file}" if sheet else str(file), read_table(file, sheet)
+
+
+def _sheets(file: Path) -> list[str | None]:
+    """The names of its sheets or variables, or None alone for a file of one table."""
+    suffix = file.suffix.lower()
+    with suppress(Exception):  # Each reader has errors of its own for a damaged file.
+        if suffix in WORKBOOKS:
+            from python_calamine import CalamineWorkbook
+
+            with CalamineWorkbook.from_path(file) as book:
+                return list(book.sheet_names)
+        if suffix == ".mat":
+            return list(read_matlab(file))
+        if suffix == ".npz":
+            with np.load(file, allow_pickle=False) as arrays:
+                is_sparse = "format" in arrays.files
+                return [None] if is_sparse else list(arrays.files)
+        with file.open("rb") as stream:
+            start = stream.read(4096)
+        is_text = b"\0" not in start or start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        if is_text or suffix in ARRAYS:
+            return [None]
+    return []

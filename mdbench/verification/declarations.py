@@ -6,10 +6,10 @@ import numpy as np
 
 from mdbench.core.arrays import Floats, digest
 from mdbench.errors import Skip
+from mdbench.verification.altered_views import reseeded, unreported, with_similarities_fixed
 from mdbench.verification.consumers import ConsumerTrial, ModelTrial, SimilarityTrial
-from mdbench.verification.sample import Stripped
+from mdbench.verification.sample import WithSomeSideData
 from mdbench.verification.trial import require, same
-from mdbench.verification.views import reseeded, unreported, with_similarities_fixed
 
 _ROUNDING = 1e-4  # Wide enough for a shortcut that works in float32.
 
@@ -17,7 +17,7 @@ _ROUNDING = 1e-4  # Wide enough for a shortcut that works in float32.
 def does_without_wanted(trial: ConsumerTrial[Any]) -> str | None:
     needs, _ = trial.component.inputs()
     try:
-        trial.run(trial.view(Stripped(inner=trial.dataset, kept=needs)))
+        trial.run(trial.view(WithSomeSideData(inner=trial.dataset, kept=needs)))
     except Skip as refusal:
         return f"It declines, with a reason: {refusal}"
     return None

@@ -14,7 +14,7 @@ from mdbench.core.protocol import Protocol
 from mdbench.core.ranking import rank_pairs
 from mdbench.core.ranks import Ranks
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.splits import splits_of
+from mdbench.runner.packed_splits import splits_of
 from mdbench.verification.sample import TINY, Sample
 from mdbench.verification.trial import CaseName, Output, Trial, require, require_at_hand
 

@@ -13,7 +13,7 @@ from mdbench.core.component import Component
 from mdbench.core.dataset import Data, Dataset
 from mdbench.errors import Skip
 from mdbench.host.sandbox_process import restart_clock
-from mdbench.leaks.features import side_follows_pairs
+from mdbench.leaks.embeddings import side_follows_pairs
 from mdbench.verification.sample import Sample
 from mdbench.verification.trial import Output, Trial, require, require_at_hand, same
 

@@ -84,7 +84,7 @@ class Sample(Dataset):
         return sides
 
 
-class Stripped(Dataset):
+class WithSomeSideData(Dataset):
     """Another dataset, with only some of its side data."""
 
     name = "stripped"

@@ -24,8 +24,8 @@ from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.training import Training
 from mdbench.leaks.follows_pairs import follows_pairs
+from mdbench.verification.altered_views import renamed, reordered, unreported, with_only
 from mdbench.verification.trial import Output, same
-from mdbench.verification.views import renamed, reordered, unreported, with_only
 
 LIMIT = 6
 _DRAWS = 60

@@ -14,14 +14,14 @@ from mdbench.core.recipe import Recipe
 from mdbench.errors import MdbenchError, describe
 from mdbench.host.sandbox import Sandbox
 from mdbench.runner.devices import Device
-from mdbench.verification.opened_files import noting_opened
+from mdbench.verification.read_files import noting_opened
 from mdbench.verification.trial import Trial
 
 _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
-class Facilities:
+class CheckOptions:
     """What the checks have to work with, besides the component."""
 
     dataset: Dataset | None
@@ -58,7 +58,7 @@ class Subject:
 
     trial_type: type[Trial[Any]]
     component: Component
-    facilities: Facilities
+    check_options: CheckOptions
     stand_in: Dataset | None = None
     """Used in place of the sample, if the component declines that."""
     findings: dict[str, Finding] = field(default_factory=dict)
@@ -67,7 +67,7 @@ class Subject:
         """`work(trial, *arguments)`. An exit, a crash or a hang is an `MdbenchError` here."""
         # Starting a worker and importing libraries are not part of a fit's time.
         self.call_untimed(_nothing, worker=worker)
-        return self._send(work, arguments, worker, self.facilities.time_limit)
+        return self._send(work, arguments, worker, self.check_options.time_limit)
 
     def call_untimed(
         self, work: Callable[..., _Result], *arguments: object, worker: int = 0
@@ -82,7 +82,7 @@ class Subject:
         worker: int,
         time_limit: float | None,
     ) -> _Result:
-        sandbox = self.facilities.workers[worker]
+        sandbox = self.check_options.workers[worker]
         # Packed, so that the plugin is first imported while its reading is watched.
         task = cloudpickle.dumps((work, arguments))
         result: _Result = sandbox.call(_do, self._parcel, task, time_limit=time_limit)
@@ -91,7 +91,7 @@ class Subject:
     @cached_property
     def _parcel(self) -> bytes:
         """A class from a script or notebook takes its globals along."""
-        parts = self.trial_type, self.component, self.stand_in, self.facilities.device.name
+        parts = self.trial_type, self.component, self.stand_in, self.check_options.device.name
         try:
             return bytes(cloudpickle.dumps(parts))
         except Exception as error:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from mdbench import Results
-from mdbench.report.table import p_value
+from mdbench.report.table_parts import p_value
 from mdbench.results.uncertainty import LEVEL
 
 FLOORS = ("degree", "paper-count")

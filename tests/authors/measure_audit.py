@@ -9,8 +9,8 @@ from pathlib import Path
 from mdbench import InputError, Skip
 from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder
-from mdbench.verification.run import TRIALS
 from mdbench.verification.shuffle import resemblance
+from mdbench.verification.verifier import TRIALS
 from tests.authors import cheats
 
 builder = Builder(Registry(), Path.cwd())

@@ -12,8 +12,8 @@ from mdbench.core.order import Order
 from mdbench.host.registry import KINDS, Registry
 from mdbench.suite.components import Builder
 from mdbench.verification.consumers import ModelTrial
-from mdbench.verification.run import facilities_for, findings
 from mdbench.verification.sample import Sample
+from mdbench.verification.verifier import facilities_for, findings
 from mdbench_plugins.models.degree import Degree
 from tests.models.support import marks, quick
 
@@ -91,10 +91,10 @@ def hide_tcga():
 def bench(tmp_path_factory):
     builder = Builder(REGISTRY, tmp_path_factory.mktemp("files"))
     write_files(builder.folder)
-    with facilities_for(builder, None) as facilities:
-        facilities.workers[0].call(hide_tcga)
+    with facilities_for(builder, None) as check_options:
+        check_options.workers[0].call(hide_tcga)
         # The audit on real data is measure_audit.py's job.
-        yield builder, replace(facilities, default_dataset=Sample())
+        yield builder, replace(check_options, default_dataset=Sample())
 
 
 def test_every_plugin_loads():
@@ -103,14 +103,14 @@ def test_every_plugin_loads():
 
 @pytest.mark.parametrize(("kind", "name"), list(built_in()))
 def test_passes_verify(bench, kind, name):
-    builder, facilities = bench
+    builder, check_options = bench
     component = builder.build(kind, {**quick(name), **PARAMETERS.get(name, {})})
     if name == "official":
-        facilities = replace(facilities, dataset=SplitSample())
+        check_options = replace(check_options, dataset=SplitSample())
     excused = {"leaks", "abilities"} if name == "predictions" else {"leaks"}
     problems = [
         f"{each.check} {each.status}: {each.detail}"
-        for each in findings(component, facilities)
+        for each in findings(component, check_options)
         if each.status == "failed" or (each.status == "not run" and each.check not in excused)
     ]
     assert not problems, "\n".join(problems)

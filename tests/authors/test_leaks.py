@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import mdbench
 from mdbench import Data, Side
-from mdbench.verification.run import TRIALS
 from mdbench.verification.shuffle import LIMIT, resemblance
+from mdbench.verification.verifier import TRIALS
 from tests.authors import cheats
 
 

@@ -14,10 +14,10 @@ from mdbench import MdbenchError
 from mdbench.verification.audit import audit
 from mdbench.verification.consumers import ModelTrial
 from mdbench.verification.copies import leak_among
-from mdbench.verification.named_files import named_files
-from mdbench.verification.run import prepared
+from mdbench.verification.read_files import named_files
 from mdbench.verification.subject import Subject
-from mdbench_plugins.datasets.resources.sources import source
+from mdbench.verification.verifier import prepared
+from mdbench_plugins.datasets.resources.public_files import source
 from mdbench_plugins.models.command import Command
 from tests.files.matrices import MEASURES, rough
 from tests.protocols.toys import Toy, toy

@@ -12,8 +12,8 @@ from mdbench.host.registry import Registry
 from mdbench.suite.components import Builder
 from mdbench.testing import parametrize_with_checks
 from mdbench.verification.contract import requirements_of
-from mdbench.verification.run import build, facilities_for, findings, prepared
 from mdbench.verification.sample import Sample
+from mdbench.verification.verifier import build, facilities_for, findings, prepared
 from tests.authors.faulty import FAULTS, Plain, paths
 
 HERE = Path(__file__).parent
@@ -23,8 +23,8 @@ CHEATS = HERE / "cheats.py"
 @pytest.fixture(scope="module")
 def faulty():
     builder = Builder(Registry([HERE / "faulty.py"]), HERE)
-    with facilities_for(builder, None) as facilities:
-        yield builder, facilities
+    with facilities_for(builder, None) as check_options:
+        yield builder, check_options
 
 
 @pytest.fixture
@@ -34,8 +34,8 @@ def no_real_data(monkeypatch):
 
 @pytest.mark.parametrize(("name", "check"), FAULTS.items())
 def test_each_fault_fails_its_own_check(faulty, no_real_data, name, check):
-    builder, facilities = faulty
-    found = findings(build(builder, name), facilities)
+    builder, check_options = faulty
+    found = findings(build(builder, name), check_options)
     failed = {each.check: each for each in found if each.status == "failed"}
     assert set(failed) == ({"output", check} if name == "writes" else {check})
     assert failed[check].detail and failed[check].remedy
@@ -46,8 +46,8 @@ def test_every_check_has_a_faulty_plugin(faulty):
     assert names == {*FAULTS.values(), "leaks"}
 
 
-def not_passed(component, facilities):
-    found = findings(component, facilities)
+def not_passed(component, check_options):
+    found = findings(component, check_options)
     return {each.check: each for each in found if each.status != "passed" and each.check != "leaks"}
 
 
@@ -66,8 +66,8 @@ def test_a_hang_fails_its_check_at_the_time_limit(faulty, no_real_data):
 def test_a_suite_file_sets_the_time_limit(tmp_path):
     body = "suites: {mine: {datasets: [simulated], models: [degree], time-limit: 7}}"
     (tmp_path / "suite.yaml").write_text(body)
-    with prepared("degree", file=tmp_path / "suite.yaml") as (_, facilities):
-        assert facilities.time_limit == 7
+    with prepared("degree", file=tmp_path / "suite.yaml") as (_, check_options):
+        assert check_options.time_limit == 7
 
 
 class MasksTraining(Plain):

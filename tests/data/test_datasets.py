@@ -14,12 +14,12 @@ from mdbench_plugins.datasets.hmdd2_clean import Hmdd2Clean
 from mdbench_plugins.datasets.hmdd32 import Hmdd32Mmgcn
 from mdbench_plugins.datasets.resources import tcga
 from mdbench_plugins.datasets.resources.mesh import load_mesh
+from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.datasets.resources.side import spellings, standard_side_data
-from mdbench_plugins.datasets.resources.sources import read_rows
 from mdbench_plugins.datasets.simulated import Simulated
 from mdbench_plugins.datasets.timely import Timely
 from mdbench_plugins.names.rename import from_reports
-from mdbench_plugins.numerics.semantic import semantic_similarity
+from mdbench_plugins.numerics.mesh_trees import semantic_similarity
 from tests.data.public import load
 
 COUNTS = {

@@ -12,8 +12,8 @@ from mdbench.core.training import Context
 from mdbench_plugins.datasets.hmdd2 import SEMANTIC, supplied_matrix
 from mdbench_plugins.similarities.expression import Expression
 from mdbench_plugins.similarities.groups import Cluster, Family
-from mdbench_plugins.similarities.mesh import Mesh
 from mdbench_plugins.similarities.overlap import Cosine, Jaccard, Targets
+from mdbench_plugins.similarities.semantic import Mesh
 from mdbench_plugins.similarities.sequence import MatureSequence
 from mdbench_plugins.similarities.supplied import Supplied
 from oracles.similarities import LITERAL

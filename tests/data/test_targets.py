@@ -6,11 +6,11 @@ from collections import defaultdict
 import pytest
 
 from mdbench import mask_of
-from mdbench.runner.splits import splits_of
+from mdbench.runner.packed_splits import splits_of
 from mdbench_plugins.datasets.resources import mirtarbase
+from mdbench_plugins.datasets.resources.public_files import source
 from mdbench_plugins.datasets.resources.pubmed import plausible_pmid
 from mdbench_plugins.datasets.resources.side import standard_side_data
-from mdbench_plugins.datasets.resources.sources import source
 from mdbench_plugins.names.rename import from_reports
 from mdbench_plugins.protocols.by_paper import ByPaper
 from mdbench_plugins.protocols.temporal import Temporal

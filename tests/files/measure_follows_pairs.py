@@ -12,7 +12,7 @@ import numpy as np
 import mdbench
 from mdbench import InputError, Skip
 from mdbench.host.registry import Registry
-from mdbench.leaks.features import features_follow_pairs, side_follows_pairs
+from mdbench.leaks.embeddings import features_follow_pairs, side_follows_pairs
 from mdbench.leaks.follows_pairs import follows_pairs
 from mdbench.runner.loading import LoadedDataset
 from mdbench_plugins.models.ncpmda import Ncpmda

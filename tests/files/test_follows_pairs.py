@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mdbench
-from mdbench.leaks.features import features_follow_pairs
+from mdbench.leaks.embeddings import features_follow_pairs
 from mdbench.leaks.follows_pairs import follows_pairs
 from mdbench_plugins.numerics.kernels import best_match_average
 from tests.files import matrices

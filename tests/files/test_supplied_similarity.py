@@ -4,7 +4,7 @@ import pytest
 
 import mdbench
 from mdbench import InputError
-from mdbench_plugins.datasets.resources.sources import source
+from mdbench_plugins.datasets.resources.public_files import source
 from mdbench_plugins.similarities.matrix import SuppliedMatrix
 from tests.files.matrices import MEASURES, rough
 from tests.protocols.toys import Toy, toy

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mdbench import InputError
-from mdbench.report import verdicts as formats
+from mdbench.report import gate_output as formats
 from mdbench.results.pins import pinned_file, read_pins, update_pins
 from mdbench.results.verdicts import Verdict, verdicts
 from mdbench.runner.cell import Cell

@@ -13,12 +13,12 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import mdbench
 from mdbench.core.literature import Literature, Mentions
 from mdbench.core.training import Context, Training
-from mdbench.core.validation import Given
+from mdbench.core.validation import OwnValidation
 from mdbench_plugins.models.degree import Degree
 from mdbench_plugins.models.mdstack import Group, MdStack, SideGroup
 from mdbench_plugins.models.mdstack.descriptions import Describer
-from mdbench_plugins.models.mdstack.lessons import lessons
 from mdbench_plugins.models.mdstack.readers import READERS
+from mdbench_plugins.models.mdstack.stacking_sets import stacking_sets
 
 QUICK = MdStack(folds=3, epochs=2)
 PLAIN = MdStack(without=("recipe",))
@@ -63,16 +63,16 @@ def degree(train):
 
 
 @pytest.mark.parametrize("cut", ["pairs", "mirnas", "diseases", "both"])
-def test_lessons_label_only_hidden_pairs_and_never_a_row_emptied_by_chance(small, cut):
-    found = list(lessons(small, small.validation(4, cut=cut), np.random.default_rng(0)))
+def test_stacking_sets_label_only_hidden_pairs_and_never_a_row_emptied_by_chance(small, cut):
+    found = list(stacking_sets(small, small.validation(4, cut=cut), np.random.default_rng(0)))
     assert len(found) == 4
-    for lesson in found:
-        places, seen = (lesson.mirnas, lesson.diseases), lesson.view.known
-        assert lesson.labels.any()
+    for stacking_set in found:
+        places, seen = (stacking_set.mirnas, stacking_set.diseases), stacking_set.view.known
+        assert stacking_set.labels.any()
         assert not seen[places].any()
-        assert (lesson.labels == small.known[places]).all()
-        assert (seen.any(axis=1)[lesson.mirnas] == (cut in ("pairs", "diseases"))).all()
-        assert (seen.any(axis=0)[lesson.diseases] == (cut in ("pairs", "mirnas"))).all()
+        assert (stacking_set.labels == small.known[places]).all()
+        assert (seen.any(axis=1)[stacking_set.mirnas] == (cut in ("pairs", "diseases"))).all()
+        assert (seen.any(axis=0)[stacking_set.diseases] == (cut in ("pairs", "mirnas"))).all()
 
 
 def test_a_fold_is_described_by_the_targets_that_were_known_then():
@@ -123,7 +123,9 @@ def test_a_given_validation_says_where_new_diseases_stand(new_share):
     rates = np.where(diseases < 100, 1 - new_share, new_share * (diseases < 200))
     later = (rng.random(shape) < 0.1 * rates) & ~early
     negatives = (rng.random(shape) < 0.05) & ~early & ~later
-    train = replace(bare(early | later, cut="given"), _given=Given(np.argwhere(later), negatives))
+    train = replace(
+        bare(early | later, cut="given"), _given=OwnValidation(np.argwhere(later), negatives)
+    )
     scores = PLAIN.score(train)
     assert (scores[:, 200:].mean() > scores[:, :100].mean()) == (new_share > 0.5)
 

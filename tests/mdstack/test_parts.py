@@ -12,10 +12,10 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 
-from mdbench_plugins.models.mdstack.attention import Attention
 from mdbench_plugins.models.mdstack.graphs import nearest, token_cosine
 from mdbench_plugins.models.mdstack.logistic import kernel_regression, popularity, ridge_regression
 from mdbench_plugins.models.mdstack.network import Examples, Network, fit_network
+from mdbench_plugins.models.mdstack.paper_features import Attention
 from mdbench_plugins.models.mdstack.readers import READERS
 
 

@@ -11,7 +11,7 @@ from mdbench.core import candidate_sums
 from mdbench.core.calls import calls_at
 from mdbench.core.order import Order
 from mdbench.core.training import Context, Training
-from mdbench.host.thresholds import Caller, ValidationFit
+from mdbench.host.thresholds import Thresholder, ValidationFit
 from mdbench.runner.plan import make_plan
 from mdbench.runner.record import Record, packed
 from mdbench.suite.read import read_suite
@@ -211,7 +211,7 @@ def test_the_usual_threshold_refits_nothing_and_adds_little_to_a_record():
         return [task.key for task in make_plan(read_suite(suite)).cells[0].all_tasks]
 
     assert keys("auc") == keys("classification", "optimistic-classification") != keys(VALIDATED)
-    calls = Caller([], Chances(), view(CASE.train), as_it_is(view(CASE.train))).calls(
+    calls = Thresholder([], Chances(), view(CASE.train), as_it_is(view(CASE.train))).calls(
         CASE.scores / 30, np.argwhere(CASE.test), CASE.candidates
     )
     plain, larger = (packed(Record(CASE.ranks(calls=each), 0), None) for each in ({}, calls))

@@ -9,11 +9,11 @@ from scipy.optimize import rosen, rosen_der
 
 from mdbench_plugins.models.amvml import _onto_simplex
 from mdbench_plugins.models.lplns import _least_on_simplex
+from mdbench_plugins.numerics.equal_rows import product_with
 from mdbench_plugins.numerics.lbfgs import minimise
-from mdbench_plugins.numerics.matrices import single, sparse
+from mdbench_plugins.numerics.linear_algebra import single, sparse
 from mdbench_plugins.numerics.momentum import advance
 from mdbench_plugins.numerics.neighbours import nearest, wknkn
-from mdbench_plugins.numerics.twins import product_with
 from oracles import models as literal_models
 from oracles.models import LITERAL
 from tests.models.support import build, by_hand, distance
@@ -54,7 +54,7 @@ def test_wknkn_on_paper():
 
 
 def test_models_that_work_in_blocks_of_rows_agree_across_blocks(monkeypatch):
-    monkeypatch.setattr("mdbench_plugins.numerics.matrices._ENTRIES_IN_CACHE", 1)
+    monkeypatch.setattr("mdbench_plugins.numerics.linear_algebra._ENTRIES_IN_CACHE", 1)
     train = by_hand(np.random.default_rng(0).random((70, 40)) < 0.2)
     for model in (
         *(build("hdmp"), build("nrlmf", penalty=1), build("amvml", alpha=0.01, rounds=2)),

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 import mdbench
 from mdbench import InputError
-from mdbench.api.analysis_files import analysis_files
+from mdbench.api.run_files import analysis_files
 from mdbench.drawing import render_page
+from mdbench_plugins.analyses.candidate_network import Network
 from mdbench_plugins.analyses.case_study import CaseStudy
 from mdbench_plugins.analyses.enrichment import Enrichment, over_representation
 from mdbench_plugins.analyses.followup.cohorts import tcga_breast
+from mdbench_plugins.analyses.followup.kaplan_meier import Group, log_rank, median_split
 from mdbench_plugins.analyses.followup.significance import false_discovery_rates
-from mdbench_plugins.analyses.followup.survival import Group, log_rank, median_split
-from mdbench_plugins.analyses.network import Network
 from mdbench_plugins.analyses.survival import Survival
 from mdbench_plugins.analyses.tsne import Tsne, category_agreement
 from tests.prediction.tiny import HOSTILE, Backwards, Tiny, write_pairs

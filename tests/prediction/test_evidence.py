@@ -71,7 +71,7 @@ def test_a_sources_own_columns_weigh_a_report():
 def test_weights_agree_with_the_raw_hmdd_table():
     import pandas as pd
 
-    from mdbench_plugins.datasets.resources.sources import source
+    from mdbench_plugins.datasets.resources.public_files import source
 
     raw = pd.read_csv(source("hmdd3.2/causal-info.csv").fetch())
     causal = raw[(raw["causality"] == "yes") & (raw["disease"] == "Alzheimer Disease")]
@@ -107,7 +107,7 @@ def test_sources_that_cannot_be_had_are_left_out(tmp_path, monkeypatch):
 
 @pytest.mark.real_data
 def test_evidence_agrees_with_the_raw_mircancer_table():
-    from mdbench_plugins.datasets.resources.sources import source
+    from mdbench_plugins.datasets.resources.public_files import source
 
     lines = source("mircancer/mircancer-june2020.txt").fetch().read_text("cp1252").splitlines()
     listed = {line.split("\t")[0].lower() for line in lines if "\tbreast cancer\t" in line}

@@ -12,7 +12,7 @@ import mdbench
 from mdbench import Evidence, InputError, MdbenchError, Support, find_name
 from mdbench.cli.predict import command
 from mdbench.core.settings import Settings, using
-from mdbench.prediction.terminal import print_prediction
+from mdbench.prediction.printed_candidates import print_prediction
 from mdbench.prediction.wording import standing
 from tests.prediction.tiny import HOSTILE, Backwards, Tiny, offer, write_pairs
 

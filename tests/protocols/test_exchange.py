@@ -9,7 +9,7 @@ import mdbench
 from mdbench import InputError, Skip
 from mdbench.cli.splits import command
 from mdbench.core.order import Order
-from mdbench.runner.splits import packed_splits, splits_of
+from mdbench.runner.packed_splits import packed_splits, splits_of
 from mdbench_plugins.models.predictions import Predictions
 from mdbench_plugins.protocols.imported import Imported
 from mdbench_plugins.protocols.kfold import KFold

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import mdbench
 from mdbench import mask_of
 from mdbench.core.twins import with_twins
-from mdbench.runner.splits import packed_splits
+from mdbench.runner.packed_splits import packed_splits
 from mdbench_plugins.protocols.holdout import Holdout
 from mdbench_plugins.protocols.kfold_holdout import KFoldHoldout
 from tests.run.support import SMALL

@@ -10,7 +10,7 @@ from scipy.stats import mannwhitneyu
 
 import mdbench
 from mdbench import Data, HeldOut, InputError, OwnSplit, Side, Skip, mask_of
-from mdbench.runner.splits import packed_splits, splits_of
+from mdbench.runner.packed_splits import packed_splits, splits_of
 from mdbench_plugins.protocols.imported import Imported
 from mdbench_plugins.protocols.official import Official
 from tests.data.spy import views

@@ -9,7 +9,7 @@ import pytest
 import mdbench
 from mdbench import InputError
 from mdbench.core.order import Order
-from mdbench.runner.splits import packed_splits
+from mdbench.runner.packed_splits import packed_splits
 from mdbench_plugins.models.predictions import Predictions
 from mdbench_plugins.protocols.kfold import KFold
 from tests.protocols.toys import Toy, toy

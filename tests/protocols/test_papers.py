@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import mdbench
 from mdbench import Data, Papers, Skip, Split
-from mdbench.runner.splits import splits_of
+from mdbench.runner.packed_splits import splits_of
 from mdbench_plugins.models.paper_count import PaperCount
 from mdbench_plugins.protocols.by_paper import ByPaper
 from mdbench_plugins.protocols.temporal import Temporal

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 import mdbench
 from mdbench import Data, Dataset, InputError, Skip
-from mdbench.runner.splits import splits_of
+from mdbench.runner.packed_splits import splits_of
 from mdbench_plugins.protocols.external import External
 from mdbench_plugins.protocols.holdout import Holdout
 from mdbench_plugins.protocols.kfold import KFold

@@ -15,7 +15,7 @@ import pytest
 import mdbench
 from mdbench.exchange import SplitFolder
 from mdbench.exchange.index import pairs_digest
-from mdbench.runner.splits import packed_splits
+from mdbench.runner.packed_splits import packed_splits
 from mdbench_plugins.datasets import hmdd32
 from mdbench_plugins.datasets.dbdemc import Dbdemc
 from mdbench_plugins.datasets.file import File

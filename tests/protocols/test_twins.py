@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 import mdbench
 from mdbench import Data, Dataset, Protocol, Skip, Split
 from mdbench.core.twins import scorable
-from mdbench.runner.splits import packed_splits
+from mdbench.runner.packed_splits import packed_splits
 from mdbench_plugins.datasets.huang2019 import Huang2019
 from mdbench_plugins.protocols.external import External
 from mdbench_plugins.protocols.holdout import Holdout

@@ -13,7 +13,7 @@ from mdbench.drawing import method_styles, wrap
 from mdbench.report.charts import thinned
 from mdbench.report.comparison import comparisons
 from mdbench.report.figures import sweeps
-from mdbench.report.figures.ranks import cliques
+from mdbench.report.figures.critical_difference import cliques
 from mdbench.report.figures.render import draw_figures
 from mdbench.report.plots import Plotter
 from tests.report.made_up import cell, crowded, every_mark, of_an_author, results_of, trained

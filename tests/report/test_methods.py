@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import mdbench
 from mdbench.core.component import description_of, entry_of
-from mdbench.report.settings import localised, without_folders
+from mdbench.report.printed_settings import localised, without_folders
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.models.command import Command
 from mdbench_plugins.models.degree import Degree

@@ -17,7 +17,7 @@ import pytest
 from mdbench.core.component import entry_of
 from mdbench.core.metric import Metric
 from mdbench.report.figures.render import draw_figures
-from mdbench.report.terminal import print_results
+from mdbench.report.printed_results import print_results
 from mdbench_plugins.metrics.auc import Auc
 from mdbench_plugins.metrics.classification import OptimisticClassification
 from tests.report.made_up import (

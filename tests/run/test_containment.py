@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mdbench
-from mdbench.runner import store
+from mdbench.runner import fit_store
 from tests.run.support import (
     CRASH,
     CRASHED,
@@ -106,7 +106,7 @@ def test_a_read_only_store_that_has_every_record_is_enough(tmp_path, monkeypatch
     def refuse(path, content):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(store, "write_atomically", refuse)
+    monkeypatch.setattr(fit_store, "write_atomically", refuse)
     assert mdbench.run(suite, out=tmp_path / "out", cache=tmp_path).fits.computed == 3
     assert mdbench.fit(SMALL, "degree", cache=tmp_path).scores.shape == (40, 30)
 

@@ -14,7 +14,7 @@ import mdbench
 from mdbench.core.settings import Settings, device_setting
 from mdbench.host import gpus
 from mdbench.runner.devices import Devices
-from mdbench.verification.rounding import gap
+from mdbench.verification.behaviour import gap
 from mdbench_plugins.models.degree import Degree
 from tests.run.support import SMALL, mock_gpus, mock_torch, model, write_suite
 
@@ -164,7 +164,7 @@ class Noisy(Declares):
     [({"noise": 0.1}, "repeatable"), ({"noise": 1e-6, "memory_weight": 1e-3}, "state")],
 )
 def test_verify_allows_for_rounding_and_for_nothing_else(two_gpus, parameters, failing):
-    from mdbench.verification.run import findings, prepared
+    from mdbench.verification.verifier import findings, prepared
 
     with prepared(Noisy(**parameters)) as (component, facilities):
         first = next(each for each in findings(component, facilities) if each.status != "passed")

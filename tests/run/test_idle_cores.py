@@ -3,7 +3,7 @@ import threading
 import numpy as np
 
 import mdbench
-from mdbench.verification.views import with_idle_cores
+from mdbench.verification.altered_views import with_idle_cores
 from mdbench_plugins.models.mdstack import MdStack
 from tests.run.support import SMALL
 

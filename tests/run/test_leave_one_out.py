@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import mdbench
-from mdbench.runner import block_similarities
+from mdbench.runner import worker
 from mdbench_plugins.models.ncpmda import Ncpmda
 from mdbench_plugins.similarities.functional import Functional
 from tests.run.support import write_suite
@@ -49,9 +49,9 @@ def test_models_share_a_blocks_similarities_and_get_exactly_their_own(monkeypatc
         computed.clear()
         return mdbench.run(suite, debug=True, refit=True).files()["results.csv"], len(computed)
 
-    monkeypatch.setattr(block_similarities, "_MOST_BYTES", 0)
+    monkeypatch.setattr(worker, "_MOST_BYTES", 0)
     apart, times_apart = run("ncpmda", "rlsmda", "rwrmda")
-    monkeypatch.setattr(block_similarities, "_MOST_BYTES", most_bytes)
+    monkeypatch.setattr(worker, "_MOST_BYTES", most_bytes)
     shared, times_shared = run("ncpmda", "rlsmda", "rwrmda")
     assert shared == apart and times_shared < times_apart
     assert (3 * times_shared == times_apart) == (most_bytes == 10**8)

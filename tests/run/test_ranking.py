@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mdbench.core import levels, matching
+from mdbench.core import levels, ranking
 from mdbench.core.ranking import rank_pairs
 from mdbench.runner.record import Record, packed, record_in
 from tests.metrics.cases import random_case
@@ -55,7 +55,7 @@ def test_a_large_matrix_shows_the_disease_that_fills_the_top_and_is_stored_exact
 def test_ranking_a_few_pairs_at_a_time_changes_nothing(monkeypatch):
     case = random_case(0, (90, 9))
     whole = case.ranks()
-    monkeypatch.setattr(matching, "_COMPARISONS_AT_ONCE", 100)
+    monkeypatch.setattr(ranking, "_COMPARISONS_AT_ONCE", 100)
     monkeypatch.setattr(levels, "_LEVELS_AT_ONCE", 200)
     np.testing.assert_equal(asdict(case.ranks()), asdict(whole))
 

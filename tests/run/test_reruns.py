@@ -12,7 +12,7 @@ import pytest
 
 import mdbench
 from mdbench.host import fingerprint
-from mdbench.runner.store import Store
+from mdbench.runner.fit_store import Store
 from tests.run.support import SMALL, mdbench_cli, model, reason, write_suite
 
 POPULARITY = "train.associations.sum(1, keepdims=True) + train.associations.sum(0)"

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import mdbench
-from mdbench.runner.splits import splits_of
+from mdbench.runner.packed_splits import splits_of
 from mdbench_plugins.protocols.kfold import KFold
 from tests.run.support import (
     SMALL,

@@ -7,8 +7,8 @@ import pytest
 
 from mdbench import InputError, Results
 from mdbench.results import results as results_module
-from mdbench.results.columns import COLUMNS
 from mdbench.results.results import STORED
+from mdbench.results.table_columns import COLUMNS
 from mdbench.runner.cell import Cell
 from tests.summary.cells import cell, summary
 

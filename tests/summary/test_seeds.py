@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import mdbench
-from mdbench.report.compare import changed_settings
+from mdbench.report.changes import changed_settings
 from tests.run.support import SMALL, THREE_FOLDS, write_suite
 from tests.summary.cells import cell, summary
 

@@ -10,7 +10,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from mdbench import Metric, Ranks
-from mdbench.results.comparisons import Contest, holm, holm_after_selection, ranks_across_datasets
+from mdbench.results.comparisons import (
+    ComparisonKey,
+    holm,
+    holm_after_selection,
+    ranks_across_datasets,
+)
 from mdbench.results.friedman import rank_test
 from mdbench.results.uncertainty import Estimate
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc
@@ -188,15 +193,15 @@ def test_two_models_make_a_sign_test(datasets):
 
 def test_ranks_across_datasets_agree_with_every_permutation():
     figures = np.array([[0.9, 0.8, 0.7], [0.6, 0.6, 0.5], [0.8, 0.9, 0.1], [0.7, 0.3, 0.2]])
-    contests = {
-        Contest(f"data-{number}", "gip", "kfold", "auc"): {
+    compared = {
+        ComparisonKey(f"data-{number}", "gip", "kfold", "auc"): {
             model: Estimate({"all": figure}, np.array([[figure]]))
             for model, figure in zip("abc", row, strict=True)
         }
         for number, row in enumerate(figures)
     }
-    next(iter(contests.values()))["on-one-dataset"] = Estimate({"all": 1.0}, np.ones((1, 1)))
-    rows = list(ranks_across_datasets(contests))
+    next(iter(compared.values()))["on-one-dataset"] = Estimate({"all": 1.0}, np.ones((1, 1)))
+    rows = list(ranks_across_datasets(compared))
     assert {row["model"]: row["mean_rank"] for row in rows} == {"a": 1.375, "b": 1.625, "c": 3}
     shuffled = np.array(list(itertools.product(*map(itertools.permutations, figures))))
     spreads = stats.rankdata(shuffled, axis=2).sum(axis=1).var(axis=1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mdbench.api.folder.candidates import Candidate
+from mdbench.api.folder.associations import Candidate
 from mdbench.api.folder.contents import Item, listing, reason, sentence
 from mdbench.api.folder.sizes import is_numbered, keys_of
 from mdbench.core.dataset import Data

@@ -29,9 +29,7 @@ from mdbench.tables import (
     read_tables,
 )
 from mdbench.tables.binary import ARRAYS, WORKBOOKS
-from mdbench.tables.list_columns import list_tables
-from mdbench.tables.name_lists import readings_of
-from mdbench.tables.table import (
+from mdbench.tables.file_table import (
     MAX_ARRAY_BYTES,
     TOP_ROWS,
     check_bytes,
@@ -39,6 +37,8 @@ from mdbench.tables.table import (
     number,
     whole_number,
 )
+from mdbench.tables.list_columns import list_tables
+from mdbench.tables.name_lists import readings_of
 from mdbench.tables.words import are_automatic, headed, heading_key
 
 MAX_FILES = 500

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdbench.api.folder.candidates import Candidate, Options
+from mdbench.api.folder.associations import Candidate, Options
 from mdbench.api.folder.contents import Item, reason, sentence
 from mdbench.api.folder.sizes import keys_of
 from mdbench.core.arrays import Floats, Mask

@@ -7,9 +7,9 @@ from typing import Any
 from mdbench.api.folder.contents import Item
 from mdbench.core.dataset import Data
 from mdbench.core.parts import AXES, Axis
-from mdbench.host.names import name_rules
+from mdbench.host.registry import name_rules
 from mdbench.tables import axis_of
-from mdbench.tables.table import mostly_numbers
+from mdbench.tables.file_table import mostly_numbers
 from mdbench.tables.words import are_automatic
 
 _EXACT, _ROOMY = 2, 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mdbench.api.folder.candidates import Candidate, Options, Reader
+from mdbench.api.folder.associations import Candidate, Options, Reader
 from mdbench.api.folder.choice import choose
 from mdbench.api.folder.contents import Item, items_in, items_of, listing, sentence
 from mdbench.api.folder.similarities import Supplied, supplied_with

@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator
 
 from mdbench.core.text import joined
-from mdbench.report.answers.wording import Namer, place_text
+from mdbench.report.answers.gaps import ModelNames, place_text
 from mdbench.report.comparison import Comparison
 from mdbench.report.marks import Marks, Row
 from mdbench.report.run_tables import critical_difference
-from mdbench.report.table import p_value
+from mdbench.report.table_parts import p_value
 
 
 def datasets_answer(ranks: list[Row], parts: list[Comparison], marks: Marks) -> Iterator[str]:
     """`ranks` holds the rows of one recipe and protocol, and `parts` its comparisons."""
-    first, names = ranks[0], Namer(marks.label)
+    first, names = ranks[0], ModelNames(marks.label)
     rows = sorted((row for row in ranks if row.metric == first.metric), key=lambda r: r.mean_rank)
     places = {row.model: row.mean_rank for row in rows}
     best, gap = rows[0].mean_rank, critical_difference(first)

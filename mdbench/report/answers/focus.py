@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mdbench.report.answers.contest import Answer
-from mdbench.report.answers.wording import gap_text, place_text
+from mdbench.report.answers.best import Answer
+from mdbench.report.answers.gaps import gap_text, place_text
 from mdbench.report.comparison import Comparison
 from mdbench.report.explanations import counted
 from mdbench.report.marks import Row

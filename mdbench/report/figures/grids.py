@@ -16,8 +16,8 @@ from mdbench.report.figures import canvas
 from mdbench.report.figures.sweeps import draw_sweep
 from mdbench.report.marks import Row
 from mdbench.report.paths import comparison_stem
-from mdbench.report.settings import settings_text, value_text
-from mdbench.results.settings import varying
+from mdbench.report.printed_settings import settings_text, value_text
+from mdbench.results.from_manifest import varying
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

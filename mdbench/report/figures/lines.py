@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from mdbench.drawing import Style, draw, wrap
-from mdbench.report.charts import Chart, Entry, thinned
+from mdbench.report.charts import Chart, LegendEntry, thinned
 from mdbench.report.figures import canvas
 from mdbench.report.figures.canvas import Heading, Place, stroke, write
 from mdbench.report.marks import Marks, signs_for
@@ -42,7 +42,7 @@ def draw_column(
     title: str,
     marks: Marks,
     charts: Sequence[Chart],
-    entries: Sequence[Entry],
+    entries: Sequence[LegendEntry],
     formats: Sequence[str] = VECTOR,
 ) -> dict[str, bytes]:
     """A figure as wide as a journal's column: `charts` one under the other, then the legend."""
@@ -65,7 +65,11 @@ def draw_column(
 
 
 def paint_chart(
-    figure: Figure, corner: Place, size: tuple[float, float], chart: Chart, entries: Sequence[Entry]
+    figure: Figure,
+    corner: Place,
+    size: tuple[float, float],
+    chart: Chart,
+    entries: Sequence[LegendEntry],
 ) -> None:
     left, top = corner[0] + _MARGINS["left"], corner[1] + _MARGINS["top"]
     right, bottom = (
@@ -165,13 +169,15 @@ def _rounded(low: float, high: float, *, whole: bool = False) -> _Scale:
 class Legend:
     """Names in columns, each with its line and its figure. Marks are signs, with a key below."""
 
-    def __init__(self, entries: Sequence[Entry], metric: str, width: float, columns: int) -> None:
+    def __init__(
+        self, entries: Sequence[LegendEntry], metric: str, width: float, columns: int
+    ) -> None:
         self._metric, self._width = metric, width / columns
         self._indent = 0.76 if metric else 0.34
         signs = signs_for(mark for entry in entries for mark in entry.marks)
         room = int((self._width - self._indent) / canvas.CHARACTER)
 
-        def labelled(entry: Entry) -> tuple[Entry, str]:
+        def labelled(entry: LegendEntry) -> tuple[LegendEntry, str]:
             own = "".join(signs[mark] for mark in entry.marks)
             return entry, wrap(entry.label, max(room - len(own), 4), lines=3) + own
 
@@ -203,7 +209,7 @@ class Legend:
         foot = corner[0], corner[1] + self._names_height + 0.1
         write(figure, foot, self._key, color=canvas.MARK_COLOUR)
 
-    def _placed(self, corner: Place) -> Iterator[tuple[Entry, str, Place]]:
+    def _placed(self, corner: Place) -> Iterator[tuple[LegendEntry, str, Place]]:
         for index, rows in enumerate(self._columns):
             top = corner[1] + canvas.text_height(self._head) + _GAP
             for entry, text in rows:

@@ -2,9 +2,9 @@
 
 from mdbench.errors import InputError
 from mdbench.report.comparison import KEY, across_datasets, comparisons, grouped, marks_of_all
+from mdbench.report.figures.critical_difference import draw_ranks
 from mdbench.report.figures.curves import draw_apart, draw_together
 from mdbench.report.figures.grids import draw_grid
-from mdbench.report.figures.ranks import draw_ranks
 from mdbench.report.plots import Plotter, fold_plots
 from mdbench.report.selection import shown_in, with_optimism_named
 from mdbench.results.results import Results

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from mdbench.drawing import COLOURS, Style, wrap
-from mdbench.report.charts import Chart, Entry, Line
+from mdbench.report.charts import Chart, LegendEntry, Line
 from mdbench.report.comparison import Comparison
 from mdbench.report.figures import canvas
 from mdbench.report.figures.lines import VECTOR, draw_column
 from mdbench.report.marks import Row
 from mdbench.report.paths import comparison_stem
-from mdbench.report.settings import value_text
+from mdbench.report.printed_settings import value_text
 
 _METRICS = 2
 _LOG_RATIO = 50
@@ -45,8 +45,8 @@ def draw_sweep(
         charts.append(Chart(metric, meaning, x_label, metric, lines, markers=True, x_ticks=ticks))
     own = dict.fromkeys(mark for model in at for mark in comparison.marks.of(model))
     floors = dict.fromkeys(line.label for chart in charts for line in chart.lines[1:])
-    legend = [Entry(comparison.grid, Style(COLOURS[0], (), "o"), list(own))]
-    legend += [Entry(label, replace(styles[label], marker="")) for label in floors]
+    legend = [LegendEntry(comparison.grid, Style(COLOURS[0], (), "o"), list(own))]
+    legend += [LegendEntry(label, replace(styles[label], marker="")) for label in floors]
     stem, formats = comparison_stem(comparison), (*VECTOR, "png")
     return draw_column(stem, comparison.title, comparison.marks, charts, legend, formats)
 

@@ -5,18 +5,18 @@ from itertools import chain
 
 from mdbench.core.text import as_clause, joined
 from mdbench.drawing.table import LEAKS
+from mdbench.report.classification_table import threshold_phrase
 from mdbench.report.comparison import Comparison, thresholded_metrics
 from mdbench.report.explanations import FLOORS, counted, matched_meaning
 from mdbench.report.marks import GRID_POINT, MEANINGS, SUPPLIED, WAYS
 from mdbench.report.methods.citations import Piece, cited, listed
-from mdbench.report.methods.inference import statistics_sentences
-from mdbench.report.methods.models import model_sentences
-from mdbench.report.methods.recipes import recipe_sentences
+from mdbench.report.methods.model_sentences import model_sentences
+from mdbench.report.methods.recipe_sentences import recipe_sentences
+from mdbench.report.methods.statistics_sentences import statistics_sentences
+from mdbench.report.printed_settings import Entry, parameters_of, settings_phrase
 from mdbench.report.run_tables import outcome_counts
-from mdbench.report.settings import Entry, parameters_of, settings_phrase
-from mdbench.report.thresholds import threshold_phrase
+from mdbench.results.from_manifest import described
 from mdbench.results.results import Results
-from mdbench.results.settings import described
 from mdbench.suite.read import PAPER_FLOOR
 
 _TOLD_ELSEWHERE = (LEAKS, SUPPLIED, GRID_POINT)

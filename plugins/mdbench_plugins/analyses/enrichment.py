@@ -15,9 +15,9 @@ import mdbench
 from mdbench import Data, InputError, SuitePath
 from mdbench.drawing import COLOURS, draw, wrap
 from mdbench.tables import read_text
-from mdbench_plugins.analyses.followup.page import study_files
 from mdbench_plugins.analyses.followup.significance import false_discovery_rates
 from mdbench_plugins.analyses.followup.study import CandidateStudy
+from mdbench_plugins.analyses.followup.study_page import study_files
 from mdbench_plugins.names.disease import word_key
 from mdbench_plugins.names.mirna import match_mirnas
 

@@ -13,12 +13,17 @@ from pydantic import Field, model_validator
 from mdbench import Source, SuitePath
 from mdbench.drawing import COLOURS, draw, wrap
 from mdbench_plugins.analyses.followup.cohorts import Cohort, own_cohort, tcga_breast
-from mdbench_plugins.analyses.followup.page import study_files
+from mdbench_plugins.analyses.followup.kaplan_meier import (
+    Group,
+    log_rank,
+    median_split,
+    paint_curve,
+)
 from mdbench_plugins.analyses.followup.significance import false_discovery_rates
 from mdbench_plugins.analyses.followup.study import CandidateStudy
-from mdbench_plugins.analyses.followup.survival import Group, log_rank, median_split, paint_curve
+from mdbench_plugins.analyses.followup.study_page import study_files
 from mdbench_plugins.datasets.resources import tcga
-from mdbench_plugins.datasets.resources.sources import sources
+from mdbench_plugins.datasets.resources.public_files import sources
 from mdbench_plugins.names.mirna import mirna_spelling
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from pydantic import Field
 import mdbench
 from mdbench import Array, Data, Fitted, Floats, InputError, Ints, Skip
 from mdbench.drawing import draw, method_styles, wrap
-from mdbench_plugins.analyses.followup.page import study_files
 from mdbench_plugins.analyses.followup.study import ModelStudy
+from mdbench_plugins.analyses.followup.study_page import study_files
 
 if TYPE_CHECKING:
     import pandas as pd

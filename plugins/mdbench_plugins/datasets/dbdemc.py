@@ -4,7 +4,7 @@ from typing import Literal
 
 from mdbench import Data
 from mdbench_plugins.datasets.human import HumanDataset
-from mdbench_plugins.datasets.resources.sources import read_rows
+from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.names.rename import from_reports
 
 LOW_THROUGHPUT = "dbdemc/v2-low-throughput.txt"

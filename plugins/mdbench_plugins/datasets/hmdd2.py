@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from mdbench import Data, Floats, Ints, Side, Source
+from mdbench_plugins.datasets.resources.public_files import read_rows, source, sources
 from mdbench_plugins.datasets.resources.side import HumanNames, standard_side_data
-from mdbench_plugins.datasets.resources.sources import read_rows, source, sources
 from mdbench_plugins.names.mirna import mirna_stem
 from mdbench_plugins.names.rules import regrouped
 

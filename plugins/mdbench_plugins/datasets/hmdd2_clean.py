@@ -15,7 +15,7 @@ from mdbench_plugins.datasets.hmdd2 import (
 )
 from mdbench_plugins.datasets.resources import mesh
 from mdbench_plugins.datasets.resources.normalise import note_unmatched_diseases, standard_diseases
-from mdbench_plugins.datasets.resources.sources import sources
+from mdbench_plugins.datasets.resources.public_files import sources
 from mdbench_plugins.names.rename import rename
 
 

@@ -9,7 +9,7 @@ from mdbench import Data, Floats, NameNote, Side
 from mdbench_plugins.datasets.hmdd2 import read_index_pairs
 from mdbench_plugins.datasets.human import FixedMatrix, WholeDatabase
 from mdbench_plugins.datasets.resources.mesh import load_mesh_2019
-from mdbench_plugins.datasets.resources.sources import read_lines, read_rows, source, sources
+from mdbench_plugins.datasets.resources.public_files import read_lines, read_rows, source, sources
 from mdbench_plugins.names.rename import from_reports
 
 MMGCN_SEMANTIC = "hmdd3.2-853x591/disease-semantic.csv"

@@ -6,8 +6,8 @@ from mdbench import Data
 from mdbench_plugins.datasets.human import FixedMatrix, WholeDatabase
 from mdbench_plugins.datasets.mircancer import Mircancer
 from mdbench_plugins.datasets.resources.normalise import standard_diseases
+from mdbench_plugins.datasets.resources.public_files import read_rows, source
 from mdbench_plugins.datasets.resources.pubmed import HMDD_RECENT, listed_pmids
-from mdbench_plugins.datasets.resources.sources import read_rows, source
 from mdbench_plugins.names.disease import ontology_headings
 from mdbench_plugins.names.rename import from_reports, rename
 

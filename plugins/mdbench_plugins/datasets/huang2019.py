@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from mdbench import Data
 from mdbench_plugins.datasets.human import FixedMatrix
-from mdbench_plugins.datasets.resources.sources import read_rows
+from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.names.rename import from_reports
 
 MAPPING = "huang2019/disease-mapping2019.txt"

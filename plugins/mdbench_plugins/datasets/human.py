@@ -11,8 +11,8 @@ from mdbench_plugins.datasets.resources.normalise import (
     normalise,
     note_unmatched_diseases,
 )
+from mdbench_plugins.datasets.resources.public_files import sources
 from mdbench_plugins.datasets.resources.side import HumanNames
-from mdbench_plugins.datasets.resources.sources import sources
 from mdbench_plugins.names.rename import tidy
 
 

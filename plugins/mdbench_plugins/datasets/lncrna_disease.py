@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mdbench import Data, Dataset, Source
-from mdbench_plugins.datasets.resources.sources import read_lines, source, sources
+from mdbench_plugins.datasets.resources.public_files import read_lines, source, sources
 
 LNCRNAS = "lncrna-disease/lncrna-names.txt"
 DISEASES = "lncrna-disease/disease-doids.txt"

@@ -2,7 +2,7 @@
 
 from mdbench import Data, NameNote
 from mdbench_plugins.datasets.human import WholeDatabase
-from mdbench_plugins.datasets.resources.sources import read_rows
+from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.names.rename import from_reports, with_notes
 
 

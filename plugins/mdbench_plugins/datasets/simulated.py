@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from mdbench import Array, Axis, Data, Dataset, Floats, Ints, Side, check_size, derive_seed
-from mdbench_plugins.numerics.semantic import mean_semantic_similarity
+from mdbench_plugins.numerics.mesh_trees import mean_semantic_similarity
 
 DENSITY = 0.075
 RANK = 6

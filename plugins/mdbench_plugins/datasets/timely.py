@@ -7,12 +7,12 @@ import numpy as np
 from mdbench import Array, Data, Dataset, HeldOut, Ints, OwnSplit, Side, Source
 from mdbench_plugins.datasets.resources import mesh
 from mdbench_plugins.datasets.resources.pickled import read_pickled
+from mdbench_plugins.datasets.resources.public_files import read_rows, source, sources
 from mdbench_plugins.datasets.resources.side import (
     disease_side_data,
     mesh_side_data,
     standard_side_data,
 )
-from mdbench_plugins.datasets.resources.sources import read_rows, source, sources
 
 SPLIT = "timely/split.npy"
 MIRNAS = "timely/mirnas.tsv"

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from mdbench import Axis, Data, Dataset, Floats, Side, Source
-from mdbench_plugins.datasets.resources.sources import read_matrix, sources
+from mdbench_plugins.datasets.resources.public_files import read_matrix, sources
 
 
 class YamanishiNr(Dataset):

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Axis, Floats, Mask, Model, Training
-from mdbench_plugins.numerics.matrices import NEGLIGIBLE, ratio, row_blocks, single, sparse
+from mdbench_plugins.numerics.linear_algebra import NEGLIGIBLE, ratio, row_blocks, single, sparse
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

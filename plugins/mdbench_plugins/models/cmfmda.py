@@ -4,10 +4,10 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.matrices import for_products, ridge, single
+from mdbench_plugins.numerics.equal_rows import product_with
+from mdbench_plugins.numerics.linear_algebra import for_products, ridge, single
 from mdbench_plugins.numerics.neighbours import wknkn
 from mdbench_plugins.numerics.staged import FactorModel
-from mdbench_plugins.numerics.twins import product_with
 
 # Both are shares of the largest singular value. Below the second, float32 is too coarse.
 _LEAST_SINGULAR_VALUE = 1e-6

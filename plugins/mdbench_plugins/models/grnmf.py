@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, Model, Training
-from mdbench_plugins.numerics.matrices import for_products, non_negative, single
+from mdbench_plugins.numerics.linear_algebra import for_products, non_negative, single
 from mdbench_plugins.numerics.neighbours import symmetric_graph, wknkn
 
 _FLOOR = 1e-18  # The least entry whose square is not a denormal float32.

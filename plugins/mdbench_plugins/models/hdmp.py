@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, Ints, Mask, State, Training
-from mdbench_plugins.numerics.matrices import sparse
+from mdbench_plugins.numerics.linear_algebra import sparse
 from mdbench_plugins.numerics.neighbours import graph, nearest
 from mdbench_plugins.numerics.staged import TwoStageModel
 

@@ -6,9 +6,9 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.expression import ExpressionWeightedModel
+from mdbench_plugins.numerics.expression_weights import ExpressionWeightedModel
 from mdbench_plugins.numerics.lbfgs import minimise
-from mdbench_plugins.numerics.matrices import inner, ratio, row_blocks, sparse
+from mdbench_plugins.numerics.linear_algebra import inner, ratio, row_blocks, sparse
 
 _START_SPREAD = 0.1
 _CURVATURE_PER_PAIR = 0.03

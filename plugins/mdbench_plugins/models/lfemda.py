@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.matrices import inner, ridge, single, sparse
+from mdbench_plugins.numerics.linear_algebra import inner, ridge, single, sparse
 from mdbench_plugins.numerics.momentum import Sweep, advance
 from mdbench_plugins.numerics.staged import FactorModel
 

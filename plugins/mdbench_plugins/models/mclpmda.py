@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Array, Axis, Floats, State, Training
-from mdbench_plugins.numerics.matrices import non_negative, ratio, single
+from mdbench_plugins.numerics.linear_algebra import non_negative, ratio, single
 from mdbench_plugins.numerics.resolvent import factorise, solve
 from mdbench_plugins.numerics.staged import TwoStageModel
 

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mdbench import Floats, Mask, State, Training
-from mdbench_plugins.numerics.matrices import ratio, sparse
+from mdbench_plugins.numerics.linear_algebra import ratio, sparse
 from mdbench_plugins.numerics.staged import TwoStageModel
 
 _EPSILON = 1e-30

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, Mask, Model, Training
-from mdbench_plugins.numerics.matrices import ratio, row_blocks, single
+from mdbench_plugins.numerics.linear_algebra import ratio, row_blocks, single
 from mdbench_plugins.numerics.neighbours import nearest, symmetric_graph
 
 

@@ -4,8 +4,8 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.expression import ExpressionWeightedModel
-from mdbench_plugins.numerics.matrices import single
+from mdbench_plugins.numerics.expression_weights import ExpressionWeightedModel
+from mdbench_plugins.numerics.linear_algebra import single
 
 
 class Pmamca(ExpressionWeightedModel):

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.matrices import single
+from mdbench_plugins.numerics.linear_algebra import single
 from mdbench_plugins.numerics.resolvent import factorise, solve
 from mdbench_plugins.numerics.staged import TwoStageModel
 

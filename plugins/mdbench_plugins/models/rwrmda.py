@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.matrices import non_negative, ratio, single
+from mdbench_plugins.numerics.linear_algebra import non_negative, ratio, single
 from mdbench_plugins.numerics.resolvent import factorise, solve
 from mdbench_plugins.numerics.staged import TwoStageModel
 

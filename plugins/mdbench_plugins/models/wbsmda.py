@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mdbench import Floats, Mask, State, Training
-from mdbench_plugins.numerics.matrices import ratio
+from mdbench_plugins.numerics.linear_algebra import ratio
 from mdbench_plugins.numerics.staged import TwoStageModel
 
 

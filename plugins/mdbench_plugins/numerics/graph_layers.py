@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from mdbench import Array, Axis, Floats, Mask, Training
 from mdbench.networks import Sparse, constant, dropout, glorot, product
 from mdbench_plugins.numerics.kernels import gaussian_kernel
-from mdbench_plugins.numerics.matrices import non_negative, ratio
+from mdbench_plugins.numerics.linear_algebra import non_negative, ratio
 
 
 def similarity_of(train: Training, axis: Axis, zero_fill: bool) -> Floats:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mdbench import Floats, Mask
-from mdbench_plugins.numerics.matrices import sparse
+from mdbench_plugins.numerics.linear_algebra import sparse
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdbench import Floats
-from mdbench_plugins.numerics.matrices import inner
+from mdbench_plugins.numerics.linear_algebra import inner
 
 Objective = Callable[[Floats], tuple[float, Floats]]
 """From a point to the value and the gradient there."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mdbench import Floats
-from mdbench_plugins.numerics.matrices import inner
+from mdbench_plugins.numerics.linear_algebra import inner
 
 Sweep = Callable[[Floats], tuple[Floats, float]]
 """From a point to the next point, and the objective at the point that it was given."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mdbench import Floats, Ints, Training
-from mdbench_plugins.numerics.matrices import ratio, row_blocks, sparse
+from mdbench_plugins.numerics.linear_algebra import ratio, row_blocks, sparse
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdbench import Array, Floats, State
-from mdbench_plugins.numerics.matrices import single
+from mdbench_plugins.numerics.linear_algebra import single
 
 
 def factorise(label: str, matrix: Floats, *, shift: float, scale: float) -> dict[str, Array]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdbench import Axis, Floats, Mask, Part, Similarity, Training
-from mdbench_plugins.numerics.matrices import sparse
+from mdbench_plugins.numerics.linear_algebra import sparse
 
 
 class Cosine(Similarity):

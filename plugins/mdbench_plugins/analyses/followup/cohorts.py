@@ -10,9 +10,9 @@ import numpy as np
 
 from mdbench import Floats, InputError
 from mdbench.tables import number, read_columns, read_matrix
-from mdbench_plugins.analyses.followup.survival import Group
+from mdbench_plugins.analyses.followup.kaplan_meier import Group
 from mdbench_plugins.datasets.resources import tcga
-from mdbench_plugins.datasets.resources.sources import read_rows
+from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.names.mirna import match_mirnas
 
 _MISSING = ("", "na", "nan", "n/a", "null", "--")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from mdbench_plugins.datasets.resources.sources import read_lines
+from mdbench_plugins.datasets.resources.public_files import read_lines
 from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling, mirna_stem
 
 ALIASES = "mirbase/aliases.txt"

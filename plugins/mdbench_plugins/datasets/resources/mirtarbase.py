@@ -7,7 +7,7 @@ import numpy as np
 from mdbench import Data
 from mdbench_plugins.datasets.resources import pubmed
 from mdbench_plugins.datasets.resources.mirbase import find_records
-from mdbench_plugins.datasets.resources.sources import read_rows
+from mdbench_plugins.datasets.resources.public_files import read_rows
 
 TABLE = "mirtarbase/strong-evidence-pmid.csv"
 FILES = (TABLE, pubmed.HMDD_32, pubmed.HMDD_RECENT)

@@ -2,7 +2,7 @@
 
 from mdbench import Data, NameNote
 from mdbench_plugins.datasets.resources import mesh, mirbase
-from mdbench_plugins.datasets.resources.sources import sources
+from mdbench_plugins.datasets.resources.public_files import sources
 from mdbench_plugins.names.disease import word_key
 from mdbench_plugins.names.mirna import mirna_stem, parse_mirna
 from mdbench_plugins.names.rename import commonest_names, rename, with_notes

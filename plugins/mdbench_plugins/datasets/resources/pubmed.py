@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from mdbench_plugins.datasets.resources.sources import read_rows
+from mdbench_plugins.datasets.resources.public_files import read_rows
 
 HMDD_32 = "hmdd3.2/causal-info.csv"
 HMDD_RECENT = "hmdd4/hmdd-mircancer-merged.xlsx"

@@ -9,8 +9,8 @@ import numpy as np
 
 from mdbench import Array, Axis, Data, Dataset, Side
 from mdbench_plugins.datasets.resources import mesh, mirbase, mirtarbase, tcga
-from mdbench_plugins.datasets.resources.sources import sources
-from mdbench_plugins.numerics.semantic import lineage, mean_semantic_similarity
+from mdbench_plugins.datasets.resources.public_files import sources
+from mdbench_plugins.numerics.mesh_trees import lineage, mean_semantic_similarity
 
 
 def spellings() -> dict[str, Side]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mdbench import Floats, InputError
 from mdbench_plugins.datasets.resources.mirbase import find_records
-from mdbench_plugins.datasets.resources.sources import read_matrix, source
+from mdbench_plugins.datasets.resources.public_files import read_matrix, source
 
 BRCA = "tcga-brca/mirna-log2.csv"
 CLINICAL = "tcga-brca/clinical.csv"

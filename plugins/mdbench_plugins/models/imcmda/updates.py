@@ -3,7 +3,7 @@
 import numpy as np
 
 from mdbench import Floats, State, Training
-from mdbench_plugins.numerics.matrices import NEGLIGIBLE, inner, non_negative, single, sparse
+from mdbench_plugins.numerics.linear_algebra import NEGLIGIBLE, inner, non_negative, single, sparse
 
 TINY = 1e-30
 _LEAST_LOG = float(np.log(NEGLIGIBLE))

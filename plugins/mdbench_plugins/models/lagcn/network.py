@@ -6,7 +6,7 @@ from torch.nn.functional import elu, softplus
 from mdbench import Training
 from mdbench.networks import Network, Sparse, constant, dropout, glorot, product
 from mdbench_plugins.numerics.graph_layers import Joint, bipartite, inverse_roots
-from mdbench_plugins.numerics.matrices import non_negative
+from mdbench_plugins.numerics.linear_algebra import non_negative
 
 
 class LagcnNetwork(Network):

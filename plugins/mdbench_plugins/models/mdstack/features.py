@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from mdbench import Axis, Cut, Floats, Ints, Training
-from mdbench_plugins.models.mdstack.attention import Attention
 from mdbench_plugins.models.mdstack.descriptions import Describer
 from mdbench_plugins.models.mdstack.graphs import nearest
 from mdbench_plugins.models.mdstack.logistic import popularity
+from mdbench_plugins.models.mdstack.paper_features import Attention
 from mdbench_plugins.models.mdstack.sides import Features, Side
 
 NEW_SIDES: dict[Cut, tuple[Axis, ...]] = {

@@ -9,9 +9,14 @@ import numpy as np
 from mdbench import Cut, Fitted, Floats, Mask, Skip, State, Training, Validation, derive_seed
 from mdbench_plugins.models.mdstack.descriptions import Describer
 from mdbench_plugins.models.mdstack.features import NEW_SIDES, features, table
-from mdbench_plugins.models.mdstack.lessons import USUAL_SHARE, Lesson, lessons, scope
 from mdbench_plugins.models.mdstack.logistic import log_sigmoid, popularity
 from mdbench_plugins.models.mdstack.network import Examples, Network, fit_network
+from mdbench_plugins.models.mdstack.stacking_sets import (
+    USUAL_SHARE,
+    StackingSet,
+    scope,
+    stacking_sets,
+)
 from mdbench_plugins.models.mdstack.trees import Scorer, with_trees
 
 _PAIRS_AT_ONCE = 8192
@@ -104,12 +109,12 @@ class Stack:
         """Labelled pairs, each described from its own fold. None if too little can be held out."""
         rng = np.random.default_rng(derive_seed(self.train.seed, cut))
 
-        def examples_of(lesson: Lesson) -> Examples:
-            named = features(lesson.view, cut, self.describer, lesson.growth)
-            described = table((matrix for _, matrix in named), lesson.mirnas, lesson.diseases)
-            return Examples(described, lesson.labels, lesson.offsets, lesson.weights)
+        def examples_of(each: StackingSet) -> Examples:
+            named = features(each.view, cut, self.describer, each.growth)
+            described = table((matrix for _, matrix in named), each.mirnas, each.diseases)
+            return Examples(described, each.labels, each.offsets, each.weights)
 
-        parts = self.train.map(examples_of, lessons(self.train, self._validation(cut), rng))
+        parts = self.train.map(examples_of, stacking_sets(self.train, self._validation(cut), rng))
         return Examples(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
 
     def _learn(self, cut: Cut, examples: Examples) -> tuple[Network, list[float]]:

@@ -1,4 +1,4 @@
-"""Boosted trees, for lessons in which new and studied entities follow different rules."""
+"""Boosted trees, for where new and studied entities follow different rules."""
 
 from collections.abc import Callable
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from mdbench import Floats, Training
 from mdbench.networks import Network, Sparse, constant, glorot, product
 from mdbench_plugins.numerics.graph_layers import Joint, bipartite, similarity_of
-from mdbench_plugins.numerics.matrices import non_negative
+from mdbench_plugins.numerics.linear_algebra import non_negative
 
 SLOPE = 0.2
 

@@ -11,10 +11,10 @@ from pydantic import Field
 from mdbench import Floats, State, Training
 from mdbench_plugins.models.pmfmda.problem import Problem, Side
 from mdbench_plugins.models.pmfmda.quasi_newton import QuasiNewton
+from mdbench_plugins.numerics.equal_rows import product_with
 from mdbench_plugins.numerics.lbfgs import Descent
-from mdbench_plugins.numerics.matrices import NEGLIGIBLE
+from mdbench_plugins.numerics.linear_algebra import NEGLIGIBLE
 from mdbench_plugins.numerics.staged import FactorModel
-from mdbench_plugins.numerics.twins import product_with
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array, csr_array

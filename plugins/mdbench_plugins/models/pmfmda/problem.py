@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mdbench import Floats, Training
-from mdbench_plugins.numerics.matrices import non_negative, single, sparse
+from mdbench_plugins.numerics.linear_algebra import non_negative, single, sparse
 
 
 class Side(NamedTuple):

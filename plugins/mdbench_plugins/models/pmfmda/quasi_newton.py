@@ -5,7 +5,7 @@ import numpy as np
 from mdbench import Floats
 from mdbench_plugins.models.pmfmda.problem import Problem
 from mdbench_plugins.numerics.lbfgs import Descent, Precondition, minimise_non_negative
-from mdbench_plugins.numerics.matrices import inner
+from mdbench_plugins.numerics.linear_algebra import inner
 
 # The first steps go further than 999 sweeps. After them it is enough to have slowed down.
 _FIRST_STEPS = 80

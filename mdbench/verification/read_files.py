@@ -1,9 +1,13 @@
-"""The files that a component may read in another process, where it cannot be watched."""
+"""The files that a component reads, for the leak audit: those it opens, and those it only names."""
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from mdbench.core.component import Component
 
@@ -69,3 +73,38 @@ def _absolute(words: Iterable[str]) -> set[str]:
 
 def _files(words: Iterable[str]) -> set[Path]:
     return {Path(path) for path in _absolute(words) if os.path.isfile(path)}  # noqa: PTH113
+
+
+_CODE = (".py", ".pyc", ".so", ".pyd")
+_recordings: list[set[Path]] = []
+
+
+@contextmanager
+def noting_opened(files: set[Path]) -> Iterator[None]:
+    """Add to `files` the data files that the block opens for reading, and that outlast it."""
+    _listen()
+    _recordings.append(set())
+    try:
+        yield
+    finally:
+        files.update(filter(_is_data, _recordings.pop()))
+
+
+@cache
+def _listen() -> None:
+    """Once, since an audit hook cannot be removed."""
+
+    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and _recordings:
+            name, _, flags = arguments
+            if not isinstance(name, int) and not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+                _recordings[-1].add(Path(os.fsdecode(name)).absolute())
+
+    sys.addaudithook(hear)
+
+
+def _is_data(path: Path) -> bool:
+    is_of_system = path.is_relative_to("/proc") or path.is_relative_to("/sys")
+    is_of_packages = path.parent.suffix in (".dist-info", ".egg-info")
+    is_other = is_of_system or is_of_packages or path.suffix in _CODE
+    return not is_other and os.path.isfile(path)  # noqa: PTH113 (pathlib raises for odd names)

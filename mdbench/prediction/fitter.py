@@ -15,7 +15,7 @@ from mdbench.errors import MdbenchError, Skip
 from mdbench.host.calling import fit_model
 from mdbench.prediction.back_test import FLOORS, BackTest, Scores
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.ranking import Ranking
+from mdbench.prediction.ranked_list import Ranking
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.scheduler import fit_one
 from mdbench.runner.views import view_of

@@ -7,7 +7,7 @@ from typing import Any
 from mdbench.core.text import joined
 from mdbench.report.explanations import counted
 from mdbench.report.methods.citations import Piece, cited, listed
-from mdbench.report.settings import (
+from mdbench.report.printed_settings import (
     Entry,
     localised,
     parameters_of,
@@ -15,8 +15,8 @@ from mdbench.report.settings import (
     settings_text,
     value_text,
 )
+from mdbench.results.from_manifest import changed_parameters, described, floors_of, varying
 from mdbench.results.results import Results
-from mdbench.results.settings import changed_parameters, described, floors_of, varying
 
 _MOST_CHANGES = 3
 

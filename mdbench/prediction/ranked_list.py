@@ -9,9 +9,9 @@ import pandas as pd
 from mdbench.core.analysis import WEIGHTS, Evidence
 from mdbench.core.arrays import Floats, Ints
 from mdbench.core.parts import Axis
+from mdbench.prediction.confirmation import CONFIRMED, NOT_COVERED, Confirmation, PairVerdict, judge
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.names import other_axis
-from mdbench.prediction.verdicts import CONFIRMED, NOT_COVERED, Confirmation, Judgement, judge
+from mdbench.prediction.name_lookup import other_axis
 
 PAIR_COLUMNS = ["query", "rank", "mirna", "disease"]
 PAPER_COLUMNS = [*PAIR_COLUMNS, "source", "weight", "pmid", "title", "mirnas"]
@@ -129,7 +129,7 @@ class Ranking:
             }
         )
 
-    def _verdicts(self, judged: Sequence[Judgement]) -> pd.DataFrame:
+    def _verdicts(self, judged: Sequence[PairVerdict]) -> pd.DataFrame:
         rows = [(each.overall, each.weight, *each.by_source) for each in judged]
         sources = [each.source for each in self._evidence]
         return pd.DataFrame(rows, columns=["evidence", "weight", *sources])

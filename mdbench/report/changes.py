@@ -9,9 +9,9 @@ import pandas as pd
 from mdbench.errors import InputError
 from mdbench.report.comparison import pooled_protocols, rows_of
 from mdbench.report.marks import Row, flags_of
-from mdbench.report.settings import value_text
-from mdbench.results.columns import PAIRING
+from mdbench.report.printed_settings import value_text
 from mdbench.results.results import Results
+from mdbench.results.table_columns import PAIRING
 
 Run = Results | str | Path
 _COLUMNS = [*PAIRING, "metric", "change", "before", "after", "difference", "marks", "note"]

@@ -9,6 +9,7 @@ from mdbench.drawing.table import Datum, Table, marked, number
 from mdbench.drawing.terminal import say, show, terminal_width, wrapped
 from mdbench.report.ablation import ablation_answer
 from mdbench.report.answers.focus import answer
+from mdbench.report.classification_table import threshold_tables
 from mdbench.report.comparison import Comparison, comparisons, grouped
 from mdbench.report.comparison_tables import SECONDS, leaderboard, seed_spread
 from mdbench.report.explanations import OPTIMISM, counted, matched_meaning
@@ -16,7 +17,6 @@ from mdbench.report.marks import OPTIMISTIC, Row, signs_for
 from mdbench.report.overview import Overview, has_overview
 from mdbench.report.run_tables import cell_counts, problems
 from mdbench.report.selection import with_optimism_named
-from mdbench.report.thresholds import threshold_tables
 from mdbench.results.results import Results
 
 _GAP = 2
@@ -32,9 +32,9 @@ def print_results(results: Results) -> None:
     variants = grouped(results.ablations, ["dataset", "reference_similarity", "protocol"])
     for comparison in found:
         _print_comparison(comparison, variants.get(comparison.key, []))
-    contests = [comparison for comparison in found if not comparison.grid]
-    if has_overview(contests):
-        say(wrapped("\n".join(Overview(contests).sentences())), bold=True)
+    without_grids = [comparison for comparison in found if not comparison.grid]
+    if has_overview(without_grids):
+        say(wrapped("\n".join(Overview(without_grids).sentences())), bold=True)
         say()
     for label in {comparison.matched_metric for comparison in found} - {""}:
         say(wrapped(matched_meaning(label)))

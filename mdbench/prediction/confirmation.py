@@ -16,7 +16,7 @@ class Confirmation(NamedTuple):
     support: Support
 
 
-class Judgement(NamedTuple):
+class PairVerdict(NamedTuple):
     overall: str
     by_source: list[str]
     confirmations: list[Confirmation]
@@ -27,7 +27,7 @@ class Judgement(NamedTuple):
         return self.confirmations[0].support.weight if self.confirmations else ""
 
 
-def judge(pair: Pair, evidence: Sequence[Evidence], *, trained: bool) -> Judgement:
+def judge(pair: Pair, evidence: Sequence[Evidence], *, trained: bool) -> PairVerdict:
     verdicts, confirmations, overall = [], [], NOT_COVERED
     for source in evidence:
         counts = not (trained or source.trained_on)
@@ -48,7 +48,7 @@ def judge(pair: Pair, evidence: Sequence[Evidence], *, trained: bool) -> Judgeme
     if confirmations:
         overall = CONFIRMED
     confirmations.sort(key=lambda each: _order(each.support))
-    return Judgement(TRAINED_ON if trained else overall, verdicts, confirmations)
+    return PairVerdict(TRAINED_ON if trained else overall, verdicts, confirmations)
 
 
 def _distinct(reports: Sequence[int | Support]) -> list[Support]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from mdbench.core.dataset import Data
 from mdbench.core.parts import Axis
 from mdbench.errors import InputError
-from mdbench.host.names import name_rules
+from mdbench.host.registry import name_rules
 
 MAX_NAME = 500
 NOUNS: dict[Axis, str] = {"mirna": "miRNA", "disease": "disease"}

@@ -14,7 +14,7 @@ from mdbench.core.protocol import Protocol, Split
 from mdbench.core.twins import without_twins
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, MdbenchError, Skip
-from mdbench.host.names import name_rules
+from mdbench.host.registry import name_rules
 
 MAX_SPLITS = 5_000
 MAX_SPLIT_BYTES = 1_000_000_000

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 
 from mdbench.core.text import joined
-from mdbench.report.answers.wording import Namer, gap_text, significance
+from mdbench.report.answers.gaps import ModelNames, gap_text, significance
 from mdbench.report.comparison import Comparison
-from mdbench.report.explanations import FLOORS
+from mdbench.report.explanations import FLOORS, counted
 from mdbench.report.marks import Row
-from mdbench.report.table import difference, p_value
+from mdbench.report.table_parts import difference, p_value
 from mdbench.results.uncertainty import LEVEL
 from mdbench.suite.read import FLOOR
 
@@ -22,7 +22,7 @@ class Answer:
         self.ranked = comparison.ranked(self.metric)
         self.warm = [row for row in warm if row.cold_share > 0 and not math.isnan(row.warm_auc)]
         self.leaks = [r for r in leaks if r.metric == self.metric and not math.isnan(r.difference)]
-        self.names = Namer(comparison.marks.label)
+        self.names = ModelNames(comparison.marks.label)
         self.told: set[str] = set()
         """The models whose gap to the subject has been given."""
 
@@ -178,3 +178,20 @@ class Answer:
         shown = difference(leak)
         gain = f"{shown.text} {shown.interval_text}".strip()
         return f"{gain} for {self.names(leak.model)} ({leak.honest:.4f} to {leak.leaking:.4f})"
+
+
+def grid_answer(grid: Comparison) -> Iterator[str]:
+    metric = grid.metrics[0]
+    ranked = grid.ranked(metric)
+    highest, lowest, points = ranked[0], ranked[-1], counted(len(ranked), "point")
+    yield f"Over the grid's {points}, {metric} runs from {lowest.mean:.4f} to {highest.mean:.4f}."
+    if len(ranked) > 1:
+        label = grid.marks.label
+        yield f"It is highest at {label(highest.model)}, and lowest at {label(lowest.model)}."
+    for floor in grid.floors_beside(metric):
+        above = sum(row.mean > floor.mean for row in ranked)
+        yield (
+            f"The floor {floor.model} scores {floor.mean:.4f}. Points above it, untested: "
+            f"{above} of {len(ranked)}."
+        )
+    yield "The highest was picked on the test folds, so it is too high to report as a result."

@@ -6,9 +6,9 @@ from typing import Any
 from mdbench.core.parts import AXES
 from mdbench.core.text import joined
 from mdbench.report.methods.citations import Piece, cited, listed
-from mdbench.report.settings import Entry
+from mdbench.report.printed_settings import Entry
+from mdbench.results.from_manifest import described, is_supplied, parts_of
 from mdbench.results.results import Results
-from mdbench.results.settings import described, is_supplied, parts_of
 
 
 def recipe_sentences(results: Results) -> Iterator[list[Piece]]:

@@ -26,7 +26,7 @@ from mdbench.verification.consumers import ModelTrial, SimilarityTrial
 from mdbench.verification.contract import Requirement, requirements_of
 from mdbench.verification.evaluation import MetricTrial, ProtocolTrial
 from mdbench.verification.producers import AnalysisTrial, DatasetTrial
-from mdbench.verification.subject import Facilities, Fault, Finding, Subject
+from mdbench.verification.subject import CheckOptions, Fault, Finding, Subject
 from mdbench.verification.trial import Trial
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ def verify(
     """
     import pandas as pd
 
-    with prepared(entry, plugins, dataset, kind, file, suite, device) as (component, facilities):
-        return pd.DataFrame(list(findings(component, facilities)))
+    with prepared(entry, plugins, dataset, kind, file, suite, device) as (component, check_options):
+        return pd.DataFrame(list(findings(component, check_options)))
 
 
 @contextmanager
@@ -72,7 +72,7 @@ def prepared(
     file: Path | str | None = None,
     suite: str | None = None,
     device: DeviceChoice = "auto",
-) -> Iterator[tuple[Component, Facilities]]:
+) -> Iterator[tuple[Component, CheckOptions]]:
     if kind is not None and kind not in KINDS:
         raise InputError(f"There is no kind '{kind}'. {suggest(kind, KINDS)}")
     resolved = None if file is None else read_suite(file, suite, plugins)
@@ -88,19 +88,19 @@ def prepared(
     setting = device_setting(device)
     placed = Devices(Settings(device=setting)).of(component)
     gpus = survey(setting, for_torch=False).gpus if placed.gpu_models else ()
-    with facilities_for(builder, real, resolved) as facilities:
-        for worker in facilities.workers:
+    with facilities_for(builder, real, resolved) as check_options:
+        for worker in check_options.workers:
             worker.use(placed.variables(setting, gpus, number=0))
-        yield component, replace(facilities, device=placed)
+        yield component, replace(check_options, device=placed)
 
 
 @contextmanager
 def facilities_for(
     builder: Builder, dataset: Dataset | None, suite: Suite | None = None
-) -> Iterator[Facilities]:
+) -> Iterator[CheckOptions]:
     files = {module_name(file): file for file in builder.registry.files}
     with Sandbox(files) as first, Sandbox(files) as second, Sandbox(files) as third:
-        yield Facilities(
+        yield CheckOptions(
             dataset=dataset,
             default_dataset=builder.build("dataset", DEFAULT_DATASET),
             suite_datasets=tuple(suite.datasets.values()) if suite else (),
@@ -155,13 +155,15 @@ def _choose(
     return offered[kinds[0]][name]
 
 
-def findings(component: Component, facilities: Facilities) -> Iterator[Finding]:
+def findings(component: Component, check_options: CheckOptions) -> Iterator[Finding]:
     output, *others = requirements_of(component)
-    subject = Subject(TRIALS[component.kind], component, facilities)
+    subject = Subject(TRIALS[component.kind], component, check_options)
     _attempt(output, subject)
-    for dataset in [facilities.dataset] if facilities.dataset else facilities.suite_datasets:
+    for dataset in (
+        [check_options.dataset] if check_options.dataset else check_options.suite_datasets
+    ):
         if subject.findings[output.name].status == "not run":
-            subject = Subject(subject.trial_type, component, facilities, stand_in=dataset)
+            subject = Subject(subject.trial_type, component, check_options, stand_in=dataset)
             _attempt(output, subject)
     yield subject.findings[output.name]
     for requirement in others:

@@ -1,11 +1,13 @@
-"""What a run writes of each fit under `keep-scores` and `keep-fits`."""
+"""What a run writes beside its reports: its analyses, and the fits that it was told to keep."""
 
 import io
 from collections.abc import Iterator
+from html import escape
 
 import numpy as np
 
 from mdbench.core.archive import pack
+from mdbench.core.fitted import checked_files
 from mdbench.core.text import csv_bytes, file_name
 from mdbench.runner.plan import Plan
 from mdbench.runner.record import fitted_in
@@ -36,3 +38,26 @@ def kept_files(plan: Plan, scheduler: Scheduler) -> Iterator[tuple[str, bytes]]:
                     yield f"fits/{place}/output.txt", fitted.output.encode()
                 for name, content in fitted.files.items():
                     yield f"fits/{place}/files/{name}", content
+
+
+_WAY_BACK = b'<nav><a href="../../report.html#analyses">&larr; Back to the report</a></nav>\n'
+
+
+def analysis_files(made: object, label: str) -> dict[str, bytes]:
+    """What an analysis returned, by its path in the output folder."""
+    files = checked_files(made)
+    if "index.html" in files:
+        files["index.html"] = _as_part_of_run(files["index.html"], label)
+    return {f"analyses/{file_name(label)}/{name}": content for name, content in files.items()}
+
+
+def _as_part_of_run(page: bytes, label: str) -> bytes:
+    """A page of the shared look, with a way back and with its label, which no other page has.
+
+    An analysis knows neither. A page of another look is left as it is.
+    """
+    if b"<main>\n<h1>" not in page:
+        return page
+    named = f"{escape(label)}: ".encode()
+    page = page.replace(b"<title>", b"<title>" + named, 1)
+    return page.replace(b"<main>\n<h1>", b"<main>\n" + _WAY_BACK + b"<h1>" + named, 1)

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from mdbench.core.text import joined
-from mdbench.report.table import p_value
+from mdbench.report.table_parts import p_value
 from mdbench.results.uncertainty import LEVEL
 
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
 
 
-class Namer:
+class ModelNames:
     """A model carries its marks the first time that it is named."""
 
     def __init__(self, with_marks: Callable[[str], str], most: int = 4) -> None:

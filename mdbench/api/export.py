@@ -17,7 +17,7 @@ from mdbench.exchange.writing import exported
 from mdbench.host.guard import guarding
 from mdbench.results.output import OutputFolder
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.splits import packed_splits
+from mdbench.runner.packed_splits import packed_splits
 from mdbench.suite.read import SuiteSource, read_suite
 
 MAX_EXPORT_BYTES = 2_000_000_000

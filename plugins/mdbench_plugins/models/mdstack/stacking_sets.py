@@ -16,7 +16,7 @@ USUAL_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class StackingSet:
     """A view with pairs held out, and the labelled pairs to describe from that view alone."""
 
     view: Training
@@ -42,7 +42,9 @@ def scope(known: Mask, cut: Cut) -> Mask:
     return np.outer(known.any(axis=1) ^ ("mirna" in new), known.any(axis=0) ^ ("disease" in new))
 
 
-def lessons(train: Training, folds: list[Validation], rng: np.random.Generator) -> Iterator[Lesson]:
+def stacking_sets(
+    train: Training, folds: list[Validation], rng: np.random.Generator
+) -> Iterator[StackingSet]:
     weight_of = _pair_weights(train)
     held_out = 0
     for fold in folds:
@@ -72,7 +74,7 @@ def lessons(train: Training, folds: list[Validation], rng: np.random.Generator) 
             offsets += np.log(len(positives) / len(fold.train.pairs) / USUAL_SHARE)
         mirnas, diseases = np.divmod(cells, train.shape[1])
         weights = weight_of[cells] if fold.cut == "latest" else np.ones(len(cells))
-        yield Lesson(fold.train, mirnas, diseases, labels, offsets, weights, growth)
+        yield StackingSet(fold.train, mirnas, diseases, labels, offsets, weights, growth)
         held_out += len(positives)
         if held_out >= ENOUGH_PAIRS:
             return

@@ -7,7 +7,7 @@ from typing import Any
 
 from mdbench.core.text import joined
 from mdbench.drawing.table import Datum, Table
-from mdbench.results.settings import parts_of
+from mdbench.results.from_manifest import parts_of
 
 Entry = Mapping[str, Any]
 """A component's name and parameters, as the manifest has them."""

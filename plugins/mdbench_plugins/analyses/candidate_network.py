@@ -11,8 +11,8 @@ from pydantic import model_validator
 
 from mdbench import STRONG_WEIGHTS
 from mdbench.drawing import COLOURS, draw, wrap
-from mdbench_plugins.analyses.followup.page import study_files
 from mdbench_plugins.analyses.followup.study import CandidateStudy
+from mdbench_plugins.analyses.followup.study_page import study_files
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from mdbench.drawing.table import Datum, Table, number
 from mdbench.report.comparison import Comparison
 from mdbench.report.comparison_tables import figure_datum, model_datum, spread_text, with_focus
 from mdbench.report.marks import OPTIMISTIC, Row
-from mdbench.report.table import table_of
+from mdbench.report.table_parts import table_of
 
 _NAMES = {
     "auto": f"of {USUAL}, or chosen on validation pairs",
