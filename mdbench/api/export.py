@@ -11,7 +11,7 @@ from mdbench.core.settings import Settings
 from mdbench.core.text import file_name
 from mdbench.errors import InputError, Skip
 from mdbench.exchange.index import Index
-from mdbench.exchange.old_scores import refuse_to_strand
+from mdbench.exchange.old_scores import refuse_to_outdate
 from mdbench.exchange.split_folder import SplitFolder
 from mdbench.exchange.writing import exported
 from mdbench.host.guard import guarding
@@ -56,10 +56,11 @@ def export_splits(
                 )
             folder = f"{file_name(dataset)}/{file_name(label)}"
             before = _index_in(Path(out, folder))
-            # The user's program, and its scores, may rest on the order that the folder has.
+            # An existing export keeps its order, since the user's program and scores may rely on
+            # it.
             order = Order.of(data, hashed=before is None or before.order == "hash")
             index, written = exported(data, protocol, resolved.seed, splits, order)
-            refuse_to_strand(Path(out, folder), before, index, written)
+            refuse_to_outdate(Path(out, folder), before, index, written)
             files |= {f"{folder}/{name}": content for name, content in written.items()}
             rows.append((dataset, label, len(splits), str(Path(out, folder)), ""))
     OutputFolder(out).write(files, owner=f"splits {resolved.name}")

@@ -154,7 +154,8 @@ def _write(outcome: Check, out: Path | None, junit: Path | None) -> None:
             write_atomically(junit, verdicts_xml)
         except OSError as error:
             raise InputError(f"{junit}: {error.strerror}. Give --junit another path.") from None
-        # In `out` it must go with the other verdicts when a run changes the figures.
+        # If the file is inside `out`, it is recorded as a verdict, so that a later run with other
+        # figures removes it.
         if out and junit.resolve().is_relative_to(out.resolve()):
             summaries[junit.resolve().relative_to(out.resolve()).as_posix()] = verdicts_xml
     if out:

@@ -67,7 +67,7 @@ def redraw(
     named = selected(results, chosen, rename or {})
     figures = draw_folds(named) if folds else {}
     figures |= draw_figures(named)
-    # The page links to these. They keep the suite's labels, and those that are there stay.
+    # The page links to the CSV files. Existing ones are left alone, and none is renamed.
     linked = {name: content for name, content in results.files().items() if name != STORED}
     if in_place:
         linked = {name: content for name, content in linked.items() if not (source / name).exists()}

@@ -85,7 +85,8 @@ def run(
     files = results.files() | figures | reports | _log(traces)
     with folder.locked():
         if not folder.holds("results.csv", files["results.csv"]):
-            folder.write({}, owner="check")  # Its verdicts were of other figures.
+            # The figures have changed, so the verdicts of an earlier `check` are removed.
+            folder.write({}, owner="check")
         folder.write(files)
         folder.write_lazily(partial(kept_files, plan, fits), owner="scores")
         folder.write(pages, owner="analyses")

@@ -85,8 +85,8 @@ def visible_literature(
     """
     cited, trained_on = reports[:, 0], known[reports[:, 1], reports[:, 2]]
     in_training = np.isin(cited, _none() if papers.training is None else papers.training)
-    # Where the test cuts through papers, any of them may report a held-out pair, and to drop
-    # just those that do would tell which.
+    # If the test holds out pairs and not whole papers, any paper may report a held-out pair.
+    # Dropping only the papers that do would show which pairs those are.
     held_out = np.concatenate([cited[~(in_training & trained_on)], papers.outside])
     shown = reports[in_training & trained_on]
     last = papers.last or (shown if len(shown) else reports)[:, 0].max(initial=0)

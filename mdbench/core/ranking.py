@@ -75,7 +75,8 @@ def rank_among_matched(
     step = max(_COMPARISONS_AT_ONCE // int(size.max(initial=1)), 1)
     for start in range(0, len(test), step):
         some = slice(start, start + step)
-        # The peers of one pair after those of another. A pair's own miRNA is always among them.
+        # Peers are the miRNAs of a pair's own degree, its own included. Those of all pairs stand in
+        # one flat array.
         stops = size[some].cumsum()
         peers = by_degree[np.arange(stops[-1]) + (end[some] - stops).repeat(size[some])]
         counts[:, some], part = _among_peers(scores, test[some], candidates, peers, size[some])

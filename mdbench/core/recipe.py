@@ -131,7 +131,8 @@ class _OnDemand(Similarities):
             self.fused["integrated"] = read_only(self._fusion.fuse(self._part).values)
             first = self._fusion.parts[0]
             if self._fusion.fusion == "fill" and isinstance(first, Ingredient):
-                self.fused["primary"] = self._part(first).values  # It came with the fusion.
+                # The fusion has just computed its first part, so keeping that costs nothing.
+                self.fused["primary"] = self._part(first).values
         return self.fused["integrated"]
 
     @property

@@ -207,7 +207,8 @@ class Training:
         if context.recipe is None:
             raise MdbenchError('To use similarities, add "similarities" to the model\'s `needs`.')
         if axis not in self._similarities:
-            # A view of its own avoids a reference cycle, which would keep large arrays alive.
+            # The similarities get a second view. If they held this one, which holds them, the cycle
+            # would keep large arrays alive.
             bare = replace(context, recipe=None, fixed={}, cores=1)
             plain = Training(bare, self.known, self.seed, _literature=self._literature)
             self._similarities[axis] = context.recipe.similarities(plain, axis, context.fixed)

@@ -48,7 +48,8 @@ def without_twins(split: Split, data: Data) -> Split:
         mask_of(train, data.shape), split.test, split.candidates, data.known, *groups
     )
     if split.one_at_a_time:
-        # The rest of a block is training too. A pair that is not left out stays in training.
+        # While one pair is left out, the other pairs of its block are trained on. So a pair whose
+        # twin is in the same block cannot be tested either, and goes back to training.
         test = test[~have_twins(test, *groups)]
         unscored = mask_of(split.test, data.shape) & ~mask_of(test, data.shape)
         train = np.concatenate([train, np.argwhere(unscored)])

@@ -79,7 +79,7 @@ class Cutter:
         return InnerSplit(draft.known, draft.literature, test, candidates, queries)
 
     def _without(self, pairs: Ints, ranked: Mask) -> _Draft:
-        """A draft that cuts through papers, and so has no reports."""
+        """Hide `pairs` whatever their papers. The papers are withheld, as they would list them."""
         return _Draft(
             self.known & ~self._mask(pairs), replace(self.literature, reports=None), ranked
         )
@@ -127,7 +127,8 @@ class Cutter:
         assert literature.reports is not None
         lost = self._mask(reports[:, 1:]) & ~self._mask(literature.reports[:, 1:])
         known = self.known & ~lost
-        # A name with no pair left is in the data only because of a hidden one, a giveaway.
+        # A name that is left with no pair is in the data only because of a hidden pair, which its
+        # empty row would give away.
         return _Draft(known, literature, np.outer(known.any(axis=1), known.any(axis=0)))
 
     def _given(self, given: OwnValidation) -> _Draft:

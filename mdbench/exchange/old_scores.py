@@ -19,10 +19,13 @@ CLEAR_LEAD = 4
 """In standard errors. Chance gives such a lead once in 30,000 times."""
 
 
-def refuse_to_strand(
+def refuse_to_outdate(
     folder: Path, before: Index | None, index: Index, files: Mapping[str, bytes]
 ) -> None:
-    """Refuse to write other training pairs beside a file of the user's, whatever it is called."""
+    """Refuse to change the training pairs of a split if a file of the user's lies beside them.
+
+    That file may hold scores, which would then be read against a split that they did not come from.
+    """
     earlier = {split.folder: split for split in before.splits} if before else {}
 
     def unchanged(split: ListedSplit) -> bool:

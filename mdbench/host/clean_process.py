@@ -66,7 +66,7 @@ def _can_fork() -> bool:
         names = [(task / "comm").read_bytes() for task in Path("/proc/self/task").iterdir()]
     except OSError:
         return False
-    # PyArrow, which pandas imports, has a thread of this allocator, which allows for forks.
+    # pandas imports PyArrow, whose allocator jemalloc starts a thread. That one survives a fork.
     return sum(not name.startswith(b"jemalloc") for name in names) <= _WORKER_THREADS
 
 
@@ -95,7 +95,8 @@ def _in_fork(work: Callable[[], _Result]) -> _Result:
 
 
 def _outcome(work: Callable[[], Any]) -> bytes:
-    _time_limit.set(None)  # What this fit fits in its turn may share its process.
+    # Fits within this one, as in tuning, stay in this process.
+    _time_limit.set(None)
     before = set(sys.modules)
     try:
         result = work()

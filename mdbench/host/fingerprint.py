@@ -150,7 +150,8 @@ class Fingerprints:
             if not is_built_in(type(component)):
                 state["private"] = component.__pydantic_private__
             key = digest(self.code(type(component)), self._value(state, set(declared)), contents)
-            self._components[id(component)] = component, key  # Held, so that its id stays its own.
+            # The component is kept, since Python may give a freed object's id to another.
+            self._components[id(component)] = component, key
         return self._components[id(component)][1]
 
     def code(self, kind: type) -> str:

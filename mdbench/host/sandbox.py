@@ -168,7 +168,8 @@ class Sandbox:
                 return kind, value
             if kind == "tick":
                 deadline = time.monotonic() + time_limit
-            restart_clock()  # If this is a worker too, waiting is not its own time.
+            # If this process is itself a worker, waiting must not count against its time limit.
+            restart_clock()
 
     def _relay(self, text: str, label: str) -> None:
         if text:

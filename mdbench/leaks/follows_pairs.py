@@ -88,7 +88,7 @@ def _distinct_entities(values: Floats, profiles: Mask) -> Ints:
 
 
 def _with_few_partners(profiles: Mask) -> Ints:
-    """Rows that outnumber by as much as possible the partners that they have among them."""
+    """A set of rows that has many more members than it has distinct partners."""
     taken, spare = [], []
     unused = profiles.sum(axis=1).astype(float)
     used = np.zeros(profiles.shape[1], dtype=bool)

@@ -31,7 +31,7 @@ def measures_of(
     profiles: Mask, mean_degree: float, partner_similarities: Sequence[Floats]
 ) -> list[Measure]:
     """The measures of a sample of profiles, the Gaussian kernel first."""
-    # The bandwidth is the mean degree, of which the sample's is some multiple.
+    # The kernel's bandwidth comes from the mean degree of all entities, not the sample's.
     bandwidth_ratio = mean_degree / profiles.sum(axis=1).mean()
     formulas: dict[str, Callable[[_Counts], Floats]] = {
         "the Gaussian kernel": partial(_gaussian, bandwidth_ratio),

@@ -5,7 +5,7 @@ import numpy as np
 from mdbench.core.arrays import Floats, Ints, Mask
 
 _MOST_CELLS = 8000
-_VOTES = 12
+_FEWEST_VALUES = 12
 
 
 class Cells:
@@ -32,9 +32,10 @@ class Cells:
         for weight in {1, 1 / 2, _commonest_ratio(values / self._scale, measured)}:
             expected = np.rint(weight * measured * self._scale)
             hits, near_misses = values == expected, np.abs(values - expected) == 2
-            # Simple fractions recur in any ratio of counts, but then in the next cells as well.
+            # A value such as 1/2 turns up in any ratio of counts. It then also matches the measure
+            # of unrelated cells, so those are the control.
             by_next = values == expected[self._next_value]
-            if hits.sum() > near_misses.sum() and _outvotes(values, hits, by_next):
+            if hits.sum() > near_misses.sum() and _far_more_often(values, hits, by_next):
                 return True
         return False
 
@@ -53,7 +54,7 @@ class Cells:
 
         following, beyond = np.roll(np.arange(len(order)), -1), _next_run(measured)
         compared = (measured == measured[following]) & (measured != measured[beyond])
-        return _outvotes(levels, compared & ties(following), compared & ties(beyond))
+        return _far_more_often(levels, compared & ties(following), compared & ties(beyond))
 
 
 def _decimals(values: Floats) -> int:
@@ -63,7 +64,7 @@ def _decimals(values: Floats) -> int:
 
 
 def _next_run(ordered: Floats) -> Ints:
-    """For each place, one that lies just past its run of equal values."""
+    """For each item of a sorted array, the index of an item in the next run of equal values."""
     starts = np.flatnonzero(np.diff(ordered, prepend=np.nan))
     lengths = np.diff(starts, append=len(ordered))
     return np.asarray((np.arange(len(ordered)) + np.repeat(lengths, lengths)) % len(ordered))
@@ -72,18 +73,22 @@ def _next_run(ordered: Floats) -> Ints:
 def _commonest_ratio(values: Floats, measured: Floats) -> float:
     usable = (values > 0) & (measured > 0)
     ratios = np.sort(values[usable] / measured[usable])
-    if len(ratios) < _VOTES:
+    if len(ratios) < _FEWEST_VALUES:
         return 1.0
-    span = max(len(ratios) // 10, _VOTES // 2)
+    span = max(len(ratios) // 10, _FEWEST_VALUES // 2)
     start = np.argmin(ratios[span:] / ratios[:-span])
     return float(ratios[start + span // 2])
 
 
-def _outvotes(levels: Floats | Ints, hits: Mask, control_hits: Mask) -> bool:
-    """Each level votes, so that a common value which happens to agree counts for little."""
+def _far_more_often(levels: Floats | Ints, hits: Mask, control_hits: Mask) -> bool:
+    """Whether `hits` are far commoner than `control_hits`, which show what chance gives.
+
+    They are compared for each distinct value of the matrix, and the values are then counted.
+    Otherwise one common value, such as 0.5, that agrees by chance would decide the test.
+    """
     either = hits | control_hits
     level = np.unique(levels[either], return_inverse=True)[1]
     found, control = np.bincount(level, hits[either]), np.bincount(level, control_hits[either])
     wins, losses = np.count_nonzero(found > 3 * control), np.count_nonzero(control > 3 * found)
-    landslides = np.count_nonzero(found > 5 * control + 10)
-    return bool(wins + landslides >= _VOTES + 4 * losses)
+    clear_wins = np.count_nonzero(found > 5 * control + 10)
+    return bool(wins + clear_wins >= _FEWEST_VALUES + 4 * losses)

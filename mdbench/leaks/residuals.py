@@ -16,8 +16,11 @@ _FEW = 16
 """Fewer entities can agree by chance, so only exact agreement in several values counts."""
 
 
-class _Remover:
-    """Takes out of a matrix, by least squares, all that is a pattern times any other vector."""
+class _PatternRemover:
+    """Subtracts from a symmetric matrix its least-squares fit by u v' + v u'.
+
+    u runs over `patterns`, such as the leading eigenvectors, and each v is free.
+    """
 
     def __init__(self, patterns: Floats) -> None:
         vectors, sizes, _ = np.linalg.svd(patterns, full_matrices=False)
@@ -33,7 +36,7 @@ class _Remover:
         matrix = np.zeros(self._upper.shape)
         matrix[self._upper] = cells
         matrix += matrix.T
-        # A diagonal says nothing, so it is given the values that leave no residual.
+        # The diagonal is no evidence, so it is filled in with whatever the fit predicts.
         np.fill_diagonal(matrix, -self._to_diagonal @ self._projected(matrix).diagonal())
         return np.asarray(self._projected(matrix)[self._upper])
 
@@ -58,7 +61,7 @@ def residual_correlation(
     """The measure whose detail `matrix` follows more closely than an honest one could, if any."""
     size = len(matrix)
     upper = np.triu(np.ones((size, size), dtype=bool), 1)
-    cells, remover = matrix[upper], _Remover(_patterns(matrix))
+    cells, remover = matrix[upper], _PatternRemover(_patterns(matrix))
     if size < _FEW and len(np.unique(cells)) < 6:
         return None
     detail, ordered = remover.direction(cells), np.sort(cells)
@@ -71,7 +74,8 @@ def residual_correlation(
     suspects: list[tuple[float, Measure, Floats | None]] = []
     for measure in measures:
         linear = float(detail @ detail_of(measure.values, None))
-        # Given the matrix's own values, a measure matches through any threshold or transform.
+        # The matrix may be any monotone transform of the measure. To allow for that, the measure's
+        # cells are given the matrix's own values, in the order of their ranks.
         dealt = ordered if linear >= 0 else ordered[::-1]
         by_rank = float(detail @ detail_of(measure.values, dealt))
         suspects += [(abs(linear), measure, None), (by_rank, measure, dealt)]
@@ -159,11 +163,11 @@ def is_best_match_average(matrix: Floats, profiles: Mask) -> bool:
     pooled = links, (matrix * (degrees + degrees.T))[upper]
     mean_of_both_ways = links / degrees, matrix[upper]
     for patterns, sums in (pooled, mean_of_both_ways):
-        whole = _Remover(patterns).misfit(sums)
+        whole = _PatternRemover(patterns).misfit(sums)
         if whole > 0.1 * sums.std():
             continue
         fifths = (np.delete(patterns, np.s_[start::5], axis=1) for start in range(5))
-        most = min(_Remover(each).misfit(sums) for each in fifths)
+        most = min(_PatternRemover(each).misfit(sums) for each in fifths)
         if most > 4 * whole and most > 1e-5 * np.abs(sums).max():
             return True
     return False

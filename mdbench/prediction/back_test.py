@@ -108,7 +108,7 @@ class BackTest:
         return entities[near], degrees[near]
 
     def _list(self, axis: Axis, index: int) -> Mask:
-        """True at the ranks that were reported later. The model's row comes before the floors'."""
+        """Which ranks hold a pair reported later: a row for the model, then one a floor."""
         if (axis, index) not in self._hits:
             pairs = self._then.partners(axis, index)
             cells = tuple(pairs[self._candidates[tuple(pairs.T)]].T)

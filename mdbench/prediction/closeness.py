@@ -58,7 +58,7 @@ class Relations(NamedTuple):
 
 
 class Closeness:
-    """It reads the training pairs and independent side data, whatever the model and the recipe."""
+    """How closely entities are related, by training pairs and side data and not by any model."""
 
     def __init__(self, loaded: LoadedDataset, labels: Labels, axis: Axis) -> None:
         data = labels.data
@@ -89,7 +89,7 @@ class Closeness:
             self._side[name] = np.where(values == "", -1, np.unique(values, return_inverse=True)[1])
 
     def between(self, entities: Ints, others: Ints) -> Relations:
-        """It holds a row of numbers for each distinct one of `entities`, so ask for a few."""
+        """Memory grows with the distinct ones among `entities`, so ask for a few at a time."""
         groups, other_groups = self._groups[entities], self._groups[others]
         distinct, row = np.unique(groups, return_inverse=True)
         shared = (self._profiles[distinct] @ self._by_partner).toarray()[row, other_groups]

@@ -52,7 +52,7 @@ def judge(pair: Pair, evidence: Sequence[Evidence], *, trained: bool) -> PairVer
 
 
 def _distinct(reports: Sequence[int | Support]) -> list[Support]:
-    """Each paper once, at its best. A report with no paper stays only if it is the best of all."""
+    """The strongest report of each paper. One with no paper is kept only if none is stronger."""
     supports = [each if isinstance(each, Support) else Support(pmid=int(each)) for each in reports]
     by_paper: dict[tuple[int, str], Support] = {}
     for support in sorted(supports, key=_order):

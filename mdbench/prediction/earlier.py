@@ -15,7 +15,7 @@ from mdbench.suite.entries import DatasetEntry
 
 
 class Earlier(Dataset):
-    """Later pairs are gone, and so are the names that only they brought, and their side data."""
+    """`source` as of an earlier paper: without later pairs, or names that only they have."""
 
     name = "earlier"
 

@@ -52,7 +52,7 @@ class Labels:
         """A hidden pair at another locus is not new, nor is it a second pair to be found."""
 
     def find(self, typed: Sequence[str], axis: Axis) -> list[int]:
-        """The entity for each name. One with no pair gives way to a synonym that has some."""
+        """The entity for each name or, if that has no pair, a synonym of it that has some."""
         degrees = self.data.degrees(axis)
         fullest = _with_most_pairs(self.data.groups(axis).tolist(), degrees)
         found = (find_entity(name, self.data, axis, self.place) for name in typed)

@@ -49,5 +49,5 @@ def by_rank(table: pd.DataFrame) -> Mapping[int, list[Row]]:
 
 
 def not_counted(candidate: Row, sources: Mapping[str, SourceName]) -> str:
-    """The sources that list a pair to no effect."""
+    """The sources that list a pair but do not count towards confirming it."""
     return ", ".join(each.title for name, each in sources.items() if candidate[name] == TRAINED_ON)

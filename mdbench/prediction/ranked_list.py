@@ -93,7 +93,7 @@ class Ranking:
                 yield {"weight": weight, **self._count(weight, "weight", top, pool)}
 
     def _untrained(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Only a pair that was not trained on can be confirmed, so all three lists are of those."""
+        """The lists of the model, of degree and of chance, without the training pairs."""
         top, pool = (rows[rows["status"] != "known"] for rows in (self.top, self._by_degree))
         return top, pool
 
@@ -123,7 +123,7 @@ class Ranking:
                 "disease": [labels.name("disease", index) for index in cells[1]],
                 "score": score,
                 **{f"{name} rank": _ranks(each) for name, each in own_ranks.items()},
-                "top percent": 100 * _as_good(score) / len(score),
+                "top percent": 100 * _at_least_as_high(score) / len(score),
                 "popularity rank": _ranks(degree[cells]),
                 "status": np.select(statuses, ["known", "hidden"], "new"),
             }
@@ -152,8 +152,8 @@ def _ranks(scores: Floats) -> Ints:
     return np.searchsorted(np.sort(-scores), -scores, side="left") + 1
 
 
-def _as_good(scores: Floats) -> Ints:
-    """How many score as much as each, or more. A tie so lifts nobody to the top."""
+def _at_least_as_high(scores: Floats) -> Ints:
+    """For each score, how many are at least as high. Tied scores so share their worst rank."""
     return np.searchsorted(np.sort(-scores), -scores, side="right")
 
 

@@ -45,7 +45,7 @@ def explain(
             f"`why` goes without the side data '{name}', which could not be read. {problem}"
             for name, problem in closeness.unread.items()
         ]
-        facts = _facts(_Ties(labels, axis), closeness, pairs)
+        facts = _facts(_KnownPartners(labels, axis), closeness, pairs)
         for row, listed in _phrases(facts).items():
             sentences[row].append(f"{LEAD_INS[axis]}: {', '.join(listed)}.")
         tables.append(facts)
@@ -59,7 +59,7 @@ def explain(
     return Explained(why, related[RELATED_COLUMNS].reset_index(drop=True), notes)
 
 
-class _Ties:
+class _KnownPartners:
     """The entities of one side that are known for each partner, and the papers that say so."""
 
     def __init__(self, labels: Labels, axis: Axis) -> None:
@@ -91,7 +91,7 @@ class _Ties:
         return {pair: " ".join(dict.fromkeys(own)) for pair, own in papers.items()}
 
 
-def _facts(ties: _Ties, closeness: Closeness, pairs: Ints) -> pd.DataFrame:
+def _facts(ties: _KnownPartners, closeness: Closeness, pairs: Ints) -> pd.DataFrame:
     """The closest entities that are known for each pair's partner. The index is the pair's row."""
     entities, partners = ties.ends(pairs)
     names = np.array([name.strip() for name in ties.labels.data.names(ties.axis)], dtype=object)

@@ -31,7 +31,7 @@ def ablation_tables(own: Comparison, found: list[Comparison], variants: list[Row
     marks = Marks(figures, pooled=own.pooled)
     return [
         _table(own, [row for row in variants if row.metric == metric], marks)
-        for metric in own.telling_metrics
+        for metric in own.metrics_to_summarise
         if any(row.metric == metric for row in variants)
     ]
 

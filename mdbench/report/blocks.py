@@ -104,12 +104,13 @@ class Blocks:
 
     def _of_comparisons(self) -> Iterator[tuple[bool, Block]]:
         leaks = grouped(self._results.leaks)
-        # A leaking recipe that ran only to measure leaks has no card. Its honest one tells of it.
+        # A leaking recipe that was run only to measure leaks has no section of its own. Its rows go
+        # with the matching leak-free recipe.
         comparisons = {comparison.key: comparison for comparison in self.comparisons}
         for (dataset, similarity, protocol), rows in list(leaks.items()):
             if (dataset, similarity, protocol) not in comparisons:
                 leaks[dataset, rows[0].honest_recipe, protocol] = rows
-        # Where a grid meets only floors, the grid is what the suite asks about.
+        # If a suite has nothing but a grid and the floors, only the grid gets a section.
         grids = {each.key for each in self._found if each.grid}
         grids -= {key for key, comparison in comparisons.items() if not comparison.only_floors}
         for each in (each for each in self._found if bool(each.grid) == (each.key in grids)):

@@ -97,8 +97,8 @@ class Comparison:
         return [headline, *(metric for metric in others if metric not in apart)]
 
     @property
-    def telling_metrics(self) -> list[str]:
-        """The main ones, and F1 for all six figures at a threshold, unless that is optimistic."""
+    def metrics_to_summarise(self) -> list[str]:
+        """The main metrics, and F1 to stand for the six at a threshold, unless it is optimistic."""
         wanted = self.main_metrics + [
             label
             for rule, figures in self.thresholded.items()
@@ -188,7 +188,7 @@ class Comparison:
         return list(dict.fromkeys([*ranked, *(model for model, _ in self.figures)]))
 
     def _left_out(self) -> str:
-        """A note, so that choosing methods cannot make one look better than it is."""
+        """A note on the methods that are not shown, so that hiding them cannot flatter the rest."""
         hidden = [model for model in self._by_merit if model not in self.models]
         note = f"Not shown: {counted(len(hidden), 'other method')}"
         subject = self.focus if self.focus in self.models else self.models[0]

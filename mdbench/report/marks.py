@@ -83,7 +83,7 @@ class Marks:
 
     def __init__(self, rows: Iterable[Row], *, pooled: bool) -> None:
         rows = list(rows)
-        # By dataset, since marks across datasets mix those that differ in this.
+        # The datasets whose fixed split was scored with its twins. `rows` may span several.
         scored_whole = {row.dataset for row in rows if not math.isnan(row.without_twins)}
         flags: dict[str, list[str]] = {}
         notes: dict[str, list[str]] = {}

@@ -22,7 +22,7 @@ def has_overview(comparisons: list[Comparison]) -> bool:
 
 
 class Overview:
-    """Leaking recipes are shown last, and count for nothing."""
+    """Every method in every comparison. Leaking recipes come last, and do not affect the order."""
 
     def __init__(self, comparisons: list[Comparison]) -> None:
         self.columns = sorted(_with_methods(comparisons), key=lambda each: each.leaks)
@@ -37,7 +37,7 @@ class Overview:
         self.floors = {label for each in self.columns for label in each.floors.values()}
         self.models = sorted(
             dict.fromkeys(model for each in self.columns for model in each.outcomes),
-            key=self._merit,
+            key=self._sort_key,
         )
         self.shared = [
             mark
@@ -154,8 +154,8 @@ class Overview:
         ranked = (each for each in self._ran(model) if model not in each.in_file_order)
         return [each for each in ranked if self._sign(each, model) == BEATS]
 
-    def _merit(self, model: str) -> tuple[int, float]:
-        """Wins, and then the mean share of models ahead. To skip a column earns no win."""
+    def _sort_key(self, model: str) -> tuple[int, float]:
+        """Methods are ordered by how often they beat the floors, and then by their mean rank."""
         ahead = [
             fmean(mean > row.mean for mean in self._means(each))
             for each in self.honest or self.columns
@@ -164,7 +164,7 @@ class Overview:
         return -len(self._wins(model)), fmean(ahead) if ahead else math.inf
 
     def _is_tested(self, column: Comparison, model: str) -> bool:
-        """A floor that failed has not been beaten."""
+        """Whether a model was tested against every floor. If a floor failed, it was not."""
         failed = any(column.outcomes.get(floor) == "failed" for floor in self.floors)
         gaps = [column.gap(self.metric, model, floor) for floor in column.floors.values()]
         return bool(gaps) and all(gaps) and not failed

@@ -75,7 +75,10 @@ def _gap(variant: Figures, own: Estimate) -> Row:
 
 
 def _adjust(rows: Sequence[Row], tests: Sequence[Row]) -> None:
-    """An entry keeps the p of its test. The rest allow for every comparison with the focus."""
+    """Set `p_holm`. A variant that is listed as a model keeps that of its test against the focus.
+
+    Grid points and recipes are adjusted by Holm's method over all comparisons with the focus.
+    """
     tested = {test["model"]: test["p_holm"] for test in tests}
     for row in rows:
         row["p_holm"] = tested.get(row["model"], math.nan)

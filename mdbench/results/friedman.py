@@ -26,7 +26,8 @@ def rank_test(places: Floats) -> RankTest:
     p = float(np.mean(spreads >= np.square(places.sum(axis=0)).sum()))
     if len(spreads) == _DRAWS:
         p = (p * _DRAWS + 1) / (_DRAWS + 1)
-    # Ranks are halves, so this lies between the quantile and the next range, clear of rounding.
+    # Rank sums are multiples of 0.5. Adding 0.25 puts the limit strictly between the 95% quantile
+    # and the next possible value.
     significant = ranges[math.floor((1 - LEVEL) * len(ranges))] + 0.25
     if p >= LEVEL or significant > len(places) * (places.shape[1] - 1):
         return RankTest(p, math.nan)

@@ -25,7 +25,7 @@ _LISTS_WITHIN = {"mirna": "mirna", "disease": "disease", "matched": "disease"}
 
 @dataclass(frozen=True, eq=False)
 class Influences:
-    """Those on a mean of figures, or on a gap, are the mean or the difference of theirs."""
+    """The influence of every scored cell on one figure. They add and scale as figures do."""
 
     held_out: csr_array
     """A miRNAs x diseases matrix."""

@@ -62,7 +62,8 @@ def figures_of(metric: Metric, splits: Mapping[str, Ranks]) -> Reading:
     values, skipped, validated = {}, "", False
     for name, ranks in splits.items():
         if metric.threshold_rule is not None:
-            # This may skip the whole metric. A mean over just some splits would be a choice.
+            # If one split has no calls, this skips the whole metric: averaging only the others
+            # would be selective.
             validated |= ranks.calls_at(metric.threshold_rule).validated
         try:
             values[name] = float(metric.measure(ranks))

@@ -204,7 +204,7 @@ def _key(entry: _Entry) -> ComparisonKey:
 
 
 def _matched(entries: Sequence[_Entry], floor: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """The floor scores 0.5, so a test against it is a test against popularity alone."""
+    """The rows of matched-auc, each tested against `degree`, which scores 0.5 there."""
     p_holm = {
         (key, test["model"]): test["p_holm"]
         for key, models in _estimates(entries).items()

@@ -83,13 +83,19 @@ class Estimate:
             return Inference()
         if self.bounds and not _is_inside(self.bounds, self.mean):
             # A perfect figure has no spread to go by. This is Clopper and Pearson's interval.
-            reach = (1 - (LEVEL / 2) ** (1 / fewest_clusters(self.shares))) * np.ptp(self.bounds)
-            low, high = np.clip([self.mean - reach, self.mean + reach], *self.bounds)
+            half_width = (1 - (LEVEL / 2) ** (1 / fewest_clusters(self.shares))) * np.ptp(
+                self.bounds
+            )
+            low, high = np.clip([self.mean - half_width, self.mean + half_width], *self.bounds)
             return Inference(min(low, self.mean), max(high, self.mean), test=METHOD)
         scale = _Scale(self.bounds)
         centre, slope = scale.at(self.mean)
-        reach = _reach(_variances(self.influences * slope, self.shares, self._fits() * slope))
-        return Inference(scale.back(centre - reach), scale.back(centre + reach), test=METHOD)
+        half_width = _half_width(
+            _variances(self.influences * slope, self.shares, self._fits() * slope)
+        )
+        return Inference(
+            scale.back(centre - half_width), scale.back(centre + half_width), test=METHOD
+        )
 
     def minus(self, other: Estimate) -> Gap:
         shared = [split for split in self.values if split in other.values]
@@ -105,14 +111,14 @@ class Estimate:
         # Seeds are paired too, since variants of a model may share their luck.
         fits = self._fits() * own_slope - other._fits() * their_slope
         variances = _variances(influences, self.shares, fits)
-        lead, middle, reach = own - theirs, (own + theirs) / 2, _reach(variances)
-        if reach < _ROUNDING * abs(lead):
+        lead, middle, half_width = own - theirs, (own + theirs) / 2, _half_width(variances)
+        if half_width < _ROUNDING * abs(lead):
             # The same gap at every pair is no certainty: each entity is one toss of a coin.
             p = 2.0 ** (1 - fewest_clusters(self.shares))
             return Gap(difference, Inference(p=p, test="sign"))
         low, high = (
             scale.back(middle + end / 2) - scale.back(middle - end / 2)
-            for end in (lead - reach, lead + reach)
+            for end in (lead - half_width, lead + half_width)
         )
         p = max(_p_value(lead, variance) for variance in variances)
         return Gap(difference, Inference(low, high, p, METHOD))
@@ -164,7 +170,7 @@ def _variances(influences: Influences, shares: csr_array, fits: Floats) -> list[
     return [clustered, Variance(size, fits.size - 1)]
 
 
-def _reach(variances: list[Variance]) -> float:
+def _half_width(variances: list[Variance]) -> float:
     """Half the width of the widest interval."""
     from scipy.special import stdtrit
 

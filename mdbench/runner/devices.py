@@ -57,7 +57,8 @@ class Device:
         own = number % len(gpus)
         if self.declared or setting != "auto":
             return showing([gpus[own]])
-        # Its own comes first, so that "cuda" is spread and "cuda:1" still exists.
+        # Each worker sees all GPUs, its own first. Plain "cuda" is then another GPU in each worker,
+        # and "cuda:1" still exists.
         return showing([*gpus[own:], *gpus[:own]])
 
 

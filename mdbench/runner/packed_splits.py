@@ -131,7 +131,8 @@ def _within_limits(
 
 def _scored(protocol: Protocol, data: Data, seed: int) -> Iterator[tuple[Split, Split | None]]:
     """Each split as it is scored and, if that is with twins, what it is without them."""
-    # A split that twins leave empty is not run. Another takes over its counts, so one is held back.
+    # A split whose held-out pairs are all twins is not run, but they must still be counted. They
+    # are added to the last split that is run, so each is yielded only when the next is known.
     waiting: Split | None = None
     twins = dropped = 0
     for split in _checked(protocol, data, seed):

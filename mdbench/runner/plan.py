@@ -71,9 +71,11 @@ def _cut_of(protocol: Protocol, splits: Sequence[PackedSplit]) -> Cut:
 
 
 def _with_counterparts(recipes: Sequence[Recipe]) -> list[tuple[Recipe, str]]:
-    """Each recipe, with the label of the one that differs from it only in not leaking.
+    """Each recipe to run, with the label of its leak-free counterpart if it leaks.
 
-    If a leaking recipe has none, an honest one is also run on all pairs, to show what leaks add.
+    To show what leaks add, a leaking recipe needs a counterpart that differs only in being built
+    from the training pairs. If the suite has no such pair, a leak-free recipe is also run on all
+    pairs.
     """
     honest = [recipe for recipe in recipes if not recipe.leaks]
 

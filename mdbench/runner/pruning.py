@@ -36,8 +36,11 @@ class Kept(NamedTuple):
         if self.kind == LEFTOVERS:
             return self.idle_days > 1  # A run may still be writing or reading a younger one.
         if self.kind == DOWNLOADS:
-            return False  # Their addresses may have gone.
-        return self.idle_days >= days  # Another installation may still use another version's.
+            # A download is always kept, since its source may have gone offline.
+            return False
+        # Fits of other versions also go by their last use, since that version may still be
+        # installed.
+        return self.idle_days >= days
 
 
 def contents(store: Store) -> Iterator[Kept]:

@@ -83,7 +83,8 @@ def fitted_in(content: bytes) -> Fitted | None:
 
 def thinned(rows: Sequence[Row]) -> History:
     """About `MAX_STEPS` of the rows, with the first, the last and those that are `CHOSEN`."""
-    # Each kind of row has a share, so that a figure that is logged seldom is not stepped over.
+    # Rows are grouped by the names that they log, and each group gets an equal share. So a rarely
+    # logged figure, such as a validation score, is not lost among the losses.
     kinds: dict[tuple[frozenset[str], bool], list[int]] = {}
     for place, row in enumerate(rows):
         kinds.setdefault((frozenset(row), bool(row.get(CHOSEN))), []).append(place)

@@ -123,8 +123,9 @@ def make_setup(dataset: str, loaded: LoadedDataset, model: Any, recipe: Recipe) 
     for name in side if outside_code(loaded.dataset) else ():
         loaded.require_independent(name)
     consumers = (each for each in nested([model, similarities]) if isinstance(each, Consumer))
-    # A supplied similarity needs the file's order. It can have that to itself if it is computed
-    # once, but not if it reads side data that differs from split to split.
+    # A supplied similarity is computed in the dataset's own order. If that is done once, it is
+    # rearranged before the model sees it. If its side data differs from split to split, the whole
+    # fit must use the dataset's order.
     varies = any(loaded.available[name].by_paper for name in loaded.visible(side_names(supplied)))
     dependent = (name for name, each in sorted(loaded.available.items()) if not each.independent)
     return Setup(

@@ -106,7 +106,8 @@ class Views:
         for name, values in self.side.items():
             axes = self.axes[name]
             if axes[:1] and axes[0] and np.array_equal(values, self.data.names(axes[0])):
-                side[name] = np.array(data.names(axes[0]))  # They may have new numbers.
+                # A list of the entities' names. Nameless entities have been numbered afresh.
+                side[name] = np.array(data.names(axes[0]))
             elif not name.startswith(LISTED):
                 side[name] = order.array(values, axes)
         for name, each in self.mentions.items():
@@ -126,7 +127,8 @@ class Views:
                 if varies and not recipe.leaks:
                     continue
                 if similarity.is_supplied():
-                    # Its file may go by position. The model gets only the reordered result.
+                    # Its file may list entities in the dataset's order, so it is computed in that
+                    # order and rearranged afterwards.
                     part = self._compute(ingredient, axis, setup)
                     move = partial(shown.order.array, axes=(axis, axis))
                     part = Part(move(part.values), move(part.defined))

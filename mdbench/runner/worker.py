@@ -52,7 +52,8 @@ class Worker:
             ranks = [Ranks.concatenate(each) for each in zip(*by_pair, strict=True)]
             seconds, cuts = elapsed(), sorted(train.cuts_made)
             return [Record(each, seconds, way, tuned, cuts) for each in ranks], None
-        # One fit's training pairs are the other's answers, so each has a model of its own.
+        # The validation fit and the final fit each get a copy, so that neither learns from the
+        # other.
         unfitted = model.model_copy(deep=True) if "validation" in setup.thresholds else model
         fitted, back = fit_model(model, train), self._views.order_for(setup).back
         seconds = elapsed()
@@ -76,7 +77,7 @@ class Worker:
             shown = base.known | mask_of(order.pairs(others), base.shape)
             train = base.with_pairs(shown, seed_for(setup, shown))
             self._block.recall(index, train)
-            # A copy, since it must not remember the other pairs' views.
+            # A fresh copy of the model, since the other pairs' views contain this pair.
             scores = order.back.array(fit_model(model.model_copy(deep=True), train, state).matrix)
             self._block.remember(index, train)
             known = trained | mask_of(others, base.shape)

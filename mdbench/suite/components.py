@@ -214,7 +214,7 @@ def _take_host_options(
 
 
 def _require_order(component: Component) -> None:
-    """A file with a row for each entity would otherwise be misaligned in silence."""
+    """Require `order` of an entry that has data files, whose rows may follow the dataset's."""
     for each in nested(component):
         files: Sequence[Path | Source] = ()
         if isinstance(each, Consumer) and not each.entity_order:
@@ -231,7 +231,7 @@ def _require_order(component: Component) -> None:
 
 
 def _check_describable(component: Component) -> None:
-    """A result must be able to say how it was made."""
+    """Refuse parameters that cannot be written into the manifest as JSON."""
     if not isinstance(getattr(component, "name", None), str):
         raise Mistake(f'{type(component).__name__} needs a name, as in `name = "mine"`.')
     try:

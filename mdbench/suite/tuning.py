@@ -97,7 +97,7 @@ class Tuned(Model):
         return varied(self.model, point, {"folder": self._folder})
 
     def best_point(self, train: Training) -> Point:
-        """The first wins a tie."""
+        """The point of the search with the best mean validation figure. The first wins a tie."""
         folds = train.validation(self.search.folds)
 
         def merit(point: Point) -> float:

@@ -24,7 +24,7 @@ from mdbench.verification.trial import Output, require, require_at_hand
 
 
 def audit(subject: Subject) -> str:
-    """Its files are looked at whether or not it can be run."""
+    """Look for leaks: in the files that the component reads and, if it runs, in its scores."""
     named = subject.call_untimed(lambda trial: named_files(trial.component))
     _require_clean(subject, named, "It includes or names")
     try:
@@ -49,7 +49,7 @@ def _require_clean(subject: Subject, files: set[Path], how_met: str) -> None:
 
 
 def _on_each_dataset(subject: Subject) -> str:
-    """That of --dataset, or else the suite's real ones, or else the default."""
+    """Audit on the --dataset or, without one, on the suite's real datasets or the default."""
     check_options = subject.check_options
     datasets = [check_options.dataset] if check_options.dataset else check_options.suite_datasets
     for dataset in datasets:  # Simulated data too may come with side data that leaks.
@@ -97,7 +97,8 @@ def _shuffle(subject: Subject, dataset: Dataset) -> str:
         f"Shuffling the rows and columns of {where} shows that it knows {trace.of} from "
         f"somewhere other than its training view (z = {trace.z:.0f}, limit {LIMIT})."
     )
-    # Honest knowledge is of likeness alone, and can go by position only in the file's order.
+    # A model may honestly know which entities are alike, but never which pairs are real. It may
+    # find them by position only if it declares `order: file`.
     require(not trace.is_of_pairs and (is_in_file_order or not trace.by_position), found)
     try:
         cause = likeness_follows_pairs(fit, layout, whole)

@@ -65,7 +65,7 @@ def keeps_no_state(subject: Subject) -> str | None:
 def _require_same(
     subject: Subject, one: Output, other: Output, case: CaseName, problem: str
 ) -> str | None:
-    """On a GPU they may differ by the noise between new processes, which can have kept nothing."""
+    """Require equal results. On a GPU they may differ as much as two fresh processes do."""
     if same(one, other):
         return None
     require(subject.check_options.device.gpu_models, problem)

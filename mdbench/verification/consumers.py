@@ -51,7 +51,7 @@ class ConsumerTrial(Trial[_Consumer]):
 
     def case(self, name: CaseName) -> Training:
         if name == "tiny":
-            # This one has no reports, as under a protocol that cuts through papers.
+            # `without` also withholds the papers, as a protocol that holds out pairs does.
             return self.view(TINY).without(np.empty((0, 2), dtype=np.int64))
         pairs = self.whole.pairs
         of_first_entities = pairs[(pairs < 2).any(axis=1)]

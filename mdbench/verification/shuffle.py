@@ -87,7 +87,9 @@ def resemblance(
         if list(layout) != [AXES]:
             return suspicion
         real = whole.known[np.ix_(orders["mirna"], orders["disease"])]
-        return max(suspicion, _collapse(expected[0], found[0], real & ~shuffled.known, ~real))
+        return max(
+            suspicion, _loss_from_shuffling(expected[0], found[0], real & ~shuffled.known, ~real)
+        )
     misspelt = ([f"{name}q" for name in train.names(axis)] for axis in AXES)
     try:
         by_position = _strongest(traces(expected, fit(moved)))
@@ -98,7 +100,8 @@ def resemblance(
         return suspicion
     if _strongest(traces(expected, unrecognised)).z < suspicion.z / 2:
         return suspicion
-    # Spelling explains the likeness between entities. It cannot explain which pairs are real.
+    # Similar names may honestly tell a model which entities are alike. They cannot tell it which
+    # pairs are real, so only that is looked for.
     by_name = [each for each in traces(unrecognised, found) if each.of == _PAIRS]
     return max([by_position, *by_name])._replace(reads_spelling=True)
 
@@ -123,12 +126,15 @@ def likeness_follows_pairs(
 
 
 def _strongest(traces: list[Trace]) -> Trace:
-    """A copy of the pairs leaves every trace, so that is the one to name."""
+    """The trace to report. That of the pairs comes first, since it would explain the others."""
     return max(traces, key=lambda each: (each.of == _PAIRS and each.z >= LIMIT, each.z))
 
 
-def _collapse(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) -> Trace:
-    """A method that uses its copy only while the view matches it is far better unshuffled."""
+def _loss_from_shuffling(expected: Floats, found: Floats, held_out: Mask, unknown: Mask) -> Trace:
+    """How much worse a method does on shuffled pairs than on the real ones.
+
+    This catches one that uses a copy of the dataset only while its view looks like that dataset.
+    """
 
     def share_above(scores: Floats) -> Floats:
         rivals, held = np.sort(scores[unknown]), scores[held_out]

@@ -54,7 +54,7 @@ class Fault(MdbenchError):
 
 @dataclass
 class Subject:
-    """Each worker holds a `Trial` of the component, and makes it again after a crash."""
+    """The component under test. Its methods are called in a worker, which restarts on a crash."""
 
     trial_type: type[Trial[Any]]
     component: Component
@@ -85,12 +85,12 @@ class Subject:
         sandbox = self.check_options.workers[worker]
         # Packed, so that the plugin is first imported while its reading is watched.
         task = cloudpickle.dumps((work, arguments))
-        result: _Result = sandbox.call(_do, self._parcel, task, time_limit=time_limit)
+        result: _Result = sandbox.call(_do, self._pickled_component, task, time_limit=time_limit)
         return result
 
     @cached_property
-    def _parcel(self) -> bytes:
-        """A class from a script or notebook takes its globals along."""
+    def _pickled_component(self) -> bytes:
+        """The component, for a worker. A class from a notebook takes its globals along."""
         parts = self.trial_type, self.component, self.stand_in, self.check_options.device.name
         try:
             return bytes(cloudpickle.dumps(parts))

@@ -14,7 +14,7 @@ from mdbench.suite.read import FLOOR
 
 
 class Answer:
-    """Each gap between two models has its p-value given once at most."""
+    """The sentences on one comparison. None repeats a p-value that an earlier one gave."""
 
     def __init__(self, comparison: Comparison, warm: list[Row], leaks: list[Row]) -> None:
         self.comparison = comparison
@@ -46,7 +46,7 @@ class Answer:
             yield "No held-out pair has a paper in common with training."
         if comparison.leaks or self.leaks:
             yield self.leak_gain()
-        others = [m for m in comparison.telling_metrics[1:] if m != comparison.matched_metric]
+        others = [m for m in comparison.metrics_to_summarise[1:] if m != comparison.matched_metric]
         others = [metric for metric in others if comparison.ranked(metric)]
         if has_rivals and others:
             yield self.by_other_metrics(others)
@@ -114,7 +114,7 @@ class Answer:
 
     def beyond_popularity(self) -> Iterator[str]:
         own = self.comparison.matched.get(self.subject.model)
-        # As the headline, it has been set against the floor's 0.5 already.
+        # If matched-auc is the main metric, the first sentences have already compared it with 0.5.
         if own is None or (own.metric == self.metric and len(self.ranked) > 1):
             return
         if own.status != "ok":

@@ -74,7 +74,7 @@ class FocusAnswer(Answer):
 
     def against_floors(self) -> Iterator[str]:
         yield from super().against_floors()
-        # A floor that is the best of all has had no sentence against the focus, unless named first.
+        # If a floor is the best of all, the focus must be compared with it in words, once.
         for floor in self.comparison.floors.values():
             if floor not in {*self.told, self.subject.model} and floor in self.leaders(self.metric):
                 yield next(self.against_floor(floor))

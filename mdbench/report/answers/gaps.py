@@ -10,7 +10,7 @@ _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
 
 
 class ModelNames:
-    """A model carries its marks the first time that it is named."""
+    """Names models in a run of sentences, with their marks at the first mention only."""
 
     def __init__(self, with_marks: Callable[[str], str], most: int = 4) -> None:
         self._with_marks, self._most = with_marks, most

@@ -68,7 +68,7 @@ def write(figure: Figure, place: Place, text: str, size: float = SMALL, **style:
 
 
 def stroke(figure: Figure, places: Iterable[Place], **style: Any) -> None:
-    """A line through `places`. One of NaN breaks it."""
+    """A line through `places`, with a gap wherever a place is NaN."""
     from matplotlib.lines import Line2D
 
     x, y = zip(*(at(figure, *place) for place in places), strict=True)

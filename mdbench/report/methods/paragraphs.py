@@ -149,7 +149,7 @@ def _metrics(results: Results) -> Iterator[str]:
 
 def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:
     for mark, meaning in MEANINGS.items():
-        if mark not in _TOLD_ELSEWHERE and (places := list(_carriers(mark, found))):
+        if mark not in _TOLD_ELSEWHERE and (places := list(_marked_figures(mark, found))):
             yield f"The figures {', and those '.join(places)} are marked as {mark}: {meaning}."
     table = results.table
     twinned = table[table["twins"] > 0]
@@ -173,7 +173,7 @@ def _caveats(results: Results, found: list[Comparison]) -> Iterator[str]:
         )
 
 
-def _carriers(mark: str, found: list[Comparison]) -> Iterator[str]:
+def _marked_figures(mark: str, found: list[Comparison]) -> Iterator[str]:
     """Whose figures carry `mark`, and where."""
     carried: dict[str, dict[str, bool]] = {}
     for each in found:
