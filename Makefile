@@ -14,7 +14,7 @@ install: .venv/installed
 
 # Apart, so that the demo and the tests stay light. Its CPU build is enough.
 .venv/pytorch: .venv/installed
-	$(BIN)/python -m pip install --quiet torch==2.13.0
+	$(BIN)/python -m pip install --quiet torch==2.16.0
 	touch $@
 
 demo: install

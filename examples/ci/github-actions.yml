@@ -28,7 +28,7 @@ jobs:
 
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.14"
 
       # mdbench-mirna is not on PyPI, and `mdbench` there is an unrelated package. Set the
       # repository variable MDBENCH_SOURCE to a wheel's path, or to git+https://HOST/REPO@COMMIT.

@@ -50,7 +50,7 @@ def _checked(
 
     outcome = mdbench.check(file, suite, out or default_out, progress=True, **options)
     folders = [Path(each or "") for each in folders_for(list(outcome.by_suite), out or default_out)]
-    lines = [*map(ending, outcome.by_suite.values(), folders), repr(outcome)]
+    lines = [*map(ending, outcome.by_suite.values(), folders, strict=False), repr(outcome)]
     if outcome.updated:
         lines.append(f"Pinned in {outcome.updated}.")
     for name, results in outcome.by_suite.items() if options["update"] else ():

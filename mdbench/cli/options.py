@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -11,7 +11,6 @@ from mdbench.drawing.table import Table
 from mdbench.drawing.terminal import say, show
 from mdbench.errors import InputError
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 _FOR_PLAN = ("cache", "refit", "reuse", "device")
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -38,7 +37,7 @@ device_option = click.option(
 )
 
 
-def run_options(command: _Command) -> _Command:
+def run_options[Command: Callable[..., Any]](command: Command) -> Command:
     options = [
         click.argument("file", default="benchmarks.yaml", type=click.Path(path_type=Path)),
         click.option("--suite", metavar="NAME", help="The one suite to run."),
@@ -72,7 +71,7 @@ def show_plan(file: Path, suite: str | None, options: Mapping[str, Any]) -> None
     say(f"Pairings: {len(plan)}. Fits to compute: {plan.to_fit.sum()}.")
 
 
-def ending(results: "mdbench.Results", out: Path) -> str:
+def ending(results: mdbench.Results, out: Path) -> str:
     from mdbench.api.runs import LOG
 
     if not (out / LOG).exists():

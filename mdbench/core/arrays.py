@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,8 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Array = NDArray[Any]
 
-_Scalar = TypeVar("_Scalar", bound=np.generic)
 
-
-def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
+def read_only[Scalar: np.generic](array: NDArray[Scalar]) -> NDArray[Scalar]:
     """Lock `array`, and return a view of it that `setflags` cannot unlock."""
     is_locked = isinstance(array.base, np.ndarray) and not array.base.flags.writeable
     if not (array.flags.owndata or (is_locked and array.flags.c_contiguous)):

@@ -1,7 +1,5 @@
 """A fitted model: its scores, and whatever else it chose to keep."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -93,7 +91,7 @@ class Fitted:
             return cls.from_arrays(unpack(Path(path)) or {})
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        except (MdbenchError, KeyError, TypeError, ValueError):
+        except MdbenchError, KeyError, TypeError, ValueError:
             problem = "it is damaged, or no saved fit" if Path(path).exists() else "no such file"
             raise InputError(f"{path}: {problem}. Name a file that `Fitted.save` wrote.") from None
 

@@ -1,7 +1,5 @@
 """The papers behind the training pairs and the side data, as far as a fit may know them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple

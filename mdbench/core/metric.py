@@ -38,7 +38,7 @@ class Metric(Component):
         """What it passes to `Ranks.calls_at`. Under "test", its figures are marked optimistic."""
         return None
 
-    def expanded_entries(self) -> Mapping[str, "Metric"]:
+    def expanded_entries(self) -> Mapping[str, Metric]:
         """The metrics that it stands for in a suite, if several, by what each adds to a label."""
         return {}
 

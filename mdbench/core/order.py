@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,6 @@ from mdbench.core.arrays import Ints
 from mdbench.core.dataset import Data
 from mdbench.core.parts import AXES, Axis
 
-_Scalar = TypeVar("_Scalar", bound=np.generic)
 Axes = Sequence[Axis | None]
 """What each dimension of an array runs over, with None for anything but miRNAs and diseases."""
 
@@ -40,14 +39,16 @@ class Order:
         return cls(_by_hash(data.mirnas), _by_hash(data.diseases), True)
 
     @cached_property
-    def back(self) -> "Order":
+    def back(self) -> Order:
         """The order that undoes this one."""
         return replace(self, mirnas=np.argsort(self.mirnas), diseases=np.argsort(self.diseases))
 
     def indices(self, axis: Axis) -> Ints:
         return self.mirnas if axis == "mirna" else self.diseases
 
-    def array(self, values: NDArray[_Scalar], axes: Axes = AXES) -> NDArray[_Scalar]:
+    def array[Scalar: np.generic](
+        self, values: NDArray[Scalar], axes: Axes = AXES
+    ) -> NDArray[Scalar]:
         for dimension, axis in enumerate(axes):
             if axis:
                 values = values.take(self.indices(axis), axis=dimension)

@@ -1,7 +1,5 @@
 """The two sides of a dataset, and one similarity matrix of a side."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -36,7 +36,7 @@ class Split:
     """Whether someone else fixed the split. It is then scored whole, twins included."""
     papers: Papers = field(default_factory=Papers)
     """Where whole papers or later times are held out, those that a fit may see."""
-    validation: "Split | None" = None
+    validation: Split | None = None
     """The dataset's own cut of `train`, which `train.validation()` then gives."""
 
     @property
@@ -85,7 +85,7 @@ class Protocol(Component):
         """Whether leave-one-out declines models' shortcuts and warm starts."""
         return False
 
-    def expanded_entries(self) -> Mapping[str, "Protocol"]:
+    def expanded_entries(self) -> Mapping[str, Protocol]:
         """Its parts, if their figures must stay apart, by what each adds to a label."""
         return {}
 

@@ -1,7 +1,5 @@
 """Where each held-out pair stood among the candidates: all that any ranking metric needs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Recipes: which similarities describe each side, and how they are fused."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -16,5 +16,5 @@ class Report(Component):
     kind = "report"
 
     @abstractmethod
-    def render(self, results: "Results", figures: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    def render(self, results: Results, figures: Mapping[str, bytes]) -> Mapping[str, bytes]:
         """The content of each file, by its path. `figures` are those of the run, by theirs."""

@@ -1,14 +1,12 @@
 """The training view: all that a model or a similarity is allowed to see."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import Literal, Protocol, TypeVar, overload
+from typing import Literal, Protocol, overload
 
 import numpy as np
 
@@ -23,8 +21,6 @@ from mdbench.errors import MdbenchError
 
 FixedParts = Mapping[tuple[Axis, str], Part]
 DeviceName = Literal["cpu", "cuda"]
-_Item = TypeVar("_Item")
-_Value = TypeVar("_Value")
 
 
 class Similarities(ABC):
@@ -236,7 +232,7 @@ class Training:
         """A new generator, started from `seed`."""
         return np.random.default_rng(self.seed)
 
-    def map(self, work: Callable[[_Item], _Value], items: Iterable[_Item]) -> list[_Value]:
+    def map[Item, Value](self, work: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
         """`work` on each item, in threads if there are idle cores. The results keep their order.
 
         The pieces must share nothing that they change, a random generator included.
@@ -331,7 +327,7 @@ class Validation:
         return float(self.ranks(scores).overall.share_below().mean())
 
 
-def _among(by_name: Mapping[str, _Value], names: set[str]) -> dict[str, _Value]:
+def _among[Value](by_name: Mapping[str, Value], names: set[str]) -> dict[str, Value]:
     return {name: value for name, value in by_name.items() if name in names}
 
 

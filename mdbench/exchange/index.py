@@ -47,7 +47,7 @@ class ListedSplit(_Strict):
     unasked: NotQueried | None = None
     """Format 1 does not say."""
     papers: ListedPapers = ListedPapers()
-    validation: "ListedSplit | None" = None
+    validation: ListedSplit | None = None
     """A dataset's own cut of the training pairs."""
 
     def files(self) -> list[str]:

@@ -15,7 +15,7 @@ import warnings
 from collections.abc import Callable
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import cloudpickle
 
@@ -25,7 +25,6 @@ from mdbench.host.processes import ending, kill_group
 from mdbench.host.sandbox import Sandbox
 from mdbench.host.sandbox_process import restart_clock
 
-_Result = TypeVar("_Result")
 _WORKER_THREADS = 2
 """One works, and one listens for the end of the run."""
 
@@ -34,7 +33,7 @@ _time_limit: ContextVar[float | None] = ContextVar("time_limit", default=None)
 _libraries_to_import: list[str] = []
 
 
-def keeping_fits_apart(work: Callable[[], _Result], time_limit: float) -> _Result:
+def keeping_fits_apart[Result](work: Callable[[], Result], time_limit: float) -> Result:
     """`work()`, during which `apart` gives each call a clean process."""
     token = _time_limit.set(time_limit)
     try:
@@ -47,7 +46,7 @@ def are_fits_apart() -> bool:
     return _time_limit.get() is not None
 
 
-def apart(work: Callable[[], _Result]) -> _Result:
+def apart[Result](work: Callable[[], Result]) -> Result:
     """`work()`. If fits are kept apart, nothing of it stays in this process but its result."""
     if not are_fits_apart():
         return work()
@@ -70,7 +69,7 @@ def _can_fork() -> bool:
     return sum(not name.startswith(b"jemalloc") for name in names) <= _WORKER_THREADS
 
 
-def _in_fork(work: Callable[[], _Result]) -> _Result:
+def _in_fork[Result](work: Callable[[], Result]) -> Result:
     # A file, unlike a pipe, is not held open by a process that the fit leaves behind.
     with tempfile.TemporaryFile() as reply:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):

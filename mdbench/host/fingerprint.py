@@ -223,7 +223,7 @@ def _is_made_here(kind: type) -> bool:
         return True
     try:
         return pkgutil.resolve_name(f"{kind.__module__}:{kind.__qualname__}") is not kind
-    except (AttributeError, ValueError):
+    except AttributeError, ValueError:
         return True
 
 

@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, Self
 
 import cloudpickle
 
@@ -20,8 +20,6 @@ from mdbench.errors import MdbenchError
 from mdbench.host import plugin_files
 from mdbench.host.processes import ending, kill_tree, own_session
 from mdbench.host.sandbox_process import restart_clock
-
-_Result = TypeVar("_Result")
 
 # One thread each, whatever --jobs is: sums then add up in one order, and workers do not compete.
 _ONE_THREAD = {
@@ -113,13 +111,13 @@ class Sandbox:
         if worker:
             worker.end()
 
-    def call(
+    def call[Result](
         self,
-        function: Callable[..., _Result],
+        function: Callable[..., Result],
         *arguments: object,
         time_limit: float | None = None,
         label: str = "",
-    ) -> _Result:
+    ) -> Result:
         """`function(*arguments)`. Whatever goes wrong there is an `MdbenchError` here.
 
         What it prints goes to stderr, with `label` before each line.
@@ -146,7 +144,7 @@ class Sandbox:
         failure.trace = self.printed
         raise failure
 
-    def _start(self) -> "_Worker":
+    def _start(self) -> _Worker:
         with self._lock:
             if self._closed:
                 raise MdbenchError("The run was stopped.")
@@ -155,7 +153,7 @@ class Sandbox:
         self.call(plugin_files.import_on_demand, dict(plugins))
         return worker
 
-    def _wait(self, worker: "_Worker", time_limit: float, label: str) -> tuple[str, Any]:
+    def _wait(self, worker: _Worker, time_limit: float, label: str) -> tuple[str, Any]:
         deadline = time.monotonic() + time_limit
         while True:
             try:

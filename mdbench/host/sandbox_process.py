@@ -31,7 +31,7 @@ def _reply(kind: str, value: object) -> None:
             _replies.flush()
 
 
-def _listen(requests: BinaryIO, inbox: "queue.Queue[bytes]") -> None:
+def _listen(requests: BinaryIO, inbox: queue.Queue[bytes]) -> None:
     # The pipe closes when the parent dies, however it dies.
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:

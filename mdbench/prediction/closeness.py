@@ -37,7 +37,7 @@ class Relations(NamedTuple):
         kinds = [by_label > 0, self.semantic > 0, overlaps]
         return np.asarray(np.select(kinds, [by_label + overlap, 2 + self.semantic, overlap], 0.0))
 
-    def among(self, kept: Ints) -> "Relations":
+    def among(self, kept: Ints) -> Relations:
         return Relations._make(column[kept] for column in self)
 
     def in_words(self, axis: Axis) -> list[str]:

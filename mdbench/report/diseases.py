@@ -35,7 +35,7 @@ def held_out_heading(measured_in: int) -> str:
     return "held out, summed over splits" if measured_in == 1 else "held out"
 
 
-def _packed(comparison: Comparison, rows: pd.DataFrame, names: "pd.Index[str]") -> dict[str, Any]:
+def _packed(comparison: Comparison, rows: pd.DataFrame, names: pd.Index[str]) -> dict[str, Any]:
     """Each metric is a matrix of diseases by models, in ten-thousandths."""
     ordered = rows.sort_values(["pairs", "disease"], ascending=[False, True])
     pairs = ordered.drop_duplicates("disease")

@@ -120,7 +120,7 @@ class OutputFolder:
     def _read_ledger(self) -> _Ledger:
         try:
             ledger: _Ledger = json.loads((self.path / LEDGER).read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return {}
         return ledger
 

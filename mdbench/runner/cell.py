@@ -37,7 +37,7 @@ class Cell:
     """Held-out pairs that training has under another name, over all splits."""
     without_twins: Mapping[str, Record] = field(default_factory=dict)
     """What `tasks_without_twins` gave."""
-    other_seeds: Sequence["Cell"] = ()
+    other_seeds: Sequence[Cell] = ()
     """This pairing again, for each seed after the first."""
     leaks: bool = False
     honest_recipe: str = ""
@@ -67,7 +67,7 @@ class Cell:
         return " · ".join((self.model, self.dataset, self.protocol, self.similarity))
 
     @property
-    def by_seed(self) -> list["Cell"]:
+    def by_seed(self) -> list[Cell]:
         return [self, *self.other_seeds]
 
     @property
@@ -77,6 +77,6 @@ class Cell:
         )
         return [task for tasks in by_seed for task in tasks]
 
-    def ended_by(self, error: MdbenchError) -> "Cell":
+    def ended_by(self, error: MdbenchError) -> Cell:
         status: Status = "skipped" if isinstance(error, Skip) else "failed"
         return replace(self, status=status, reason=str(error), trace=error.trace)

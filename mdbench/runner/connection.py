@@ -9,12 +9,10 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from typing import Any
 
 from mdbench.core.settings import number_from_environment
 from mdbench.errors import InputError, MdbenchError
-
-_Result = TypeVar("_Result")
 
 _CONNECT_SECONDS = 10
 _SILENT_SECONDS = 120
@@ -53,9 +51,9 @@ class Connection:
         self._had_workers = True
         return threads
 
-    def wait_for(self, fetch: Callable[[], _Result]) -> _Result:
+    def wait_for[Result](self, fetch: Callable[[], Result]) -> Result:
         """`fetch()`, for as long as the cluster has workers. Dask's own waits have no end."""
-        outcome: Future[_Result] = Future()
+        outcome: Future[Result] = Future()
 
         def fetch_aside() -> None:
             try:
@@ -68,7 +66,7 @@ class Connection:
             self.workers()
         return outcome.result()
 
-    def ask(self, question: Callable[[], _Result], workers: list[str]) -> dict[str, _Result]:
+    def ask[Result](self, question: Callable[[], Result], workers: list[str]) -> dict[str, Result]:
         """Each worker's answer, busy or not. One that leaves meanwhile gives none."""
         answers = self.client.run(_in_thread, question, workers=workers, on_error="return")
         for answer in answers.values():
@@ -100,7 +98,7 @@ class Connection:
         )
 
 
-async def _in_thread(question: Callable[[], _Result]) -> _Result:
+async def _in_thread[Result](question: Callable[[], Result]) -> Result:
     return await asyncio.to_thread(question)
 
 
@@ -147,7 +145,7 @@ def _without_tracebacks() -> Iterator[None]:
             logger.removeFilter(has_none)
 
 
-def survey_cluster(address: str, question: Callable[[], _Result]) -> list[_Result]:
+def survey_cluster[Result](address: str, question: Callable[[], Result]) -> list[Result]:
     """The answers of the workers that are there now, and of one at least."""
     with connected(address) as connection:
         while not (answers := connection.ask(question, sorted(connection.workers()))):

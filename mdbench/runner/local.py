@@ -22,7 +22,7 @@ from mdbench.runner.task import Task, batches
 from mdbench.runner.views import Views
 
 Outcome = worker.Result | MdbenchError
-Outcomes = Generator[tuple[list[Task], Outcome], None, None]
+Outcomes = Generator[tuple[list[Task], Outcome]]
 """Each fit as it ends. Closing the generator stops the workers."""
 IsWanted = Callable[[Sequence[Task]], bool]
 

@@ -40,8 +40,8 @@ class PackedSplit:
     twins: int
     """How many held-out pairs training has under another name."""
     papers: Papers
-    validation: "PackedSplit | None"
-    without_twins: "PackedSplit | None" = None
+    validation: PackedSplit | None
+    without_twins: PackedSplit | None = None
     """For a fixed split that scores twins, the rest of it, which may hold nothing to rank."""
 
     @cached_property

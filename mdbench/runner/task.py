@@ -70,7 +70,7 @@ class Setup:
         options = [self.seed, self.cut, self.always_refit, self.keep, self.thresholds]
         return digest(self.inputs_key, self.recipe_key, options)
 
-    def keyed(self, loaded: LoadedDataset, fingerprints: Fingerprints, devices: Devices) -> "Setup":
+    def keyed(self, loaded: LoadedDataset, fingerprints: Fingerprints, devices: Devices) -> Setup:
         """With its device, and with digests of all that its fits depend on."""
         device = devices.of(self.components)
         searches = [each.search.method for each in nested(self.model) if isinstance(each, Tuned)]

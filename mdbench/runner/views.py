@@ -41,7 +41,7 @@ class Views:
     _fixed: dict[str, FixedParts] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, loaded: LoadedDataset, setups: Iterable[Setup]) -> "Views":
+    def of(cls, loaded: LoadedDataset, setups: Iterable[Setup]) -> Views:
         """With the pairs and their papers, and the side data that `setups` need."""
         data, side, by_paper = loaded.data, set[str](), set[str]()
         for setup in setups:
@@ -96,11 +96,11 @@ class Views:
             similarities,
         )
 
-    def _as_shown(self, setup: Setup) -> "Views":
+    def _as_shown(self, setup: Setup) -> Views:
         return self if setup.file_order else self._hashed
 
     @cached_property
-    def _hashed(self) -> "Views":
+    def _hashed(self) -> Views:
         order = Order.of(self.data)
         data, side, mentions = order.data(self.data), {}, {}
         for name, values in self.side.items():

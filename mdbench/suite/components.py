@@ -1,13 +1,11 @@
 """From a suite's entries to components."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, Union
+from typing import TYPE_CHECKING, Any, Union
 
 from mdbench.core.component import Component, Consumer, how_to_install, nested
 from mdbench.core.dataset import Data
@@ -40,8 +38,6 @@ if TYPE_CHECKING:
 Entry = Union[str, Mapping[str, Any], Component, Data, Path, "pd.DataFrame"]
 Point = Mapping[str, Any]
 """Values for some of a component's parameters."""
-_Built = TypeVar("_Built")
-_Component = TypeVar("_Component", bound=Component)
 
 
 def take(entry: Entry, *keys: str) -> tuple[Entry, dict[str, Any]]:
@@ -60,10 +56,10 @@ def take_label(entry: Entry) -> tuple[Entry, str | None]:
     return rest, label
 
 
-def by_label(
-    entries: Sequence[Entry], build: Callable[[Entry], Iterable[tuple[str, _Built]]]
-) -> dict[str, _Built]:
-    built: dict[str, _Built] = {}
+def by_label[Built](
+    entries: Sequence[Entry], build: Callable[[Entry], Iterable[tuple[str, Built]]]
+) -> dict[str, Built]:
+    built: dict[str, Built] = {}
     for index, entry in enumerate(entries):
         with at(index):
             for label, value in build(entry):
@@ -152,7 +148,7 @@ class Builder:
         raise Mistake(f"There is no {kind} '{name}'. {hint}{broken}")
 
 
-def varied(component: _Component, point: Mapping[str, Any], context: dict[str, Any]) -> _Component:
+def varied[C: Component](component: C, point: Mapping[str, Any], context: dict[str, Any]) -> C:
     """`component` with other parameters.
 
     A key such as "a,b" sets several to one value, and "settings.a" reaches inside a mapping.

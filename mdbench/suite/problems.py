@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
@@ -11,7 +11,6 @@ from pydantic import BaseModel, ValidationError
 from mdbench.errors import InputError, suggest
 
 Place = tuple[str | int, ...]
-_Checked = TypeVar("_Checked", bound=BaseModel)
 
 
 class Mistake(InputError):
@@ -31,9 +30,9 @@ def at(*place: str | int) -> Iterator[None]:
         raise placed from None
 
 
-def validated(
-    schema: type[_Checked], given: object, what: str, context: dict[str, Any] | None = None
-) -> _Checked:
+def validated[Checked: BaseModel](
+    schema: type[Checked], given: object, what: str, context: dict[str, Any] | None = None
+) -> Checked:
     """`given` as a `schema`. Keys may be written with hyphens or underscores."""
     if not isinstance(given, Mapping):
         raise Mistake(f"{what} must be a mapping of keys to values, not {_shown(given)}.")
@@ -79,9 +78,9 @@ def _plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
-def _strictly(
-    schema: type[_Checked], values: dict[str, Any], context: dict[str, Any] | None
-) -> _Checked:
+def _strictly[Checked: BaseModel](
+    schema: type[Checked], values: dict[str, Any], context: dict[str, Any] | None
+) -> Checked:
     try:
         text = json.dumps(values)
     except TypeError:  # Python objects, from the API

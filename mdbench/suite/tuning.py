@@ -60,7 +60,7 @@ class Tuned(Model):
     deterministic = False  # The seed deals its inner folds.
 
     @classmethod
-    def over(cls, model: Model, search: TuneSection, metric: Metric, folder: Path) -> "Tuned":
+    def over(cls, model: Model, search: TuneSection, metric: Metric, folder: Path) -> Tuned:
         singles = [{key: value} for key, values in choices(search).items() for value in values]
         variants = tuple(varied(model, single, {"folder": folder}) for single in singles)
         plain = search.model_copy(update={"metric": None})

@@ -31,7 +31,7 @@ class Columns:
                 )
 
     @classmethod
-    def under(cls, table: FileTable, header: int) -> "Columns":
+    def under(cls, table: FileTable, header: int) -> Columns:
         headings = table.rows[header]
         # R leaves out the heading of its column of row numbers.
         if table.width == len(headings) + 1 and mostly_numbers(table.column(0, header + 1)):

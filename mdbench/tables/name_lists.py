@@ -36,7 +36,7 @@ class NameFile(BaseModel):
     """The encoding of this file alone."""
 
     @classmethod
-    def of(cls, given: "Path | NameFile", encoding: str | None = None) -> "NameFile":
+    def of(cls, given: Path | NameFile, encoding: str | None = None) -> NameFile:
         """A parameter that may be just a path. `encoding` is that of the entry which has it."""
         if isinstance(given, NameFile):
             return given.model_copy(update={"encoding": given.encoding or encoding})

@@ -106,7 +106,9 @@ _MARGIN = 10
 
 def gap(one: Sequence[Array], other: Sequence[Array]) -> float:
     """The largest difference between two results, as a share of the range of its array."""
-    return max(map(_gap, one, other), default=0) if len(one) == len(other) else math.inf
+    return (
+        max(map(_gap, one, other, strict=False), default=0) if len(one) == len(other) else math.inf
+    )
 
 
 def is_noise(difference: float, between_repeats: float) -> bool:

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -27,10 +26,8 @@ from mdbench.verification.read_files import noting_opened
 from mdbench.verification.sample import TINY
 from mdbench.verification.trial import CaseName, Output, Trial, require, same
 
-_Consumer = TypeVar("_Consumer", Model, Similarity)
 
-
-class ConsumerTrial(Trial[_Consumer]):
+class ConsumerTrial[C: (Model, Similarity)](Trial[C]):
     takes_data = True
 
     @abstractmethod

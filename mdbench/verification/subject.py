@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import cloudpickle
 
@@ -16,8 +16,6 @@ from mdbench.host.sandbox import Sandbox
 from mdbench.runner.devices import Device
 from mdbench.verification.read_files import noting_opened
 from mdbench.verification.trial import Trial
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -63,29 +61,31 @@ class Subject:
     """Used in place of the sample, if the component declines that."""
     findings: dict[str, Finding] = field(default_factory=dict)
 
-    def call(self, work: Callable[..., _Result], *arguments: object, worker: int = 0) -> _Result:
+    def call[Result](
+        self, work: Callable[..., Result], *arguments: object, worker: int = 0
+    ) -> Result:
         """`work(trial, *arguments)`. An exit, a crash or a hang is an `MdbenchError` here."""
         # Starting a worker and importing libraries are not part of a fit's time.
         self.call_untimed(_nothing, worker=worker)
         return self._send(work, arguments, worker, self.check_options.time_limit)
 
-    def call_untimed(
-        self, work: Callable[..., _Result], *arguments: object, worker: int = 0
-    ) -> _Result:
+    def call_untimed[Result](
+        self, work: Callable[..., Result], *arguments: object, worker: int = 0
+    ) -> Result:
         """As `call`, for mdbench's own work, such as reading a dataset."""
         return self._send(work, arguments, worker, None)
 
-    def _send(
+    def _send[Result](
         self,
-        work: Callable[..., _Result],
+        work: Callable[..., Result],
         arguments: tuple[object, ...],
         worker: int,
         time_limit: float | None,
-    ) -> _Result:
+    ) -> Result:
         sandbox = self.check_options.workers[worker]
         # Packed, so that the plugin is first imported while its reading is watched.
         task = cloudpickle.dumps((work, arguments))
-        result: _Result = sandbox.call(_do, self._pickled_component, task, time_limit=time_limit)
+        result: Result = sandbox.call(_do, self._pickled_component, task, time_limit=time_limit)
         return result
 
     @cached_property

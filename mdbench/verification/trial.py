@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -19,16 +19,15 @@ from mdbench.verification.sample import Sample
 
 CaseName = Literal["first", "second", "cold", "tiny"]
 Output = list[Array]
-_Component = TypeVar("_Component", bound=Component)
 
 
-class Trial(ABC, Generic[_Component]):
+class Trial[C: Component](ABC):
     """Runs one kind of component on named cases, and reduces what it returns to arrays."""
 
     takes_data: ClassVar[bool] = False
 
     def __init__(
-        self, component: _Component, dataset: Dataset | None = None, device: DeviceName = "cpu"
+        self, component: C, dataset: Dataset | None = None, device: DeviceName = "cpu"
     ) -> None:
         """`dataset` stands in for the sample if the component cannot work on that."""
         self._unused, self.component = component, copy.deepcopy(component)
@@ -88,4 +87,4 @@ def same(one: Output, other: Output, tolerance: float = 1e-10) -> bool:
         margin = tolerance * np.abs(left[np.isfinite(left)]).max(initial=0)
         return np.allclose(left, right, rtol=0, atol=margin, equal_nan=True)
 
-    return len(one) == len(other) and all(map(close, one, other))
+    return len(one) == len(other) and all(map(close, one, other, strict=False))

@@ -195,7 +195,7 @@ def test_counting_queries_tells_nothing_of_a_sample():
     data = mdbench.load("simulated")
     splits = packed_splits(NewBoth(negatives="1:1"), data, 0)
     scored = [split.candidates() | mdbench.mask_of(split.test(), data.shape) for split in splits]
-    assert np.mean(list(map(counting_auc, splits, scored))) > 0.6
+    assert np.mean(list(map(counting_auc, splits, scored, strict=False))) > 0.6
     assert [counting_auc(split, split.queries()) for split in splits] == [0.5] * 5
 
 

@@ -102,7 +102,7 @@ class Item:
         file = (self.path.relative_to(folder) if inside else self.path).as_posix()
         return f"{file} [{self.sheet}]" if self.sheet else file
 
-    def nearness(self, other: "Item") -> int:
+    def nearness(self, other: Item) -> int:
         """How much of their paths two items share."""
         if self.path.anchor != other.path.anchor:
             return 0

@@ -1,7 +1,5 @@
 """Diseases joined to their top candidates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
@@ -95,7 +93,7 @@ def _paint(edges: pd.DataFrame, figure: Figure) -> None:
     axes = figure.subplots()
     axes.set(xlim=(-1.42, 1.42), ylim=(-1.42, 1.42), aspect="equal")
     axes.axis("off")
-    kinds = list(map(_kind_of_line, edges["evidence"], edges["weight"]))
+    kinds = list(map(_kind_of_line, edges["evidence"], edges["weight"], strict=False))
     for disease, mirna, kind in zip(edges["disease"], edges["mirna"], kinds, strict=True):
         line = np.array([hubs[disease], rim[mirna]])
         style = _LINES[kind]

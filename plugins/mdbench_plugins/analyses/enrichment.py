@@ -1,7 +1,5 @@
 """Sets of miRNAs that hold more of the candidates than chance would put there."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial

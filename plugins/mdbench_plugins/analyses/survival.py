@@ -1,7 +1,5 @@
 """Kaplan-Meier curves of candidate miRNAs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path

@@ -37,7 +37,9 @@ class Hmdd32(WholeDatabase):
     def read(self) -> Data:
         # The two files list the same reports in the same order.
         reports, annotations = (read_rows(file)[1:] for file in self.tables)
-        headings = map(_corrected, (row[3] for row in annotations), (row[2] for row in reports))
+        headings = map(
+            _corrected, (row[3] for row in annotations), (row[2] for row in reports), strict=False
+        )
         return from_reports(
             (row[1:3] for row in reports),
             pmid=[int(row[4]) for row in annotations],

@@ -164,7 +164,7 @@ def _count(
             for base in bases
             for ends in [indices[::-1] if swapped else indices]
             for firsts in [(base, _first_disease(ends, sides, base))]
-            if all(map(_Side.holds, sides, ends, firsts, (likeliest, likeliest)))
+            if all(map(_Side.holds, sides, ends, firsts, (likeliest, likeliest), strict=False))
         ]
         if counts:
             break

@@ -22,7 +22,7 @@ class MirnaName(NamedTuple):
     def __str__(self) -> str:
         return "".join(self)
 
-    def agrees_with(self, other: "MirnaName") -> bool:
+    def agrees_with(self, other: MirnaName) -> bool:
         """Whether the two differ only in a locus or an arm that one of them leaves open."""
         return all(a == b or not a or not b for a, b in zip(self, other, strict=True))
 

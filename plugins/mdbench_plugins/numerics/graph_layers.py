@@ -21,7 +21,7 @@ def similarity_of(train: Training, axis: Axis, zero_fill: bool) -> Floats:
     return similarity
 
 
-def bipartite(links: Mask | Floats) -> "csr_array[np.float64]":
+def bipartite(links: Mask | Floats) -> csr_array[np.float64]:
     """B = [0, A; A', 0], with miRNAs first."""
     block = csr_array(links, dtype=np.float64)
     return csr_array(block_array([[None, block], [block.T.tocsr(), None]]))

@@ -1,7 +1,5 @@
 """Small matrix chores that many models share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,5 @@
 """AGAEMD: a graph auto-encoder with node-level attention."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import numpy as np

@@ -1,7 +1,5 @@
 """GAEMDA: a graph auto-encoder."""
 
-from __future__ import annotations
-
 from pydantic import Field
 
 from mdbench import Training, networks

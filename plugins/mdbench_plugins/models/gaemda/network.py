@@ -32,7 +32,9 @@ class GaemdaNetwork(Network):
     def forward(self) -> tuple[Tensor, Tensor]:
         """The logits from miRNAs to diseases, and back. Both are miRNAs x diseases."""
         features = self.mirna_features, self.disease_features
-        nodes = self._dropped(torch.cat(list(map(product, features, self.embeddings))))
+        nodes = self._dropped(
+            torch.cat(list(map(product, features, self.embeddings, strict=False)))
+        )
         for layer in self.layers:
             joined = torch.cat([nodes, self.mean_of_neighbours.times(nodes)], dim=1)
             nodes = self._dropped(layer(joined.split_with_sizes(self.sizes)))

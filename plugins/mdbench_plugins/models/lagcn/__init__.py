@@ -1,7 +1,5 @@
 """LAGCN: a graph convolutional network with layer attention."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from pydantic import Field

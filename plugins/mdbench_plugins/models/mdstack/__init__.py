@@ -62,7 +62,7 @@ class MdStack(Model):
         """Keep the networks, and describe the pairs afresh."""
         return self._stack(train).resumed(state)
 
-    def _stack(self, train: Training) -> "Stack":
+    def _stack(self, train: Training) -> Stack:
         # These load SciPy.
         from mdbench_plugins.models.mdstack.descriptions import Describer
         from mdbench_plugins.models.mdstack.stack import Stack

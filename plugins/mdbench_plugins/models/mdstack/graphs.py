@@ -1,14 +1,13 @@
 """Sparse neighbour graphs, from similarities or from shared tokens."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from mdbench import Floats
 
-Graph: TypeAlias = "sparse.csr_array[np.float32]"
+type Graph = "sparse.csr_array[np.float32]"
 
 NEIGHBOURS = 20
 

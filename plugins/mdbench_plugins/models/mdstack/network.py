@@ -23,7 +23,7 @@ class Examples(NamedTuple):
     noise that weights would bring."""
     weights: Floats
 
-    def among(self, rows: Ints) -> "Examples":
+    def among(self, rows: Ints) -> Examples:
         return Examples(
             self.features[rows], self.labels[rows], self.offsets[rows], self.weights[rows]
         )

@@ -1,7 +1,5 @@
 """MINIMDA: mixed neighbourhoods in multimodal networks."""
 
-from __future__ import annotations
-
 from pydantic import Field
 
 from mdbench import Training, networks

@@ -1,7 +1,5 @@
 """MKGAT: graph attention, multiple kernels and dual Laplacian least squares."""
 
-from __future__ import annotations
-
 from pydantic import Field, PositiveInt
 
 from mdbench import Training, networks

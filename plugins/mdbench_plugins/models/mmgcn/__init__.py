@@ -1,7 +1,5 @@
 """MMGCN: a multi-view, multichannel attention graph convolutional network."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from pydantic import Field

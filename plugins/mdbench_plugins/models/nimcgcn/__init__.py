@@ -1,7 +1,5 @@
 """NIMCGCN: neural inductive matrix completion with graph convolutions."""
 
-from __future__ import annotations
-
 from pydantic import Field, PositiveInt
 
 from mdbench import Training, networks
