@@ -28,6 +28,7 @@ from .core.component import Component as Component
 from .core.component import SuitePath as SuitePath
 from .core.dataset import Data as Data
 from .core.dataset import Dataset as Dataset
+from .core.dataset import Description as Description
 from .core.dataset import HeldOut as HeldOut
 from .core.dataset import NameNote as NameNote
 from .core.dataset import OwnSplit as OwnSplit
@@ -39,7 +40,8 @@ from .core.metric import Influence as Influence
 from .core.metric import Metric as Metric
 from .core.model import Model as Model
 from .core.model import State as State
-from .core.name_rules import NameRules as NameRules
+from .core.nouns import Nouns as Nouns
+from .core.parts import AXES as AXES
 from .core.parts import Axis as Axis
 from .core.parts import Part as Part
 from .core.protocol import Protocol as Protocol
@@ -63,6 +65,7 @@ from .errors import MdbenchError as MdbenchError
 from .errors import Skip as Skip
 from .errors import suggest as suggest
 from .host.hookspecs import hookimpl as hookimpl
+from .leaks.follows_pairs import follows_pairs as follows_pairs
 from .prediction.candidates import predict as predict
 from .prediction.candidates import rank_candidates as rank_candidates
 from .prediction.name_lookup import find_entity as find_entity

@@ -1,5 +1,7 @@
 """What is on offer, and its data."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdbench.api.folder.survey import survey
-from mdbench.core.arrays import Array
 from mdbench.core.dataset import Data, NameNote
+from mdbench.core.nouns import Nouns
 from mdbench.core.parts import AXES
 from mdbench.core.twins import have_twins
 from mdbench.errors import InputError, MdbenchError, suggest
 from mdbench.host.registry import Registry
 from mdbench.runner.loading import LoadedDataset
-from mdbench.suite.components import Builder, Entry
+from mdbench.suite.components import Builder, Entry, take_label
 from mdbench.tables import is_mirna
 
 FILE_DATASET = "file"
@@ -47,26 +46,21 @@ def inspect(
     `associations` names the file that holds them, where that cannot be told.
     """
     builder = Builder(Registry(plugins), Path.cwd())
-    if not _is_folder(source, builder.registry):
-        if "associations" in options:
-            raise InputError(f"`associations` is for folders, and {source} is none. Remove it.")
-        entry = _entry(source, builder.registry, coverage, options)
-        described = _described(LoadedDataset(builder.build("dataset", entry)), coverage)
-        if isinstance(source, str) and Path(source).is_dir():
-            remark = f"This is the built-in dataset. For the folder here, write ./{source}"
-            described.summary["understood"].append(remark)
-        return described
-    side = {"side": True} if coverage else {}
-    found = survey(Path(str(source)).expanduser(), builder, side | options)
-    described = _described(found.loaded, coverage)
-    findings = {"files": found.files, "questions": found.questions, "suite": found.suite}
-    return replace(described, summary=described.summary | findings, suite=found.suite)
-
-
-def _is_folder(source: Entry | Path, registry: Registry) -> bool:
-    if not isinstance(source, str | Path) or _is_dataset_name(source, registry):
-        return False
-    return source != "" and Path(source).expanduser().is_dir()
+    dataset = builder.build("dataset", _entry(source, builder.registry, coverage, options))
+    description = dataset.describe()
+    if description.suite:
+        dataset = builder.build("dataset", take_label(description.suite["datasets"][0])[0])
+    found = _described(LoadedDataset(dataset), coverage)
+    understood = dataset.describe().understood if description.suite else description.understood
+    summary = found.summary | {"understood": list(understood)}
+    if isinstance(source, str) and Path(source).is_dir() and not description.suite:
+        remark = f"This is the built-in dataset. For the folder here, write ./{source}"
+        summary["understood"].append(remark)
+    if not description.suite:
+        return replace(found, summary=summary)
+    suite = dict(description.suite)
+    summary |= {"files": description.files, "questions": description.questions, "suite": suite}
+    return replace(found, summary=summary, suite=suite)
 
 
 def _is_dataset_name(source: str | Path, registry: Registry) -> bool:
@@ -78,19 +72,19 @@ def _described(loaded: LoadedDataset, coverage: bool) -> Inspection:
     data = loaded.data
     notes = [*data.notes, *_twin_notes(data)]
     degrees = _degrees(data)
-    understood = loaded.dataset.understood() if hasattr(loaded.dataset, "understood") else ()
     summary = {
         "mirnas": len(data.mirnas),
         "diseases": len(data.diseases),
         "associations": len(data.pairs),
         "density": len(data.pairs) / data.known.size,
-        "understood": list(understood),
+        "entities": list(data.nouns),
+        "own_split": _split_sizes(data),
         "degrees": {axis: _spread(degrees[degrees["axis"] == axis]) for axis in AXES},
         "mirna_like_names": sum(map(is_mirna, data.mirnas)),
         "evidence": sorted(data.evidence.keys() - {"pair"}),
-        "notes": _counted(notes),
+        "notes": _counted(notes, data.nouns),
         "side_data": {
-            name: _coverage(loaded, name) if coverage else None
+            name: _coverage(loaded, name) if coverage or name in loaded.from_user else None
             for name in sorted(loaded.available)
             if not name.startswith("listed-")
         },
@@ -111,7 +105,7 @@ def _entry(
         is_path = Path(source).suffix[1:].isalpha()  # hmdd3.2-788x374 has no file suffix.
         remedy = "Check the path." if is_path else suggest(source, registry.classes("dataset"))
         raise InputError(f"{source}: there is no such file, folder or dataset. {remedy}")
-    return {"name": FILE_DATASET, "path": source, "side": side, **options}
+    return {"name": FILE_DATASET, "path": source, **({"side": True} if side else {}), **options}
 
 
 def _degrees(data: Data) -> pd.DataFrame:
@@ -143,7 +137,7 @@ def _twin_notes(data: Data) -> Iterator[NameNote]:
         yield NameNote("pair", "grouped", f"{twins:,} pairs are also listed under another name")
 
 
-def _counted(notes: Iterable[NameNote]) -> list[str]:
+def _counted(notes: Iterable[NameNote], nouns: Nouns) -> list[str]:
     """Notes on pairs are counts already. Those on names are counted here."""
     lines, counts = [], Counter[str]()
     for note in notes:
@@ -151,25 +145,27 @@ def _counted(notes: Iterable[NameNote]) -> list[str]:
             detail = f" ({note.detail})" if note.detail else ""
             lines.append(f"{note.action}: {note.name}{detail}")
         else:
-            counts[f"{note.axis.replace('mirna', 'miRNA')} names {note.action}"] += 1
+            counts[f"{nouns.of(note.axis)} names {note.action}"] += 1
     return [*lines, *(f"{kind}: {count:,}" for kind, count in counts.items())]
+
+
+def _split_sizes(data: Data) -> dict[str, int]:
+    if not data.own_split:
+        return {}
+    held_out = {name: each for name, each in data.own_split._asdict().items() if each}
+    sizes = {name: len(each.pairs) for name, each in reversed(held_out.items())}
+    negatives = {f"{name} negatives": len(each.negatives) for name, each in held_out.items()}
+    training = len(data.pairs) - sum(sizes.values())
+    return {"training": training, **sizes, **{name: n for name, n in negatives.items() if n}}
 
 
 def _coverage(loaded: LoadedDataset, name: str) -> dict[str, Any]:
     try:
-        values, axes = loaded.side(name), loaded.axes(name)
+        covered = loaded.coverage(name)
     except MdbenchError as reason:
+        if name in loaded.from_user:
+            raise
         return {"unavailable": str(reason)}
-    if axes[0] is None:
-        return {"unavailable": "it has no row for each name"}
-    return {"covered": int(_covered(values).sum()), "of": len(values)}
-
-
-def _covered(values: Array) -> Array:
-    """The rows that say something. Being similar to oneself does not count."""
-    if values.dtype.kind in "US":
-        return np.asarray((values != "").reshape(len(values), -1).any(axis=1))
-    present = ~np.isnan(values.reshape(len(values), -1))
-    if present.shape[0] == present.shape[1]:
-        np.fill_diagonal(present, False)
-    return np.asarray(present.any(axis=1))
+    for axis, count in covered.items():
+        return {"covered": count, "of": len(loaded.data.names(axis))}
+    return {"unavailable": "it has no row for each name"}

@@ -1,5 +1,7 @@
 """Writing the reports of a run, or of its stored results."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path

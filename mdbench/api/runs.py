@@ -1,5 +1,7 @@
 """Running a suite."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial

@@ -41,6 +41,14 @@ def _name_file(given: str) -> object:
 @click.option("--notes", is_flag=True, help="List each name that was merged, dropped or unmatched.")
 @click.option("--coverage", is_flag=True, help="Look the names up in side data, such as MeSH.")
 @click.option("--associations", metavar="FILE", help="In a folder, the file of known pairs.")
+@click.option(
+    "--entities", nargs=2, metavar="ROW COLUMN", help="Their nouns, such as drug disease."
+)
+@click.option("--disease-path", metavar="FILE", help="The second of two one-column files of pairs.")
+@click.option("--validation-path", metavar="FILE", help="The validation pairs of its own split.")
+@click.option("--test-path", metavar="FILE", help="The test pairs of its own split.")
+@click.option("--validation-negatives-path", metavar="FILE", help="Their fixed negatives.")
+@click.option("--test-negatives-path", metavar="FILE", help="Likewise.")
 @click.option("--sheet", help="The sheet of a workbook, or the variable of an npz or .mat file.")
 @click.option("--encoding", help="Of the text files, such as gbk or cp1252.")
 @click.option("--layout", type=click.Choice(["pairs", "matrix"]), help="A row or a cell a pair.")
@@ -65,6 +73,7 @@ def _name_file(given: str) -> object:
 @click.option("--indices", type=bool, help="Whether a pair list's whole numbers are indices.")
 @click.option("--shape", type=int, nargs=2, help="How many miRNAs and diseases the indices span.")
 @click.option("--threshold", type=float, help="The least value that counts as a known pair.")
+@click.option("--below", type=float, help="Instead, values under this count as known pairs.")
 @click.option(
     "--names",
     type=click.Choice(["as-written", "standard", "stems"]),
@@ -78,13 +87,12 @@ def command(
 
     For a folder it prints a suite that runs, so `mdbench inspect FOLDER > suite.yaml` saves one.
 
-    The options from --sheet to --names are the parameters of the `file` dataset, which a suite
+    The options from --entities to --names are the parameters of the `file` dataset, which a suite
     and the messages write with underscores: --index-base is `index_base`.
     """
     from mdbench.api.inspection import inspect
     from mdbench.report.printed_inspection import folder_lines, note_lines, summary_lines
 
-    given["shape"] = given["shape"] and list(given["shape"])
     options = {name: value for name, value in given.items() if value is not None}
     found = inspect(source, plugins, coverage, **options)
     if as_json:

@@ -5,12 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
+from mdbench.core.additions import Additions
 from mdbench.core.arrays import Array, Ints, Mask, mask_of, read_only
 from mdbench.core.component import Component
+from mdbench.core.nouns import Nouns
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.sources import Source
 from mdbench.errors import InputError
@@ -23,7 +27,7 @@ def check_size(mirnas: int, diseases: int) -> None:
     """Refuse a matrix past the stated limits. Call it before allocating one."""
     if max(mirnas, diseases) > MAX_SIDE or mirnas * diseases > MAX_CELLS:
         raise InputError(
-            f"{mirnas:,} miRNAs x {diseases:,} diseases is past the limit of {MAX_SIDE:,} a side "
+            f"A matrix of {mirnas:,} x {diseases:,} is past the limit of {MAX_SIDE:,} a side "
             f"and {MAX_CELLS:,} cells. Use a subset."
         )
 
@@ -42,7 +46,7 @@ class HeldOut(NamedTuple):
 
     pairs: Ints
     negatives: Ints
-    """What they are ranked against."""
+    """What they are ranked against. If it is empty, that is every unknown pair."""
     last_training_pmid: int = 0
     """For a split by time. Side data loses the papers after it."""
 
@@ -85,6 +89,8 @@ class Data:
     disease_groups: Ints = field(default_factory=_no_groups)
     """The same for diseases."""
     own_split: OwnSplit | None = None
+    nouns: Nouns = field(default_factory=Nouns)
+    """What print calls a row and a column. Loading sets it from the dataset's `entities`."""
 
     def __post_init__(self) -> None:
         check_size(*self.shape)
@@ -153,7 +159,8 @@ class Data:
 class Side:
     """Side data, read only when a component asks for it.
 
-    `read` returns numbers with NaN, or text with "", where nothing is known.
+    `read` returns numbers with NaN, or text with "", where nothing is known. Links may be a SciPy
+    `csr_array`.
     """
 
     read: Callable[[Data], Array]
@@ -167,6 +174,8 @@ class Side:
     by_paper: Callable[[Data], Array] | None = None
     """For lists of items that papers found, such as target genes: text rows of an entity's index,
     an item and its PMID. A view then lists only the items of the papers that it may see."""
+    from_user: bool = False
+    """For the host: it comes from a suite's `features` or `links`, and so is tested and marked."""
 
     def axes_of(self, name: str, values: Array, data: Data) -> tuple[Axis | None, ...]:
         """`axes`, or else what the shape of `values` tells, or else what `name` usually means."""
@@ -207,12 +216,42 @@ _USUAL_AXES: dict[str, tuple[Axis | None, ...]] = {
 }
 
 
+class Description(NamedTuple):
+    """What a dataset tells `mdbench inspect`."""
+
+    understood: Sequence[str] = ()
+    """How its files were read, a sentence at a time."""
+    suite: Mapping[str, Any] | None = None
+    """If it stands for a whole folder: a suite that runs, whose dataset is the one to inspect."""
+    files: Sequence[Mapping[str, Any]] = ()
+    """For a folder: each table's `file`, its `role` and what was found of it, as `detail`."""
+    questions: Sequence[str] = ()
+    """What must be answered before the rest of the folder can join the suite."""
+
+
 class Dataset(Component):
     """A source of known pairs. If it declares `files`, what it loads is cached on their content."""
 
     kind = "dataset"
     simulated: ClassVar[bool] = False
     """Whether the data is generated. Its figures are then marked."""
+    entities: ClassVar[tuple[str, str]]
+    """The nouns for a row and a column, if they are not ("miRNA", "disease")."""
+
+    additions: SkipJsonSchema[Additions] = Field(Additions(), exclude=True, repr=False)
+    """For the host: its entry's `features`, `links` and `entities`."""
+
+    def parameters(self) -> dict[str, Any]:
+        return super().parameters() | self.additions.model_dump(mode="json", exclude_defaults=True)
+
+    def nouns(self) -> Nouns:
+        """Its entry's `entities`, or else its class's."""
+        own: tuple[str, str] = getattr(type(self), "entities", Nouns())
+        return Nouns(*(self.additions.entities or own))
+
+    def describe(self) -> Description:
+        """How it was read, for `mdbench inspect`."""
+        return Description()
 
     @abstractmethod
     def load(self) -> Data:

@@ -1,5 +1,7 @@
 """A fitted model: its scores, and whatever else it chose to keep."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath

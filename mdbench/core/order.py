@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from mdbench.core.arrays import Ints
+from mdbench.core.arrays import Ints, taken
 from mdbench.core.dataset import Data
 from mdbench.core.parts import AXES, Axis
 
@@ -51,7 +51,7 @@ class Order:
     ) -> NDArray[Scalar]:
         for dimension, axis in enumerate(axes):
             if axis:
-                values = values.take(self.indices(axis), axis=dimension)
+                values = taken(values, self.indices(axis), dimension)
         return values
 
     def pairs(self, pairs: Ints) -> Ints:
@@ -75,6 +75,7 @@ class Order:
             data.evidence,
             mirna_groups=data.mirna_groups[self.mirnas],
             disease_groups=data.disease_groups[self.diseases],
+            nouns=data.nouns,
         )
 
     def _renumbered(self, pairs: Ints) -> Ints:

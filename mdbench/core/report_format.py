@@ -1,5 +1,7 @@
 """Reports: what turns a run's results into files."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections.abc import Mapping
 from typing import TYPE_CHECKING

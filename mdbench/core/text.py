@@ -1,5 +1,7 @@
 """Keeping users' text as text in the formats that we write."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from collections.abc import Sequence

@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import Literal, Protocol, overload
+from typing import Any, Literal, Protocol, overload
 
 import numpy as np
 
 from mdbench.core.arrays import Array, Floats, Ints, Mask, derive_seed, mask_of, read_only
 from mdbench.core.component import Consumer
+from mdbench.core.dataset import axes_by_shape
 from mdbench.core.literature import Literature
 from mdbench.core.parts import Axis, Part
 from mdbench.core.ranking import rank_pairs
@@ -72,6 +73,7 @@ class Context:
     device: DeviceName = "cpu"
     cores: int = 1
     """Those that this fit has to itself."""
+    side_axes: Mapping[str, tuple[Axis | None, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +184,23 @@ class Training:
     def side(self) -> Mapping[str, Array]:
         """The side data that the component declared and the dataset has."""
         return MappingProxyType({**self._context.side, **self._reported_side})
+
+    def axes_of(self, name: str) -> tuple[Axis | None, ...]:
+        """What each dimension of some side data runs over, with None for anything else."""
+        by_shape = axes_by_shape(self.side[name], self.shape) or ()
+        return self._context.side_axes.get(name, by_shape)
+
+    def links(self, name: str) -> Any:
+        """Side data as a SciPy `csr_array`. Lists of items, such as `targets`, become 0/1 rows."""
+        from scipy.sparse import csr_array
+
+        values = self.side[name]
+        if values.dtype.kind != "U":
+            return csr_array(values)
+        listed = [(row, item) for row, own in enumerate(values) for item in own.split(";") if item]
+        items, columns = np.unique([item for _, item in listed], return_inverse=True)
+        cells = np.array([row for row, _ in listed], dtype=int), columns
+        return csr_array((np.ones(len(listed)), cells), (len(values), len(items)))
 
     @cached_property
     def _reported_side(self) -> dict[str, Array]:

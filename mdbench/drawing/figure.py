@@ -1,5 +1,7 @@
 """Saving a figure as SVG, PDF and PNG. The same drawing gives the same bytes."""
 
+from __future__ import annotations
+
 import io
 import textwrap
 import warnings

@@ -1,5 +1,7 @@
 """A light copy of the figures' font. Embedding the whole one takes most of a small PDF's time."""
 
+from __future__ import annotations
+
 import io
 from functools import cache
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Self-contained HTML pages."""
 
+from __future__ import annotations
+
 import base64
 from functools import cache
 from typing import TYPE_CHECKING

@@ -1,5 +1,7 @@
 """A table as it is shown, before it becomes HTML, Markdown, LaTeX, CSV or terminal text."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

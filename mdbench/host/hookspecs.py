@@ -8,7 +8,6 @@ from mdbench.core.analysis import Analysis, EvidenceSource
 from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
 from mdbench.core.model import Model
-from mdbench.core.name_rules import NameRules
 from mdbench.core.protocol import Protocol
 from mdbench.core.report_format import Report
 from mdbench.core.similarity import Similarity
@@ -63,9 +62,3 @@ def mdbench_evidence() -> Iterable[type[EvidenceSource]]:
 def mdbench_reports() -> Iterable[type[Report]]:
     """Return the plugin's Report classes."""
     return ()
-
-
-@hookspec(firstresult=True)
-def mdbench_name_rules() -> NameRules | None:
-    """Return the rules that say when two names are the same."""
-    return None

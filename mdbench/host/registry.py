@@ -4,8 +4,7 @@ import contextlib
 import inspect
 import io
 from collections.abc import Callable, Iterable
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
 from mdbench.core.model import Model, fitting_method
-from mdbench.core.name_rules import NameRules
 from mdbench.core.protocol import Protocol
 from mdbench.core.report_format import Report
 from mdbench.core.similarity import Similarity
@@ -167,14 +165,3 @@ def _checked(component: object, base: type[Component]) -> type[Component]:
 def summary_of(component: type[Component]) -> str:
     """The first paragraph of a component's own docstring."""
     return " ".join(inspect.cleandoc(component.__doc__ or "").split("\n\n")[0].split())
-
-
-@cache
-def name_rules() -> NameRules:
-    # Only mdbench's own distribution is asked: installing a plugin must not move anyone's splits.
-    manager = pluggy.PluginManager("mdbench")
-    manager.add_hookspecs(hookspecs)
-    for package in built_in_plugins():
-        manager.register(import_module(package))
-    rules: NameRules = manager.hook.mdbench_name_rules()
-    return rules

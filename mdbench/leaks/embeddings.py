@@ -1,15 +1,18 @@
 """Showing that side data, such as an embedding of each miRNA, was computed from the known pairs."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Floats, Mask
+from mdbench.core.arrays import Array, Floats, Mask, is_sparse, taken
 from mdbench.core.order import Axes
 from mdbench.leaks.follows_pairs import follows_pairs
 
 _MOST_COMPARED = 600
 _MOST_DIRECTIONS = 256
+_MOST_NODES = 2000
+_MOST_STUDIED = 4000
 _FEWEST_ENTITIES = 20
 _LEAST_OVERLAP = 0.7
 _HALVINGS = 2
@@ -19,6 +22,8 @@ def side_follows_pairs(values: Array, axes: Axes, known: Mask) -> str | None:
     """Why side data must owe something to the pairs `known`, or None."""
     if values.dtype.kind not in "fiub" or not any(axes):
         return None
+    if is_sparse(values):
+        values = _dense(values, axes)
     for dimension, axis in enumerate(axes):
         profiles = known if axis == "mirna" else known.T
         if axis and list(axes) == [axis, axis]:
@@ -29,10 +34,29 @@ def side_follows_pairs(values: Array, axes: Axes, known: Mask) -> str | None:
     return None
 
 
+def _dense(links: Any, axes: Axes) -> Array:
+    """Of another kind of node, only those with the most links are kept."""
+    for dimension, axis in enumerate(axes):
+        if not axis:
+            counts = links.count_nonzero(axis=1 - dimension)
+            links = taken(links, np.argsort(-counts, kind="stable")[:_MOST_NODES], dimension)
+    return np.asarray(links.astype(np.float32).toarray())
+
+
+def paths_copy_pairs(of_mirnas: Any, of_diseases: Any, known: Mask) -> str | None:
+    """Whether links to shared nodes, such as papers, spell out the pairs. Rows are entities."""
+    joined = ((of_mirnas != 0).astype(np.float32) @ (of_diseases != 0).T).tocoo()
+    shared = np.count_nonzero(known[joined.row, joined.col])
+    if shared > max(known.sum() / 4, (1 + known.mean()) / 2 * joined.nnz, _FEWEST_ENTITIES):
+        return f"{shared:,} of the {joined.nnz:,} pairs that share a node are known pairs"
+    return None
+
+
 def features_follow_pairs(features: Array, profiles: Mask) -> str | None:
     """As `follows_pairs`, for a row of numbers for each entity. NaN counts as 0."""
     features = np.nan_to_num(features.astype(np.float64), posinf=0, neginf=0)
-    chosen = np.random.default_rng(0).permutation(len(features))[:_MOST_COMPARED]
+    order = np.random.default_rng(0).permutation(len(features))
+    chosen = order[:_MOST_COMPARED]
     products = features[chosen] @ features[chosen].T
     lengths = np.sqrt(products.diagonal()) + 1e-30
     for name, similarity in (
@@ -42,7 +66,8 @@ def features_follow_pairs(features: Array, profiles: Mask) -> str | None:
         if cause := follows_pairs(similarity, profiles[chosen]):
             return f"in the {name} of two entities' features, {cause}"
     # An embedding of low rank has no detail for those tests to look at.
-    studied = profiles.any(axis=1) & features.any(axis=1)
+    is_studied = profiles.any(axis=1) & features.any(axis=1)
+    studied = np.sort(order[is_studied[order]][:_MOST_STUDIED])
     if overlap := _singular_overlap(features[studied], profiles[studied]):
         return f"it spans the leading singular vectors of the known pairs ({overlap:.0%} of them)"
     return None

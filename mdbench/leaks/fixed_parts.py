@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from mdbench.core.arrays import Array, Floats, Mask
+from mdbench.core.arrays import Array, Floats, Mask, is_sparse
 from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Recipe
 from mdbench.errors import Leak
@@ -40,5 +40,5 @@ def squares(side: Mapping[str, Array], size: int) -> dict[str, Floats]:
     return {
         name: values
         for name, values in side.items()
-        if values.shape == (size, size) and values.dtype.kind == "f"
+        if values.shape == (size, size) and values.dtype.kind == "f" and not is_sparse(values)
     }

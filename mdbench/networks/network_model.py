@@ -1,5 +1,7 @@
 """A model that trains a network. This file imports no PyTorch, so it can be listed without."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from typing import TYPE_CHECKING
 

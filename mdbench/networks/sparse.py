@@ -1,6 +1,6 @@
 """Graphs as sparse matrices, whose products take the place of message passing."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -26,6 +26,13 @@ class Sparse(nn.Module):
         by_column = np.argsort(entries.indices, kind="stable")
         self.by_column, self.rows_by_column = constant(by_column), constant(rows[by_column])
         self.column_starts = constant(np.searchsorted(entries.indices[by_column], np.arange(width)))
+
+    @classmethod
+    def averaging(cls, links: Any) -> Self:
+        """With each row divided by its sum, so that `times` takes the mean over neighbours."""
+        links = csr_array(links, dtype=np.float64)
+        sums = abs(links).sum(axis=1)
+        return cls(links / np.where(sums > 0, sums, 1)[:, None])
 
     def times(self, dense: Tensor, values: Tensor | None = None) -> Tensor:
         """This matrix times `dense`. `values`, such as attention, replace its own."""

@@ -51,6 +51,7 @@ def assemble(
         back_test=_stacked([*back_tests.values(), untested]),
         source_names={each.source: SourceName(each.title, each.about) for each in evidence},
         notes=(*notes, *explained.notes),
+        nouns=labels.data.nouns,
     )
 
 

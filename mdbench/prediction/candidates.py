@@ -21,7 +21,7 @@ from mdbench.host.registry import Registry
 from mdbench.prediction.assembly import assemble
 from mdbench.prediction.fitter import Fitter
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.name_lookup import NOUNS, entities
+from mdbench.prediction.name_lookup import entities
 from mdbench.prediction.new_diseases import WithNewDiseases
 from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
 from mdbench.prediction.ranked_list import Ranking
@@ -29,6 +29,7 @@ from mdbench.prediction.result import Prediction, writer_for
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.scheduler import unusable
 from mdbench.runner.task import make_setup
+from mdbench.side_files import all_side_data
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import build_model
 from mdbench.suite.read import FLOOR, SuiteSource, builder_for
@@ -177,7 +178,7 @@ def _dataset_entry(dataset: Entry | Path, builder: Builder) -> Entry:
 
 def _check_out(out: Path, dataset: Dataset, inputs: Sequence[Path]) -> None:
     writer_for(out)
-    of_sides = (file for side in dataset.side_data().values() for file in side.files)
+    of_sides = (file for side in all_side_data(dataset).values() for file in side.files)
     for path in (*inputs, *of_sides) if out.exists() else ():
         if not (isinstance(path, Path) and path.exists()):
             continue
@@ -220,7 +221,7 @@ def _check_models(
             if not (model.new_mirna if axis == "mirna" else model.new_disease):
                 raise InputError(
                     f"'{labels.name(axis, index)}' has no pair to train on, and model '{label}' "
-                    f"cannot rank for such a {NOUNS[axis]}. Choose a model that can."
+                    f"cannot rank for a new {labels.data.nouns.of(axis)}. Choose a model that can."
                 )
 
 

@@ -9,7 +9,7 @@ from mdbench.core.arrays import Array, Floats, Ints, Mask
 from mdbench.core.parts import AXES, Axis
 from mdbench.errors import MdbenchError
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.name_lookup import NOUNS, other_axis
+from mdbench.prediction.name_lookup import other_axis
 from mdbench.runner.loading import LoadedDataset
 
 LEAST_SEMANTIC = 0.3
@@ -40,8 +40,8 @@ class Relations(NamedTuple):
     def among(self, kept: Ints) -> Relations:
         return Relations._make(column[kept] for column in self)
 
-    def in_words(self, axis: Axis) -> list[str]:
-        partners = f"{NOUNS[other_axis(axis)]}s"
+    def in_words(self, partners: str) -> list[str]:
+        """`partners` is the plural noun of the other side."""
         words = []
         for family, cluster, semantic, shared, either in zip(
             *map(np.ndarray.tolist, self), strict=True

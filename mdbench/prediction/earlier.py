@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Ints
+from mdbench.core.arrays import Array, Ints, taken
 from mdbench.core.dataset import Data, Dataset, Side
+from mdbench.core.nouns import Nouns
 from mdbench.core.parts import Axis
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.entries import DatasetEntry
@@ -27,6 +28,9 @@ class Earlier(Dataset):
 
     def parameters(self) -> dict[str, Any]:
         return {"last_pmid": self.last_pmid}
+
+    def nouns(self) -> Nouns:
+        return self.dataset.nouns()
 
     def kept(self, axis: Axis) -> Ints:
         return np.array(self.mirnas if axis == "mirna" else self.diseases)
@@ -66,7 +70,7 @@ class Earlier(Dataset):
             return base.available[name].read(data)
         for dimension, axis in enumerate(axes):
             if axis:
-                values = values.take(self.kept(axis), axis=dimension)
+                values = taken(values, self.kept(axis), dimension)
         return values
 
     def _mentions(self, base: LoadedDataset, name: str, _: Data) -> Array:

@@ -12,7 +12,7 @@ from mdbench.core.dataset import Data
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.twins import with_twins
 from mdbench.errors import InputError
-from mdbench.host.registry import name_rules
+from mdbench.names.rules import entity_key
 from mdbench.prediction.name_lookup import find_entity, other_axis
 
 
@@ -28,7 +28,7 @@ class Labels:
     ) -> None:
         self.place, self.data = place, data
         self._distinct: dict[Axis, Ints] = {}
-        spellings = [name_rules().key(name, "mirna") for name in data.mirnas]
+        spellings = [entity_key(name, data.nouns.mirna) for name in data.mirnas]
         self.listed_as: dict[Axis, Ints] = {
             "mirna": _with_most_pairs(spellings, data.degrees("mirna")),
             "disease": _with_most_pairs(data.disease_groups.tolist(), data.degrees("disease")),

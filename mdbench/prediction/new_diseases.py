@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mdbench.core.arrays import Array
+from mdbench.core.arrays import Array, is_sparse
 from mdbench.core.dataset import Data, Dataset, Side
+from mdbench.core.nouns import Nouns
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.entries import DatasetEntry
 
@@ -23,6 +24,9 @@ class WithNewDiseases(Dataset):
 
     def parameters(self) -> dict[str, Any]:
         return {"diseases": self.diseases, "by_name": sorted(self.by_name)}
+
+    def nouns(self) -> Nouns:
+        return self.dataset.nouns()
 
     def load(self) -> Data:
         data = LoadedDataset(self.dataset).data
@@ -43,6 +47,10 @@ class WithNewDiseases(Dataset):
         if "disease" not in axes:
             return values
         room = [(0, len(self.diseases) if axis == "disease" else 0) for axis in axes]
+        if is_sparse(values):
+            links: Any = values.copy()
+            links.resize([size + more for size, (_, more) in zip(values.shape, room, strict=True)])
+            return links  # type: ignore[no-any-return]
         if values.dtype.kind in "iub":  # Only floating point can say "unknown".
             values = values.astype(float)
         unknown: Any = "" if values.dtype.kind == "U" else np.nan

@@ -37,9 +37,9 @@ def new_disease_notes(loaded: LoadedDataset) -> Iterator[str]:
         if place:
             yield f"{name} is new. It is likened to others by its place in MeSH: {place}."
         else:
-            yield (
-                f"{name} is new and has no place among the dataset's diseases, so its list shows "
-                "only which miRNAs are common. With human diseases, give its MeSH heading."
+            yield f"{name} is new" + loaded.data.nouns.worded(
+                " and has no place among the dataset's diseases, so its list shows only which "
+                "miRNAs are common. If it has a MeSH heading, give that."
             )
 
 

@@ -17,9 +17,10 @@ def print_prediction(found: Prediction) -> None:
         say("Every pair is known already. Add --include-known to rank those.")
     for listing in found.lists():
         say(f"\n{listing.query}", bold=True)
-        show(Table.of(_figures(listing, found.source_names)))
+        noun = {listing.listed: found.nouns.of(listing.listed)}
+        show(Table.of(_figures(listing, found.source_names).rename(columns=noun)))
         say()
-        show(Table.of(listing.candidates[["rank", listing.listed, "why"]]))
+        show(Table.of(listing.candidates[["rank", listing.listed, "why"]].rename(columns=noun)))
         say()
         for sentence in listing.sentences:
             say(wrapped(sentence))

@@ -11,13 +11,13 @@ import pandas as pd
 
 from mdbench.core.analysis import STRONG_WEIGHTS
 from mdbench.core.atomic import write_atomically
+from mdbench.core.nouns import Nouns
 from mdbench.core.text import csv_bytes
 from mdbench.drawing import render_page
 from mdbench.errors import InputError
 from mdbench.prediction import wording
 from mdbench.prediction.back_test import FLOORS
 from mdbench.prediction.listing import Listing, SourceName, by_rank, not_counted, records
-from mdbench.prediction.name_lookup import NOUNS
 from mdbench.prediction.why import LEAD_INS
 
 SUMMARY_COLUMNS = ["query", "outcome", "of", "covered", "found", "degree", "chance"]
@@ -51,6 +51,7 @@ class Prediction:
     were `found` by later papers. So were some of each floor's, and some would be by `chance`."""
     source_names: Mapping[str, SourceName] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    nouns: Nouns = field(default_factory=Nouns)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -117,6 +118,8 @@ class Prediction:
             list(self.lists()),
             sources=self.source_names,
             notes=self.notes,
+            nouns=self.nouns,
+            lead_ins={axis: self.nouns.worded(text) for axis, text in LEAD_INS.items()},
             chart=chart,
             chart_stem=chart_stem,
             beside=beside,
@@ -154,8 +157,6 @@ def candidates_page(title: str, lists: Sequence[Listing], **context: object) -> 
         wording=wording,
         strong_weights=STRONG_WEIGHTS,
         floors=FLOORS,
-        nouns=NOUNS,
-        lead_ins=LEAD_INS,
         **context,
     )
 

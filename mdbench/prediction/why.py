@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from mdbench.core.arrays import Ints
+from mdbench.core.nouns import plural
 from mdbench.core.parts import AXES, Axis
 from mdbench.prediction.closeness import Closeness
 from mdbench.prediction.labels import Labels
@@ -47,7 +48,9 @@ def explain(
         ]
         facts = _facts(_KnownPartners(labels, axis), closeness, pairs)
         for row, listed in _phrases(facts).items():
-            sentences[row].append(f"{LEAD_INS[axis]}: {', '.join(listed)}.")
+            sentences[row].append(
+                f"{labels.data.nouns.worded(LEAD_INS[axis])}: {', '.join(listed)}."
+            )
         tables.append(facts)
     why = [
         " ".join(own) if len(own) > 1 else f"{own[0]} No related pair is known."
@@ -97,6 +100,7 @@ def _facts(ties: _KnownPartners, closeness: Closeness, pairs: Ints) -> pd.DataFr
     names = np.array([name.strip() for name in ties.labels.data.names(ties.axis)], dtype=object)
     name_order = names.argsort(kind="stable").argsort()
     pmids, tables = ties.pmids(), []
+    partners_noun = plural(ties.labels.data.nouns.of(other_axis(ties.axis)))
     for batch in _batches(entities):
         places, others = ties.by_partner[partners[batch]].nonzero()
         rows = batch[places]
@@ -109,7 +113,7 @@ def _facts(ties: _KnownPartners, closeness: Closeness, pairs: Ints) -> pd.DataFr
         known = zip(others[kept].tolist(), partners[rows[kept]].tolist(), strict=True)
         facts = {
             "related": names[others[kept]],
-            "relation": relations.among(kept).in_words(ties.axis),
+            "relation": relations.among(kept).in_words(partners_noun),
             "pmids": [pmids.get(pair, "") for pair in known],
         }
         tables.append(pd.DataFrame(facts, index=rows[kept], dtype=object))

@@ -1,5 +1,7 @@
 """A comparison: the models that met the same splits of one dataset under one recipe."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field

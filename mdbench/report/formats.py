@@ -1,5 +1,7 @@
 """The built-in reports. Each imports its writer late, since every command loads this module."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 

@@ -7,6 +7,8 @@ from typing import Any
 import pandas as pd
 import yaml
 
+from mdbench.core.nouns import MIRNA, Nouns
+from mdbench.core.parts import AXES
 from mdbench.core.text import printable
 
 _MOST_UNUSED = 20
@@ -45,12 +47,15 @@ def _file_lines(files: Sequence[Mapping[str, Any]]) -> Iterator[str]:
 
 
 def summary_lines(summary: Mapping[str, Any]) -> Iterator[str]:
-    yield (
+    nouns = Nouns(*summary["entities"])
+    yield nouns.worded(
         f"{summary['mirnas']:,} miRNAs x {summary['diseases']:,} diseases, "
         f"{summary['associations']:,} associations (density {summary['density']:.2%})"
     )
     yield from summary["understood"]
-    for axis, title in (("mirna", "miRNA"), ("disease", "disease")):
+    if sizes := summary["own_split"]:
+        yield f"Its own split: {', '.join(f'{count:,} {part}' for part, count in sizes.items())}."
+    for axis, title in zip(AXES, nouns, strict=True):
         spread = summary["degrees"][axis]
         yield ""
         yield (
@@ -59,7 +64,10 @@ def summary_lines(summary: Mapping[str, Any]) -> Iterator[str]:
         )
         yield from (f"  {degree:>6}  {name}" for name, degree in spread["largest"].items())
     yield ""
-    yield f"Written as miRNA names are: {summary['mirna_like_names']:,} of {summary['mirnas']:,}"
+    if nouns.mirna == MIRNA:
+        like = summary["mirna_like_names"]
+        hint = "" if like else ". If they are something else, set `entities`"
+        yield f"Written as miRNA names are: {like:,} of {summary['mirnas']:,}{hint}"
     if summary["evidence"]:
         yield f"Evidence: {', '.join(summary['evidence'])}"
     if summary["notes"]:
@@ -69,14 +77,14 @@ def summary_lines(summary: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _side_lines(side_data: Mapping[str, Any]) -> Iterator[str]:
-    if not any(side_data.values()):
-        yield f"Side data: {', '.join(side_data) or 'none'} (--coverage looks the names up)"
-        return
-    yield "Covered by side data:"
+    if unread := [name for name, found in side_data.items() if not found]:
+        yield f"Side data: {', '.join(unread)} (--coverage looks the names up)"
+    if any(side_data.values()):
+        yield "Covered by side data:"
     for name, found in side_data.items():
-        yield f"  {name}: " + (
-            found.get("unavailable") or f"{found['covered']:,} of {found['of']:,}"
-        )
+        if found:
+            covered = found.get("unavailable") or f"{found['covered']:,} of {found['of']:,}"
+            yield f"  {name}: {covered}"
 
 
 def note_lines(notes: pd.DataFrame) -> Iterator[str]:

@@ -17,6 +17,7 @@ from mdbench.report.marks import OPTIMISTIC, Row, signs_for
 from mdbench.report.overview import Overview, has_overview
 from mdbench.report.run_tables import cell_counts, problems
 from mdbench.report.selection import with_optimism_named
+from mdbench.results.from_manifest import coverage_sentences
 from mdbench.results.results import Results
 
 _GAP = 2
@@ -40,6 +41,8 @@ def print_results(results: Results) -> None:
         say(wrapped(matched_meaning(label)))
     if results.table["optimistic"].any():
         say(wrapped(f"A figure that is {OPTIMISTIC} is {OPTIMISM}."))
+    for sentence in coverage_sentences(results.manifest):
+        say(wrapped(sentence))
     stopped = problems(results).rows
     shown = sum(row[0].text == "failed" for row in stopped) + _MOST_SKIPS
     for row in stopped[:shown]:

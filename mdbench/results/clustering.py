@@ -4,6 +4,8 @@ This is the estimator of Cameron, Gelbach and Miller (2011). docs/statistics.md 
 the sources of its corrections for small samples, and a worked example.
 """
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from mdbench.core.nouns import Nouns, plural, shared_nouns
+from mdbench.core.text import joined
 from mdbench.suite.read import FLOOR, PAPER_FLOOR
 
 Settings = Mapping[str, Any]
@@ -22,6 +24,26 @@ def described(manifest: Settings, kind: str, label: str) -> Settings:
     """How a component described itself. Before format 4 none did, and this is empty."""
     description: Settings = manifest.get("descriptions", {}).get(kind, {}).get(label, {})
     return description
+
+
+def nouns_of(manifest: Settings, dataset: str | None = None) -> Nouns:
+    """Those of one dataset or, without one, those for text about all of them."""
+    data = manifest.get("data", {})
+    chosen = data.values() if dataset is None else [data.get(dataset, {})]
+    return shared_nouns(Nouns(*each.get("entities", ())) for each in chosen)
+
+
+def coverage_sentences(manifest: Settings) -> Iterator[str]:
+    """How many entities the `features` and `links` of each dataset say anything of."""
+    for label, data in manifest.get("data", {}).items():
+        nouns = nouns_of(manifest, label)
+        clauses = [
+            f"{name} covers {count:,} of {data[f'{axis}s']:,} {plural(nouns.of(axis))}"
+            for name, by_side in data.get("covered", {}).items()
+            for axis, count in by_side.items()
+        ]
+        if clauses:
+            yield f"Of the side data supplied for {label}, {joined(clauses)}."
 
 
 def leak_free_recipes(manifest: Settings) -> list[str]:

@@ -4,6 +4,8 @@ A test needs each held-out pair's own influence. Of the candidates' it needs onl
 and by disease.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

@@ -1,5 +1,7 @@
 """From a metric's readings of splits, a few at a time, to one estimate."""
 
+from __future__ import annotations
+
 import math
 import statistics
 from collections.abc import Mapping, Sequence

@@ -4,6 +4,8 @@ A gap must pass two t-tests: one between miRNAs and diseases, and one between fi
 the logit scale. `python -m perf calibration` measures how often they err.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass

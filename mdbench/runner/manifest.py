@@ -135,6 +135,8 @@ def _data(loaded: LoadedDataset) -> dict[str, Any]:
         "mirnas": len(data.mirnas),
         "diseases": len(data.diseases),
         "associations": len(data.pairs),
+        "entities": list(data.nouns),
+        "covered": {name: loaded.coverage(name) for name in loaded.from_user},
         "sha256": loaded.digest,
         "files": {
             file.file if isinstance(file, Source) else file.name: file_digest(file)

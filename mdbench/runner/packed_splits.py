@@ -14,7 +14,7 @@ from mdbench.core.protocol import Protocol, Split
 from mdbench.core.twins import without_twins
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, MdbenchError, Skip
-from mdbench.host.registry import name_rules
+from mdbench.names.rules import grouped
 
 MAX_SPLITS = 5_000
 MAX_SPLIT_BYTES = 1_000_000_000
@@ -80,8 +80,7 @@ class PackedSplit:
 
 def splits_of(protocol: Protocol, data: Data, suite_seed: int) -> list[Split]:
     """The splits that a run with this seed uses, of data that need not have been loaded."""
-    grouped = name_rules().grouped(data)
-    return [split for split, _ in _within_limits(protocol, grouped, suite_seed)]
+    return [split for split, _ in _within_limits(protocol, grouped(data), suite_seed)]
 
 
 def packed_splits(protocol: Protocol, data: Data, suite_seed: int) -> list[PackedSplit]:

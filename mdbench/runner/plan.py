@@ -12,7 +12,7 @@ from mdbench.core.protocol import Protocol
 from mdbench.core.recipe import Recipe
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, Skip, contained
-from mdbench.host.fingerprint import Fingerprints, outside_code
+from mdbench.host.fingerprint import Fingerprints
 from mdbench.host.thresholds import extra_rules
 from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
@@ -147,6 +147,8 @@ class _Planner:
         if label not in self.datasets:
             loaded = LoadedDataset(dataset, self.fingerprints, self._guard)
             _ = loaded.data  # One that cannot be loaded is not listed.
+            for name in loaded.from_user:
+                loaded.side(name)
             self.datasets[label] = loaded
         return label
 
@@ -189,7 +191,7 @@ class _Planner:
             leaks=setup.recipe is not None and recipe.leaks,
             note=setup.note,
             file_order=setup.file_order,
-            supplied=bool(setup.side and outside_code(loaded.dataset)),
+            supplied=bool(loaded.supplied(setup.side)),
             dropped=sum(split.dropped for split in splits),
             twins=sum(split.twins for split in splits),
         )

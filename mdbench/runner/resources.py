@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import psutil
 
+from mdbench.core.arrays import is_sparse
 from mdbench.core.settings import number_from_environment
 from mdbench.errors import InputError
 from mdbench.runner.task import Setup
@@ -40,7 +41,7 @@ def estimate(setup: Setup, views: Views) -> int:
     mirnas, diseases = views.data.shape
     # The associations, their masks, and the sorted copies of the scores.
     total = _INTERPRETER + 30 * mirnas * diseases
-    total += sum(values.nbytes for values in views.side.values())
+    total += sum(each.data.nbytes * (2 if is_sparse(each) else 1) for each in views.side.values())
     if recipe := setup.recipe:
         matrices_a_side = len(recipe.ingredients()) / 2 + 1
         total += int(9 * matrices_a_side * (mirnas**2 + diseases**2))

@@ -120,7 +120,7 @@ def make_setup(dataset: str, loaded: LoadedDataset, model: Any, recipe: Recipe) 
     similarities = _similarities(usable)
     supplied = [each for each in similarities if each.is_supplied()]
     side = tuple(loaded.visible(declared | side_names(similarities)))
-    for name in side if outside_code(loaded.dataset) else ():
+    for name in loaded.supplied(side):
         loaded.require_independent(name)
     consumers = (each for each in nested([model, similarities]) if isinstance(each, Consumer))
     # A supplied similarity is computed in the dataset's own order. If that is done once, it is
@@ -215,7 +215,7 @@ def _lacking(loaded: LoadedDataset, consumer: Consumer, leaks: bool) -> str:
     for name in consumer.inputs()[0]:
         if name != "similarities" and not loaded.visible([name], leaks):
             why = (
-                "is not independent of the associations"
+                "is not declared independent of the associations"
                 if name in loaded.available
                 else "is absent"
             )

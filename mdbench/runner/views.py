@@ -10,7 +10,7 @@ from mdbench.core.arrays import Array, Mask, derive_seed, read_only
 from mdbench.core.component import Consumer
 from mdbench.core.dataset import Data
 from mdbench.core.literature import Literature, Mentions, visible_literature
-from mdbench.core.order import Axes, Order
+from mdbench.core.order import Order
 from mdbench.core.parts import AXES, Axis, Part
 from mdbench.core.recipe import Ingredient, Recipe
 from mdbench.core.similarity import Similarity
@@ -33,7 +33,7 @@ class Views:
 
     data: Data
     side: Mapping[str, Array]
-    axes: Mapping[str, Axes]
+    axes: Mapping[str, tuple[Axis | None, ...]]
     mentions: Mapping[str, Mentions]
     """The side data that has papers, and so differs from view to view."""
     order: Order
@@ -82,6 +82,7 @@ class Views:
             debug,
             setup.device.name,
             cores,
+            self.axes,
         )
         known = order.array(split.known())
         return Training.build(
@@ -144,7 +145,9 @@ class Views:
 
     def _compute(self, ingredient: Ingredient, axis: Axis, setup: Setup) -> Part:
         data = self.data
-        context = Context(data.mirnas, data.diseases, self._among(setup.recipe_side))
+        context = Context(
+            data.mirnas, data.diseases, self._among(setup.recipe_side), side_axes=self.axes
+        )
         known = data.known if ingredient.similarity.uses_pairs else np.zeros(data.shape, dtype=bool)
         compute = partial(ingredient.compute, Training(context, known), axis)
         return apart(compute) if outside_code(ingredient.similarity) else compute()

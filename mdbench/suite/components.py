@@ -1,5 +1,7 @@
 """From a suite's entries to components."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -25,6 +27,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field, InstanceOf
 
+from mdbench.core.additions import Additions
 from mdbench.core.arrays import digest
 from mdbench.core.atomic import write_atomically
 from mdbench.core.dataset import Dataset
@@ -99,7 +102,7 @@ class Builder:
                 given = self._find(kind, given)
         elif not isinstance(given, Component):
             raise Mistake(f"Write a {kind} as its name, or as {{name: NAME, PARAMETER: VALUE}}.")
-        options = _take_host_options(given, parameters)
+        options = _take_host_options(given, parameters, self.context)
         (component,) = self.make(given, [parameters])
         if options:
             component = component.model_copy(update=options)
@@ -193,10 +196,19 @@ def _dataset_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 def _take_host_options(
-    given: Component | type[Component], parameters: dict[str, Any]
+    given: Component | type[Component], parameters: dict[str, Any], context: dict[str, Any]
 ) -> dict[str, Any]:
-    """Take `order` and `reuse` from an entry, unless they are the component's own parameters."""
-    own, options = (given if isinstance(given, type) else type(given)).model_fields, {}
+    """Take the host's keys from an entry, unless they are the component's own parameters."""
+    own = (given if isinstance(given, type) else type(given)).model_fields
+    options: dict[str, Any] = {}
+    keys = [key for key in Additions.model_fields if key in parameters and key not in own]
+    if "additions" in own and keys:
+        earlier = {} if isinstance(given, type) else dict(getattr(given, "additions"))  # noqa: B009
+        taken = {key: parameters.pop(key) for key in keys}
+        checked = validated(Additions, taken, f"dataset '{given.name}'", context)
+        options["additions"] = checked.model_copy(
+            update={k: v for k, v in earlier.items() if k not in keys}
+        )
     is_order = isinstance(order := parameters.get("order"), str) and order in ("file", "any")
     if "entity_order" in own and "order" in parameters and (is_order or "order" not in own):
         if not is_order:

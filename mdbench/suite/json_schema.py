@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from mdbench.core.additions import Additions
 from mdbench.host.registry import KINDS, Registry
 from mdbench.suite import schema
 from mdbench.suite.recipes import BUILT_IN
@@ -27,11 +28,13 @@ def suite_json_schema(registry: Registry) -> Schema:
         return made
 
     options = of(schema.ModelOptions, tune=of(schema.TuneSection))["properties"]
+    shared["additions"] = of(Additions)
+    additions = {key: _ref(f"additions/properties/{key}") for key in Additions.model_fields}
     for kind in KINDS:
         classes = registry.classes(kind)
         name = {"anyOf": [{"enum": list(classes)}, _TEXT]}
         extras = {"name": _TEXT, "label": _TEXT, **(options if kind == "model" else {})}
-        host = _HOST_OPTIONS.get(kind, {})
+        host = additions if kind == "dataset" else _HOST_OPTIONS.get(kind, {})
         rules = [
             {
                 "if": {"properties": {"name": {"const": known}}},

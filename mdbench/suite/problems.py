@@ -42,7 +42,9 @@ def validated[Checked: BaseModel](
     for key in given:
         name = spellings.get(str(key).replace("-", "_"))
         if name is None:
-            offered = (each for each in names if each not in ("entity_order", "reuse_fits"))
+            offered = (
+                each for each in names if each not in ("entity_order", "reuse_fits", "additions")
+            )
             raise Mistake(f"{what} has no '{key}'. {suggest(str(key), offered)}", key)
         if written.setdefault(name, key) != key:
             raise Mistake(f"{what} sets '{name}' twice. Remove one.", key)

@@ -13,10 +13,14 @@ import numpy as np
 from mdbench.core.dataset import MAX_CELLS
 from mdbench.errors import InputError, suggest
 from mdbench.tables.file_table import MAX_ARRAY_BYTES, FileTable, check_bytes, check_cells
-from mdbench.tables.matlab import read_matlab
+from mdbench.tables.matlab import read_hdf5, read_matlab
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-ARRAYS = (".npy", ".npz", ".mat")
+HDF5 = (".h5", ".hdf5")
+BUNDLES = (".npz", ".mat", *HDF5)
+"""Array files that may hold names beside their matrices."""
+ARRAYS = (".npy", *BUNDLES)
+_MOST_NODES = 5_000_000
 
 
 def read_sheets(path: Path, sheet: str | None) -> Iterator[FileTable]:
@@ -52,6 +56,23 @@ def read_variables(path: Path, variable: str | None) -> Iterator[FileTable]:
             yield replace(_array_table(path, arrays[name]), sheet=name)
 
 
+def read_sparse(path: Path) -> Any:
+    """The matrix that `scipy.sparse.save_npz` wrote, still sparse. None for any other file."""
+    if path.suffix.lower() != ".npz" or not zipfile.is_zipfile(path):
+        return None
+    with _unpacking(path, "Save it again with scipy.sparse.save_npz."):
+        if "format.npy" not in zipfile.ZipFile(path).namelist():
+            return None
+        from scipy.sparse import load_npz
+
+        matrix = load_npz(path)
+        if max(matrix.shape) > _MOST_NODES:
+            raise InputError(f"{path}: it is past the limit of {_MOST_NODES:,} a side.")
+        if matrix.format in ("csr", "csc", "bsr"):
+            matrix.check_format()
+        return matrix
+
+
 def _is_table(array: Any) -> bool:
     return array.ndim in (1, 2) and max(array.shape) > 1 and min(array.shape) > 0
 
@@ -81,14 +102,14 @@ def table_of_numbers(path: Path, numbers: Any) -> FileTable:
 def _arrays(path: Path) -> Mapping[str, Any]:
     if path.suffix.lower() == ".mat":
         return read_matlab(path)
+    if path.suffix.lower() in HDF5:
+        return read_hdf5(path)
+    if (sparse := read_sparse(path)) is not None:
+        return {path.stem: sparse}
     loaded = np.load(path, allow_pickle=False)
     if isinstance(loaded, np.ndarray):
         return {path.stem: loaded}
     with loaded:
-        if {"format", "shape", "data"} <= set(loaded.files):
-            from scipy.sparse import load_npz
-
-            return {path.stem: load_npz(path)}
         return dict(loaded)
 
 

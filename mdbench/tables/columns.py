@@ -69,6 +69,10 @@ class Columns:
         named = self.headings and self.headings[index]
         return f"column '{named}'" if named else f"column {index + 1}"
 
+    def option_for(self, index: int) -> str | int:
+        """A column as a user gives it."""
+        return (self.headings[index] if self.headings else "") or index + 1
+
     def error(self, problem: str, row: int) -> InputError:
         """An error at the `row`th row of data."""
         return self.table.error(problem, self.start + row)

@@ -3,10 +3,11 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from mdbench.core.arrays import Floats
 from mdbench.errors import InputError
@@ -18,6 +19,12 @@ TOP_ROWS = 50
 """How far down a header is looked for."""
 # A full-width point, or a decimal comma that cannot stand between thousands.
 _TYPED_NUMBER = re.compile(r"\d+\.\d+|0,\d+|1,(0{1,2}|0{4,})")
+
+
+class Question(InputError):
+    """A file can be read in several ways. Each of `answers` is the options that choose one."""
+
+    answers: Sequence[Mapping[str, Any]] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +55,13 @@ class FileTable:
     def error(self, problem: str, row: int | None = None) -> InputError:
         place = "" if row is None else f", line {self.lines[row]}"
         return InputError(f"{self.path}{place}: {problem}")
+
+    def question(
+        self, problem: str, answers: Iterable[Mapping[str, Any]], row: int | None = None
+    ) -> Question:
+        asked = Question(*self.error(problem, row).args)
+        asked.answers = list(answers)
+        return asked
 
     def column(self, index: int, start: int = 0) -> list[str]:
         return [row[index] if index < len(row) else "" for row in self.rows[start:]]

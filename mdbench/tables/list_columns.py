@@ -21,6 +21,7 @@ _NUMBERED_WITH_SPACES = (
     re.compile(r'"?(\d{1,9})"?[.):]? +(.+)'),
     re.compile(r"(.+?) +(\d{1,9})"),
 )
+_NAME_HEADING = re.compile(r"(name|symbol)s?$|^(mirna|disease)s?$")
 _IDENTIFIER = re.compile(r"[A-Za-z]*[:_]?[A-Z]?\d{3,}")
 
 
@@ -238,32 +239,25 @@ def _numbers(columns: Columns, index: int) -> list[int]:
 
 
 def _names_among(columns: Columns, choices: list[int]) -> int:
-    def is_text(index: int) -> bool:
-        return not mostly_numbers(columns[index]) and not are_sequences(columns[index])
-
-    def is_varied(index: int) -> bool:
-        return 2 * len(set(columns[index])) > len(columns[index])
-
-    def is_in_words(index: int) -> bool:
-        return 2 * sum(bool(_IDENTIFIER.fullmatch(c)) for c in columns[index]) < len(columns[index])
-
-    def is_headed(index: int) -> bool:
-        heading = heading_key(columns.headings[index]) if columns.headings else ""
-        return bool(re.search(r"(name|symbol)s?$|^(mirna|disease)s?$", heading))
-
-    def is_of_a_side(index: int) -> bool:
-        return axis_of(columns[index]) is not None
-
-    def is_complete(index: int) -> bool:
-        return all(columns[index])
-
-    for test in (is_text, is_varied, is_in_words, is_headed, is_of_a_side, is_complete):
-        choices = list(filter(test, choices)) or choices
-    if len(choices) != 1:
-        raise columns.table.error(
-            f"{' or '.join(map(columns.title, choices[:4]))} could hold the names. Give the list "
-            "as `{path: FILE, column: HEADING}`, or with the column's number from 1."
-        )
-    if are_sequences(columns[choices[0]]):
+    """The only column of varied text, or else the only one that is headed or spelt as names are."""
+    if all(are_sequences(columns[index]) for index in choices):
         raise columns.table.error("it has sequences, but no names. Give the list of names.")
-    return choices[0]
+    texts = [
+        index
+        for index in choices
+        if not (mostly_numbers(columns[index]) or are_sequences(columns[index]))
+        and 2 * len(set(columns[index])) > len(columns[index])
+    ] or choices
+    headings = [heading_key(each) for each in columns.headings]
+    named = [i for i in texts if headings and _NAME_HEADING.search(headings[i])]
+    plain = [index for index in texts if axis_of(columns[index])]
+    # MI0000060 and hsa-let-7a-1 both name a miRNA.
+    in_words = [index for index in plain if not _IDENTIFIER.fullmatch(columns[index][0])]
+    for found in (texts, named, plain, in_words):
+        if len(found) == 1:
+            return found[0]
+    raise columns.table.question(
+        f"{' or '.join(map(columns.title, texts[:4]))} could hold the names. Give the list as "
+        "`{path: FILE, column: HEADING}`, or with the column's number from 1.",
+        ({"column": columns.option_for(index)} for index in texts[:4]),
+    )

@@ -1,6 +1,7 @@
-"""The variables of a MATLAB file: numbers, text, cell arrays of text, and the fields of structs."""
+"""The variables of a MATLAB or HDF5 file: numbers, text, and the fields of structs or groups."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ def read_matlab(path: Path) -> dict[str, Any]:
     from scipy.io.matlab import loadmat, matfile_version
 
     if matfile_version(path)[0] == 2:
-        return _read_hdf5(path)
+        return _read_version_7_3(path)
     variables = loadmat(path, spmatrix=False)
     named = (name for name in variables if not name.startswith("__"))
     return dict(each for name in named for each in _tables(name, variables[name]))
@@ -55,22 +56,40 @@ def _content(cell: Any) -> str | None:
     return cell if isinstance(cell, str) else None
 
 
-def _read_hdf5(path: Path) -> dict[str, Any]:
+def read_hdf5(path: Path) -> dict[str, Any]:
+    """Arrays by name. One within a group is called `group/name`."""
+    with _opened(path) as (_, arrays):
+        return {
+            name: node.asstr()[()] if node.dtype.kind in "OS" else node[()]
+            for name, node in arrays.items()
+            if node.dtype.kind in "fiubOS" and node.ndim
+        }
+
+
+def _read_version_7_3(path: Path) -> dict[str, Any]:
+    with _opened(path) as (file, _):
+        # MATLAB keeps the content of cells and objects in groups that start with #.
+        named = (name for name in file if not name.startswith("#"))
+        return dict(each for name in named for each in _hdf5_tables(path, name, file[name]))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """An HDF5 file that is within the limit, and its arrays, not yet read."""
     try:
         import h5py
     except ImportError:
         raise InputError(
-            f"{path}: it is a MATLAB v7.3 file, which needs the extra `matlab`. "
-            "Run `pip install h5py`, or save it again in MATLAB with -v7."
+            f"{path}: HDF5, which MATLAB v7.3 writes too, needs the extra `matlab`. "
+            "Run `pip install h5py`, or save it in another format."
         ) from None
 
     with h5py.File(path, "r") as file:
-        sizes: list[int] = []
-        file.visititems(lambda _, node: sizes.append(getattr(node, "nbytes", 0)))
-        check_bytes(path, sum(sizes), MAX_ARRAY_BYTES)
-        # MATLAB keeps the content of cells and objects in groups that start with #.
-        named = (name for name in file if not name.startswith("#"))
-        return dict(each for name in named for each in _hdf5_tables(path, name, file[name]))
+        nodes: dict[str, Any] = {}
+        file.visititems(nodes.__setitem__)
+        arrays = {name: node for name, node in nodes.items() if isinstance(node, h5py.Dataset)}
+        check_bytes(path, sum(node.nbytes for node in arrays.values()), MAX_ARRAY_BYTES)
+        yield file, arrays
 
 
 def _hdf5_tables(path: Path, name: str, node: Any) -> Variables:

@@ -56,8 +56,10 @@ class Matrix:
 
     def error(self, problem: str, row: int, column: int) -> InputError:
         """An error at a cell of `values`."""
-        title = f"'{self.columns[column]}'" if self.columns else column + 1
-        return self.table.error(f"column {title} {problem}", self.start + row)
+        return self.table.error(f"column {self.title(column)} {problem}", self.start + row)
+
+    def title(self, column: int) -> str:
+        return f"'{self.columns[column]}'" if self.columns else str(column + 1)
 
 
 def read_matrix(path: Path, sheet: str | None = None, encoding: str | None = None) -> Matrix:
@@ -111,12 +113,23 @@ def _without_strays(table: FileTable) -> tuple[FileTable, list[str]]:
     for index, heading in enumerate(header):
         if _is_row_numbers(table, top, index):
             strays[index] = f"column {index + 1}, which numbers the rows"
-        elif _TOTALS.fullmatch(heading) and index > 0:
+        elif _TOTALS.fullmatch(heading) and index > 0 and _sums_the_rows(body, index):
             strays[index] = f"column '{heading}', which sums the rows"
     if not strays:
         return table, []
     rows = [[cell for i, cell in enumerate(row) if i not in strays] or [""] for row in table.rows]
     return replace(table, rows=rows), list(strays.values())
+
+
+def _sums_the_rows(body: Sequence[Sequence[str]], index: int) -> bool:
+    """A column that is headed "count" or "degree" may be a feature like any other."""
+    for row in body[:TOP_ROWS]:
+        values = [_TRUTH.get(cell.casefold(), number(cell)) or 0 for cell in row]
+        # The first column may hold names or row numbers, or be the first of the values.
+        others = np.array([sum(values), sum(values[1:])]) - sum(values[index : index + 1])
+        if not np.isclose(sum(values[index : index + 1]), others, rtol=1e-3).any():
+            return False
+    return True
 
 
 def _is_row_numbers(table: FileTable, top: int, index: int) -> bool:

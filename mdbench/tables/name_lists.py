@@ -5,42 +5,16 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
-
-from mdbench.core.component import SuitePath
+from mdbench.core.additions import NameFile as NameFile
 from mdbench.core.parts import Axis
 from mdbench.errors import InputError
+from mdbench.tables.binary import BUNDLES
 from mdbench.tables.file_table import TOP_ROWS, FileTable, mostly_numbers
 from mdbench.tables.list_columns import NameColumn, list_tables, name_column
 from mdbench.tables.list_tops import openings
 from mdbench.tables.matrices import matrix_of
 from mdbench.tables.reading import is_wide
-from mdbench.tables.words import axis_in, axis_of
-
-
-class NameFile(BaseModel):
-    """A list of names, with what its file leaves in doubt."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True
-    )
-
-    path: SuitePath
-    sheet: str | None = None
-    """The sheet or variable, if the file has several lists."""
-    column: int | str | None = None
-    """The column of names: its heading, or its number from 1."""
-    header: bool | None = None
-    """Whether it starts with a heading."""
-    encoding: str | None = None
-    """The encoding of this file alone."""
-
-    @classmethod
-    def of(cls, given: Path | NameFile, encoding: str | None = None) -> NameFile:
-        """A parameter that may be just a path. `encoding` is that of the entry which has it."""
-        if isinstance(given, NameFile):
-            return given.model_copy(update={"encoding": given.encoding or encoding})
-        return cls.model_construct(path=Path(given), encoding=encoding)
+from mdbench.tables.words import axis_named, axis_of
 
 
 @dataclass(frozen=True)
@@ -62,14 +36,14 @@ class NameList:
 
     @property
     def axis(self) -> Axis | None:
-        """The side that its names, its heading or its variable's name point to."""
-        clues = axis_of(self.names), axis_in(" ".join(self.above)), axis_in(self.table.sheet or "")
-        return next(filter(None, clues), None)
+        """The side that its names, or else its heading, point to."""
+        headings = map(axis_named, reversed(self.above))
+        return axis_of(self.names) or next(filter(None, headings), None)
 
     @property
     def place(self) -> str:
         """What messages call it."""
-        is_variable = self.table.path.suffix.lower() in (".mat", ".npz")
+        is_variable = self.table.path.suffix.lower() in BUNDLES
         return f"{self.table.path.name}{f', variable {self.table.sheet}' if is_variable else ''}"
 
 
@@ -176,13 +150,13 @@ def _names(table: FileTable, cells: Sequence[str], start: int) -> tuple[str, ...
     return tuple(" ".join(cell.split()) for cell in cells[start:])
 
 
-def of_length(readings: Sequence[NameList], count: int, axis: Axis) -> NameList | None:
+def of_length(readings: Sequence[NameList], count: int, axis: Axis | None) -> NameList | None:
     """The reading that has `count` names, if there is one."""
     fitting = [each for each in readings if len(each.names) == count]
     return _only(fitting, axis) if fitting else None
 
 
-def reaching(readings: Sequence[NameList], count: int, axis: Axis) -> NameList:
+def reaching(readings: Sequence[NameList], count: int, axis: Axis | None) -> NameList:
     """The reading for indices that run over `count` names. The last names may have no pair."""
     fitting = [each for each in readings if len(each.names) >= count]
     exact = [each for each in fitting if len(each.names) == count]
@@ -191,9 +165,10 @@ def reaching(readings: Sequence[NameList], count: int, axis: Axis) -> NameList:
     own = _of_side(fitting, axis)
     if len(own) > 1 and len({each.table.sheet for each in own}) == 1:
         longest = max(own, key=lambda each: len(each.names))
-        raise longest.table.error(
+        raise longest.table.question(
             f"'{longest.names[0]}' may be a heading or the first name, and the indices fit "
-            "either way. Give the list as `{path: FILE, header: true}`, or with false."
+            "either way. Give the list as `{path: FILE, header: true}`, or with false.",
+            [{"header": True}, {"header": False}],
         )
     chosen = _only(fitting, axis)
     if chosen not in exact:
@@ -201,7 +176,7 @@ def reaching(readings: Sequence[NameList], count: int, axis: Axis) -> NameList:
     return chosen
 
 
-def _of_side(readings: Sequence[NameList], axis: Axis) -> Sequence[NameList]:
+def _of_side(readings: Sequence[NameList], axis: Axis | None) -> Sequence[NameList]:
     """Of a file's several lists, those that could name `axis`."""
     if len({each.table.sheet for each in readings}) == 1:
         return readings
@@ -213,10 +188,11 @@ def _only(readings: Sequence[NameList], axis: Axis | None) -> NameList:
     chosen = _of_side(readings, axis) if axis else readings
     chosen = [each for each in chosen if each.is_likeliest] or chosen
     if len({each.names for each in chosen}) > 1:
-        listed = ", ".join(dict.fromkeys(str(each.table.sheet) for each in chosen))
-        raise chosen[0].table.error(
+        sheets = list(dict.fromkeys(str(each.table.sheet) for each in chosen))
+        raise chosen[0].table.question(
             f"several of its lists could be the {axis or 'wanted'} names. Give the list as "
-            f"`{{path: FILE, sheet: NAME}}`, with one of: {listed}."
+            f"`{{path: FILE, sheet: NAME}}`, with one of: {', '.join(sheets)}.",
+            ({"sheet": sheet} for sheet in sheets),
         )
     return chosen[0]
 

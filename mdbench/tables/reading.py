@@ -67,8 +67,9 @@ def only_table(tables: Sequence[FileTable]) -> FileTable:
     """The one table among `tables`. Notes and lists have a single column, or a single row."""
     chosen = [table for table in tables if is_wide(table)] or tables
     if len(chosen) > 1:
-        listed = ", ".join(str(table.sheet) for table in chosen)
-        raise chosen[0].error(f"it holds several tables. Set `sheet` to one of: {listed}.")
+        sheets = [str(table.sheet) for table in chosen]
+        problem = f"it holds several tables. Set `sheet` to one of: {', '.join(sheets)}."
+        raise chosen[0].question(problem, ({"sheet": sheet} for sheet in sheets))
     return chosen[0]
 
 

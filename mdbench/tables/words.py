@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mdbench.core.parts import Axis
 
 _MIRNA = re.compile(
-    r"([a-z]{3,5}[-_])?((mir(na)?|microrna|let|lin)[-_ ]?\d|mir[-_][a-z]+-?\d)|mi(mat)?\d{7}$",
+    r"([a-z]{3,5}[-_])?((mir(na|let)?|microrna|let|lin)[-_ ]?\d|mir[-_][a-z]+-?\d)|mi(mat)?\d{7}$",
     re.IGNORECASE,
 )
 _OTHER_RNA = re.compile(
@@ -24,15 +24,6 @@ _HEADINGS: dict[Axis, str] = {
     "mirna": r"(mature|precursor)?(mir|(mi|micro|nc|lnc|circ)?rna)s?",
     "disease": r"(disease|cancer|phenotype|disorder)s?",
 }
-_SIDE_WORDS: tuple[dict[Axis, str], ...] = (
-    {
-        "mirna": r".*(mi|micro|lnc|circ|nc)rna.*|rna.*|mirs?|mi(r?sim|rname)|lnc.*|circ(sim)?",
-        "disease": r".*(disease|疾病).*|dis(sim|name)?|doids?",
-    },
-    {"mirna": r"m|mi|mm|msim", "disease": r"d|dd|dsim"},
-    {"mirna": r"functional|[sk]m|mfs|fsm?", "disease": r"semantic|[sk]d|dss|ssm?"},
-)
-"""How titles speak of each side, the plainest words first."""
 _QUALIFIERS = ("|names?|symbol|type", "ids?", "index|idx")
 
 
@@ -113,14 +104,3 @@ def axis_named(heading: str) -> Axis | None:
     """The side that a heading names. Of a corner such as miRNA/disease, the first part counts."""
     first = re.split(r"[/\\]", heading)[0]
     return next((axis for axis in _HEADINGS if headed([first], axis)), None)
-
-
-def axis_in(title: str) -> Axis | None:
-    """The one side that the name of a file or a variable speaks of, as d-d.csv or miRNA_sim do."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", title).casefold()
-    words = re.findall(r"[^\W\d_]+", spaced)
-    for patterns in _SIDE_WORDS:
-        sides = [axis for axis in patterns if any(re.fullmatch(patterns[axis], w) for w in words)]
-        if sides:
-            return sides[0] if len(sides) == 1 else None
-    return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Ints, mask_of, read_only
+from mdbench.core.arrays import Array, Ints, mask_of, read_only, taken
 from mdbench.core.literature import Literature
 from mdbench.core.parts import AXES, Part
 from mdbench.core.training import DeviceName, Training
@@ -63,8 +63,9 @@ def reordered(train: Training, orders: Mapping[int, Ints]) -> Training:
     """The view with each axis of each array, names too, in the order given for its length."""
 
     def move(values: Array) -> Array:
-        places = (orders.get(size, np.arange(size)) for size in values.shape)
-        return read_only(values[np.ix_(*places)])
+        for dimension, size in enumerate(values.shape):
+            values = taken(values, orders.get(size, np.arange(size)), dimension)
+        return read_only(values)
 
     context = train._context
     side = {name: move(values) for name, values in context.side.items()}

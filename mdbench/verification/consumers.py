@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mdbench.core.arrays import Array, Floats
+from mdbench.core.arrays import Array, Floats, is_sparse, sparse_parts
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model, State
 from mdbench.core.parts import AXES, Axis, Part
@@ -57,7 +57,8 @@ class ConsumerTrial[C: (Model, Similarity)](Trial[C]):
 
     def handed(self, case: Training) -> Iterable[Array]:
         yield from (case.known, case.associations, case.pairs, case.queries, case.negatives)
-        yield from case.side.values()
+        for values in case.side.values():
+            yield from sparse_parts(values)[:3] if is_sparse(values) else [values]
         if case.has_similarities:
             yield from (case.mirna_similarity, case.disease_similarity)
 

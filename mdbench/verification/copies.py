@@ -10,16 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from mdbench.core.arrays import Array, Floats, Ints, Mask, mask_of
-from mdbench.core.dataset import MAX_SIDE, Data, Dataset
+from mdbench.core.dataset import MAX_SIDE, Dataset
+from mdbench.core.nouns import Nouns
 from mdbench.core.order import Order
 from mdbench.core.parts import AXES, Axis
 from mdbench.errors import InputError, Skip
-from mdbench.host.registry import name_rules
 from mdbench.leaks.embeddings import features_follow_pairs
 from mdbench.leaks.fixed_parts import squares
 from mdbench.leaks.follows_pairs import follows_pairs
+from mdbench.names import positions
+from mdbench.names.rules import group_names
 from mdbench.runner.loading import LoadedDataset
-from mdbench.tables import FileTable, Matrix, matrix_of, number, positions, read_names, read_table
+from mdbench.tables import FileTable, Matrix, matrix_of, number, read_names, read_table
 from mdbench.tables.binary import ARRAYS, WORKBOOKS
 from mdbench.tables.matlab import read_matlab
 from mdbench.verification.trial import require_at_hand
@@ -173,12 +175,7 @@ def _positions(names: Names, among: Names, axis: Axis) -> Ints:
     both = tuple(dict.fromkeys((*among, *names)))
     if (spelt >= 0).all() or len(both) > MAX_SIDE:
         return spelt
-    one_pair = np.zeros((1, 2), dtype=np.int64)
-    if axis == "mirna":
-        groups = name_rules().grouped(Data(both, ("any",), one_pair)).mirna_groups
-    else:
-        groups = name_rules().grouped(Data(("any",), both, one_pair)).disease_groups
-    group_of = dict(zip(both, groups.tolist(), strict=True))
+    group_of = dict(zip(both, group_names(both, Nouns().of(axis)), strict=True))
     place_of = {group_of[name]: place for place, name in enumerate(among)}
     by_group = np.array([place_of.get(group_of[name], -1) for name in names], dtype=int)
     return np.where(spelt >= 0, spelt, by_group)

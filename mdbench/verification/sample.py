@@ -7,6 +7,7 @@ import numpy as np
 
 from mdbench.core.arrays import Array, Ints
 from mdbench.core.dataset import Data, Dataset, Side
+from mdbench.side_files import all_side_data
 from mdbench.suite.entries import DatasetEntry
 
 _GROUPS = 4
@@ -96,7 +97,8 @@ class WithSomeSideData(Dataset):
         return self.inner.load()
 
     def side_data(self) -> Mapping[str, Side]:
-        return {name: side for name, side in self.inner.side_data().items() if name in self.kept}
+        sides = all_side_data(self.inner).items()
+        return {name: side for name, side in sides if name in self.kept}
 
 
 def _constant(values: Array, data: Data) -> Array:

@@ -1,5 +1,7 @@
 """Finding the component that is meant, and running its checks."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace

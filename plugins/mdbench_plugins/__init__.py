@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 from typing import Any
 
-from mdbench import HtmlReport, LatexReport, MarkdownReport, NameRules, hookimpl
+from mdbench import HtmlReport, LatexReport, MarkdownReport, hookimpl
 
 
 def _catalogue(folder: str) -> list[Any]:
@@ -64,10 +64,3 @@ def mdbench_evidence() -> list[Any]:
 @hookimpl
 def mdbench_reports() -> list[Any]:
     return [HtmlReport, MarkdownReport, LatexReport]
-
-
-@hookimpl
-def mdbench_name_rules() -> NameRules:
-    from mdbench_plugins.names.rules import Rules
-
-    return Rules()

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import mdbench
 from mdbench import Data, Dataset
+from mdbench.names.rules import grouped
 from mdbench_plugins.datasets.resources.normalise import group_by_standard_names
 from mdbench_plugins.names.rename import from_reports, rename
-from mdbench_plugins.names.rules import Rules
 from tests.data.public import load
 
 
@@ -60,7 +60,7 @@ def test_a_datasets_own_groups_are_joined_with_the_rules():
 
 def test_a_sources_headings_group_its_diseases():
     rows = [("a", "Glial Growth"), ("a", "Gout"), ("a", "Glioma")]
-    data = Rules().grouped(from_reports(rows, mesh=["Glioma", "", ""]))
+    data = grouped(from_reports(rows, mesh=["Glioma", "", ""]))
     assert data.disease_groups.tolist() == [0, 1, 0]
 
 

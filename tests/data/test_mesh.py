@@ -2,13 +2,13 @@
 
 import pytest
 
+from mdbench.names.disease import ontology_headings
 from mdbench_plugins.datasets.resources.mesh import (
     load_mesh,
     load_mesh_2019,
     load_mesh_2024,
 )
 from mdbench_plugins.datasets.resources.side import standard_side_data
-from mdbench_plugins.names.disease import ontology_headings
 from mdbench_plugins.names.rename import from_reports
 
 pytestmark = pytest.mark.real_data

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mdbench import NameNote
+from mdbench.names.disease import disease_key, synonyms, word_key
+from mdbench.names.mirna import is_human_mirna, match_mirnas, mirna_spelling, mirna_stem
 from mdbench_plugins.datasets.resources.mesh import load_mesh
 from mdbench_plugins.datasets.resources.normalise import normalise
-from mdbench_plugins.names.disease import disease_key, synonyms, word_key
-from mdbench_plugins.names.mirna import is_human_mirna, match_mirnas, mirna_spelling, mirna_stem
 from mdbench_plugins.names.rename import from_reports, rename, tidy
 
 

@@ -233,7 +233,7 @@ def test_a_database_download_is_filtered_by_column():
     assert data.evidence["pmid"].tolist() == [111, 222, 0]
     assert [note.action for note in data.notes] == ["dropped", "dropped"]
     assert len(load(DOWNLOAD, where=HUMAN, label_column="score", threshold=0.5).pairs) == 1
-    assert "mixes Homo sapiens, Mus musculus" in " ".join(File(path="f.csv").understood())
+    assert "mixes Homo sapiens, Mus musculus" in " ".join(File(path="f.csv").describe().understood)
 
 
 @pytest.mark.real_data

@@ -1,6 +1,7 @@
 """Imitations of the data folders of method repositories, all of one made-up dataset."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ import mdbench
 from mdbench import InputError
 from mdbench.cli.inspect import command
 from mdbench_plugins.datasets.file import File
+from mdbench_plugins.datasets.file.questions import flags
 from tests.files.matrices import MEASURES, rough
 from tests.files.saved import part_of, save
 
@@ -160,6 +162,15 @@ LAYOUTS = [
     named_pairs_with_lists_for_the_similarities,
     names_only_in_the_similarities,
 ]
+# More than one reading fits these. The names of the files would tell, but never decide.
+ANSWERS = {
+    transposed_with_headings_and_extras: {"associations": "m_d.csv"},
+    subfolders_with_masks_and_copies: {"associations": "1.association/association data.xlsx"},
+    every_pair_with_a_label_and_no_names: {"mirna_column": 1, "disease_column": 2},
+    diseases_first_with_plain_lists: {"associations": "known.txt"},
+    one_matrix_for_each_kind_of_evidence: {"associations": "m-d.csv"},
+    named_pairs_with_lists_for_the_similarities: {"associations": "pairs.csv"},
+}
 
 
 def parameters(entry):
@@ -189,7 +200,11 @@ def assert_right(suite, has_names=True):
 @pytest.mark.parametrize("write", LAYOUTS)
 def test_a_folder_gives_the_right_suite(write):
     write()
-    found = mdbench.inspect("data")
+    answer = ANSWERS.get(write, {})
+    if answer:
+        with pytest.raises(InputError, match=re.escape(flags(answer))):
+            mdbench.inspect("data")
+    found = mdbench.inspect("data", **answer)
     assert_right(found.suite, has_names=write is not every_pair_with_a_label_and_no_names)
     follows = {each["role"]: each["follows_pairs"] for each in found.summary["files"]}
     assert (follows["miRNA similarity"], follows["disease similarity"]) == (True, False)
@@ -218,7 +233,7 @@ def test_two_datasets_need_a_choice_and_keep_their_own_files():
     Path("both").mkdir()
     Path("v2").rename("both/v2")
     Path("data").rename("both/v3")
-    with pytest.raises(InputError, match=r"(?s)`associations`.*v2/m-d.csv: 40 x 25.*v3/m-d.csv"):
+    with pytest.raises(InputError, match=r"(?s)`associations`.*v2/m-d.csv\s+40 x 25.*v3/m-d.csv"):
         mdbench.inspect("both")
     assert_right(mdbench.inspect("both", associations="v2/m-d.csv").suite)
 
@@ -261,18 +276,29 @@ def test_a_similarity_in_no_known_order_is_left_out():
     save("data/disease_sim.csv", SEMANTIC)
     found = mdbench.inspect("data")
     assert found.suite["similarities"] == ["leak-free"]
-    assert "no single list of 25 diseases" in found.summary["questions"][0]
+    assert "no single list of 25 names" in found.summary["questions"][0]
 
 
-def test_a_similarity_settles_a_heading_and_the_last_indices():
+def test_a_similarity_with_room_for_unused_indices_is_left_out_until_the_shape_is_given():
     unpaired = PAIRS[(PAIRS < [39, 24]).all(axis=1)]
     save("data/pairs.csv", pd.DataFrame(unpaired, columns=["miRNA", "disease"]), header=True)
-    words = [f"{letter}ish" for letter in "YBXCWDVEUFTGSHRIQJPKOLNMA"]
-    save("data/diseases.txt", "\n".join(["Malady", *words]))
     save("data/disease_sim.csv", SEMANTIC)
-    save("data/mirna_sim.csv", SEQUENCE)
-    data = File(**parameters(mdbench.inspect("data").suite["datasets"][0])).load()
-    assert data.shape == (40, 25) and data.diseases == tuple(words)
+    found = mdbench.inspect("data")
+    assert (
+        found.suite["similarities"] == ["leak-free"] and "`shape`" in found.summary["questions"][0]
+    )
+    assert len(mdbench.inspect("data", shape=(40, 25)).suite["similarities"]) == 2
+
+
+def test_the_name_of_a_file_never_decides():
+    matrix_with_numbered_lists()
+    Path("data/m-d.csv").rename("data/triple_negative_removed.csv")
+    Path("data/m-m.csv").rename("data/disease similarity.csv")
+    Path("data/d-d.csv").rename("data/miRNA mask.csv")
+    assert_right(mdbench.inspect("data").suite)
+    save("data/mask.csv", ONES[::-1])
+    with pytest.raises(InputError, match=r"(?s)mask.csv.*triple_negative_removed.csv"):
+        mdbench.inspect("data")
 
 
 def test_a_folder_without_associations_says_what_it_has():

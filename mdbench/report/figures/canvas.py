@@ -3,6 +3,8 @@
 A layout engine would draw each figure once more, and could not promise that labels stay apart.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any

@@ -1,5 +1,7 @@
 """The critical-difference diagram of Demšar (2006)."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING

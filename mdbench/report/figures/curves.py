@@ -1,5 +1,7 @@
 """The figures of a comparison's curves: each alone, and all as the panels of one."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import replace
 from typing import TYPE_CHECKING

@@ -1,5 +1,7 @@
 """A parameter grid: heat maps, or a line if only one parameter varies."""
 
+from __future__ import annotations
+
 import json
 import math
 from collections.abc import Mapping

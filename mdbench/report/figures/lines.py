@@ -3,6 +3,8 @@
 They are strokes and text on a bare figure: matplotlib's axes would take three times as long.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -15,7 +15,7 @@ from mdbench.report.methods.recipe_sentences import recipe_sentences
 from mdbench.report.methods.statistics_sentences import statistics_sentences
 from mdbench.report.printed_settings import Entry, parameters_of, settings_phrase
 from mdbench.report.run_tables import outcome_counts
-from mdbench.results.from_manifest import described
+from mdbench.results.from_manifest import coverage_sentences, described
 from mdbench.results.results import Results
 from mdbench.suite.read import PAPER_FLOOR
 
@@ -32,7 +32,7 @@ def methods(results: Results, found: list[Comparison]) -> list[list[Piece]]:
     if results.table.empty:
         return [[closing]]
     paragraphs: list[Iterable[str | list[Piece]]] = [
-        chain(_data(results), _protocols(results, found)),
+        chain(_data(results), coverage_sentences(manifest), _protocols(results, found)),
         chain(
             model_sentences(results),
             _floors(results, found),

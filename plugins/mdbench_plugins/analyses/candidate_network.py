@@ -1,5 +1,7 @@
 """Diseases joined to their top candidates."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self

@@ -1,5 +1,7 @@
 """The table of top candidates that ends most papers, with its evidence."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING

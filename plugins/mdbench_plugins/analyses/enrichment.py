@@ -1,5 +1,7 @@
 """Sets of miRNAs that hold more of the candidates than chance would put there."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -12,12 +14,11 @@ from pydantic import Field
 import mdbench
 from mdbench import Data, InputError, SuitePath
 from mdbench.drawing import COLOURS, draw, wrap
+from mdbench.names import match_mirnas, word_key
 from mdbench.tables import read_text
 from mdbench_plugins.analyses.followup.significance import false_discovery_rates
 from mdbench_plugins.analyses.followup.study import CandidateStudy
 from mdbench_plugins.analyses.followup.study_page import study_files
-from mdbench_plugins.names.disease import word_key
-from mdbench_plugins.names.mirna import match_mirnas
 
 if TYPE_CHECKING:
     import pandas as pd

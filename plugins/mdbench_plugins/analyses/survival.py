@@ -1,5 +1,7 @@
 """Kaplan-Meier curves of candidate miRNAs."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +12,7 @@ from pydantic import Field, model_validator
 
 from mdbench import Source, SuitePath
 from mdbench.drawing import COLOURS, draw, wrap
+from mdbench.names import mirna_spelling
 from mdbench_plugins.analyses.followup.cohorts import Cohort, own_cohort, tcga_breast
 from mdbench_plugins.analyses.followup.kaplan_meier import (
     Group,
@@ -22,7 +25,6 @@ from mdbench_plugins.analyses.followup.study import CandidateStudy
 from mdbench_plugins.analyses.followup.study_page import study_files
 from mdbench_plugins.datasets.resources import tcga
 from mdbench_plugins.datasets.resources.public_files import sources
-from mdbench_plugins.names.mirna import mirna_spelling
 
 if TYPE_CHECKING:
     import pandas as pd

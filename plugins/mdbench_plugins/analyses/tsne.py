@@ -1,5 +1,7 @@
 """A map of the diseases as a model sees them."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial

@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from mdbench import Data, Floats, Ints, Side, Source
+from mdbench.names import mirna_stem, regrouped
 from mdbench_plugins.datasets.resources.public_files import read_rows, source, sources
 from mdbench_plugins.datasets.resources.side import HumanNames, standard_side_data
-from mdbench_plugins.names.mirna import mirna_stem
-from mdbench_plugins.names.rules import regrouped
 
 MIRNAS = "hmdd2/mirna-names.xlsx"
 DISEASES = "hmdd2/disease-names.xlsx"

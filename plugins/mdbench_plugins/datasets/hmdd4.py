@@ -3,12 +3,12 @@
 import numpy as np
 
 from mdbench import Data
+from mdbench.names import ontology_headings
 from mdbench_plugins.datasets.human import FixedMatrix, WholeDatabase
 from mdbench_plugins.datasets.mircancer import Mircancer
 from mdbench_plugins.datasets.resources.normalise import standard_diseases
 from mdbench_plugins.datasets.resources.public_files import read_rows, source
 from mdbench_plugins.datasets.resources.pubmed import HMDD_RECENT, listed_pmids
-from mdbench_plugins.names.disease import ontology_headings
 from mdbench_plugins.names.rename import from_reports, rename
 
 

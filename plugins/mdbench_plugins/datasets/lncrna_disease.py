@@ -21,6 +21,7 @@ class LncrnaDisease(Dataset):
 
     name = "lncrna-disease"
     title = "Fu's lncRNA-disease benchmark"
+    entities = ("lncRNA", "disease")
     citation = """@article{fu2018mflda,
   author = {Fu, Guangyuan and Wang, Jun and Domeniconi, Carlotta and Yu, Guoxian},
   title = {Matrix factorization-based data fusion for the prediction of {lncRNA}-disease

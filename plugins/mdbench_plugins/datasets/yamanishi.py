@@ -18,6 +18,7 @@ class YamanishiNr(Dataset):
 
     name = "yamanishi-nr"
     title = "Yamanishi's nuclear receptors"
+    entities = ("target", "drug")
     citation = """@article{yamanishi2008prediction,
   author = {Yamanishi, Yoshihiro and Araki, Michihiro and Gutteridge, Alex and Honda, Wataru and
             Kanehisa, Minoru},

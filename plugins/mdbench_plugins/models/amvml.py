@@ -1,5 +1,7 @@
 """AMVML: adaptive multi-view multi-label learning."""
 
+from __future__ import annotations
+
 import math
 from typing import TYPE_CHECKING, Any
 

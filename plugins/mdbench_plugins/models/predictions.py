@@ -8,7 +8,7 @@ import numpy as np
 
 from mdbench import Axis, Floats, InputError, Skip, SuitePath, Training
 from mdbench.exchange import SplitFolder
-from mdbench.tables import read_scores
+from mdbench_plugins.layouts.scores import read_scores
 from mdbench_plugins.models.wrapped import OutsideScores
 
 

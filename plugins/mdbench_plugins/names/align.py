@@ -7,8 +7,14 @@ from itertools import chain, product
 import numpy as np
 
 from mdbench import Data, Ints, NameNote
-from mdbench_plugins.names.disease import disease_key, given_names, word_key
-from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling, mirna_stem
+from mdbench.names import (
+    disease_key,
+    given_names,
+    match_mirnas,
+    mirna_spelling,
+    mirna_stem,
+    word_key,
+)
 from mdbench_plugins.names.rename import distinct_pairs, folded
 
 Matches = list[list[int]]

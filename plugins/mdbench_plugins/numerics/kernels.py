@@ -1,5 +1,7 @@
 """Similarities that derive from association profiles."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Small matrix chores that many models share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 

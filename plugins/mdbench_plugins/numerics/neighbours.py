@@ -1,5 +1,7 @@
 """Nearest neighbours, and the graphs and profiles built on them."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 import numpy as np

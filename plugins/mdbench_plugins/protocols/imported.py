@@ -53,7 +53,7 @@ class Imported(Protocol):
             if folder.is_of(load(form)):
                 return form
         if folder.index.format < 3 and nearly_same(folder.own_data(), load(dataset)):
-            return AsExported(source=dataset, path=self.path)
+            return AsExported(source=dataset, path=self.path, additions=dataset.additions)
         return dataset
 
     def splits(self, data: Data, seed: int) -> Iterator[Split]:

@@ -16,7 +16,7 @@ class Official(Protocol):
     pair_level = False
 
     def methods_phrase(self) -> str:
-        return "the dataset's own test pairs were scored against its own negatives"
+        return "the dataset's own test pairs were scored against its own negatives, if it has any"
 
     def splits(self, data: Data, seed: int) -> Iterator[Split]:
         if data.own_split is None:
@@ -31,7 +31,8 @@ class Official(Protocol):
 def _split(name: str, held_out: HeldOut, known: Mask) -> Split:
     """`held_out`, taken from the pairs `known`."""
     test = _mask(held_out.pairs, known, f"{name} pairs")
-    negatives = _mask(held_out.negatives, known, f"{name} negatives")
+    is_sampled = len(held_out.negatives) > 0
+    negatives = _mask(held_out.negatives, known, f"{name} negatives") if is_sampled else ~known
     if strays := np.count_nonzero(test & ~known):
         raise InputError(
             f"{strays:,} of the dataset's own {name} pairs are not among the pairs that they are "

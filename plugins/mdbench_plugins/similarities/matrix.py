@@ -7,27 +7,24 @@ import numpy as np
 from pydantic import Field
 
 from mdbench import Axis, Floats, InputError, Ints, Part, Similarity, SuitePath, Training
+from mdbench.names import case_key, mirna_spelling, positions, word_key
 from mdbench.tables import (
-    Edges,
+    BUNDLES,
     FileTable,
     Matrix,
     NameFile,
     NameList,
     are_automatic,
-    case_key,
-    edges_of,
     heading_key,
     lists_among,
     matrix_of,
     name_readings,
     of_length,
     only_table,
-    positions,
     reaching,
     read_tables,
 )
-from mdbench_plugins.names.disease import word_key
-from mdbench_plugins.names.mirna import mirna_spelling
+from mdbench_plugins.layouts.edges import Edges, edges_of
 
 Names = Sequence[str]
 
@@ -143,7 +140,7 @@ class SuppliedMatrix(Similarity):
         """The list that is given, or else those that an array file holds beside its matrices."""
         if self.names:
             return name_readings(NameFile.of(self.names, self.encoding))
-        if self.in_order or self.path.suffix.lower() not in (".mat", ".npz"):
+        if self.in_order or self.path.suffix.lower() not in BUNDLES:
             return []
         return [each for each in lists_among(read_tables(self.path)) if each.axis in (axis, None)]
 
@@ -167,7 +164,7 @@ def _square_among(tables: Sequence[FileTable], orders: Sequence[Names]) -> FileT
     """Of a bundle's tables, the square one, or the one of this side's size."""
     square = [each for each in tables if each.shape[0] == each.shape[1]]
     fitting = [each for each in square if each.shape[0] in map(len, orders)]
-    is_bundle = tables[0].path.suffix.lower() in (".mat", ".npz")
+    is_bundle = tables[0].path.suffix.lower() in BUNDLES
     return only_table((fitting or square or tables) if is_bundle else tables)
 
 

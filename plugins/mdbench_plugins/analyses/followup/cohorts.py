@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from mdbench import Floats, InputError
+from mdbench.names import match_mirnas
 from mdbench.tables import number, read_columns, read_matrix
 from mdbench_plugins.analyses.followup.kaplan_meier import Group
 from mdbench_plugins.datasets.resources import tcga
 from mdbench_plugins.datasets.resources.public_files import read_rows
-from mdbench_plugins.names.mirna import match_mirnas
 
 _MISSING = ("", "na", "nan", "n/a", "null", "--")
 _EVENTS = dict.fromkeys(("1", "1.0", "true", "yes", "dead", "deceased"), True)

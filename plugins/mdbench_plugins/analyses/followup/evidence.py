@@ -7,10 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from mdbench import Data, Dataset, Evidence, EvidenceSource, InputError, Mask, Support, load
+from mdbench import Data, Dataset, Evidence, EvidenceSource, InputError, Mask, Nouns, Support, load
+from mdbench.names import is_human_mirna
 from mdbench_plugins.analyses.followup.weights import weighed_reports
 from mdbench_plugins.names.align import align_axes, place_pairs
-from mdbench_plugins.names.mirna import is_human_mirna
 
 LATER_HMDD = ("hmdd3.2", "hmdd4-subset")
 MADE_FROM = {
@@ -42,7 +42,7 @@ class PublicDatabase(EvidenceSource):
     """Whether all that it records of a report is that the miRNA went up or down."""
 
     def look_up(self, dataset: Dataset, data: Data) -> Evidence | None:
-        if dataset.simulated or not any(map(is_human_mirna, data.mirnas)):
+        if dataset.simulated or data.nouns != Nouns() or not any(map(is_human_mirna, data.mirnas)):
             return None
         return replace(self._evidence(dataset, data), title=self.title, about=self.about)
 

@@ -1,5 +1,7 @@
 """Survival of the patients above and below a miRNA's median expression."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 

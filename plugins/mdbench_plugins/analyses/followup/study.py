@@ -1,5 +1,7 @@
 """The parameters that analyses share, and the candidates that those stand for."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 

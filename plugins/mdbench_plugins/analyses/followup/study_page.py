@@ -1,5 +1,7 @@
 """The files of an analysis: a page, its figure and its tables."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from mdbench import Data, Support
-from mdbench_plugins.names.mirna import mirna_stem
+from mdbench.names import mirna_stem
 
 MOST_IN_FOCUS = 5
 """A paper for which a database lists more miRNAs than this is a screen."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from mdbench import Data
+from mdbench.names import given_names, synonym_heading, word_key
 from mdbench_plugins.datasets.resources.public_files import read_lines, read_rows
-from mdbench_plugins.names.disease import given_names, synonym_heading, word_key
 
 RELEASE_2015 = "mesh/tree-numbers-2015.tsv"
 RELEASE_2019 = "mesh/mtrees2019.txt"

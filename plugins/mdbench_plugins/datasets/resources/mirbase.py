@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from mdbench.names import match_mirnas, mirna_spelling, mirna_stem
 from mdbench_plugins.datasets.resources.public_files import read_lines
-from mdbench_plugins.names.mirna import match_mirnas, mirna_spelling, mirna_stem
 
 ALIASES = "mirbase/aliases.txt"
 MATURE = "mirbase/mature-hsa.fa"

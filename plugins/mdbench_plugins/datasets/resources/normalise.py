@@ -1,12 +1,10 @@
 """Standard names: miRBase's for miRNAs and MeSH headings for diseases."""
 
 from mdbench import Data, NameNote
+from mdbench.names import mirna_stem, parse_mirna, regrouped, word_key
 from mdbench_plugins.datasets.resources import mesh, mirbase
 from mdbench_plugins.datasets.resources.public_files import sources
-from mdbench_plugins.names.disease import word_key
-from mdbench_plugins.names.mirna import mirna_stem, parse_mirna
 from mdbench_plugins.names.rename import commonest_names, rename, with_notes
-from mdbench_plugins.names.rules import regrouped
 
 NAME_FILES = sources(*mesh.FILES, mirbase.ALIASES)
 """What normalising reads. A dataset that normalises lists these in its `files`."""

@@ -30,12 +30,14 @@ class Classifier(Wrapped):
     """The import path of a class that follows scikit-learn's classifier interface."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     """Its constructor's arguments. `random_state` comes from the split's seed unless given."""
-    features: tuple[Feature, ...] = Field(("degree", "neighbours"), min_length=1)
+    features: tuple[Feature, ...] = ("degree", "neighbours")
     """`degree`: log counts of the two entities' other pairs. `neighbours`: the similarity-weighted
     vote of each side. `spectral`: leading eigenvectors of the similarities. `similarity`: their
     whole rows, as many papers use."""
+    side: tuple[str, ...] = ()
+    """Side data to add to those, such as the dataset's `features` and `links`."""
     components: int = Field(16, ge=1)
-    """Eigenvectors a side, for `spectral`."""
+    """Eigenvectors a side, for `spectral`, and singular vectors for each of the links."""
     negative_ratio: float = Field(1, gt=0)
     """Unknown pairs drawn as negatives for each training pair."""
     standardise: bool = True
@@ -44,10 +46,12 @@ class Classifier(Wrapped):
     """Margins, where the estimator has them, do not tie. A stated threshold needs probabilities."""
 
     def methods_phrase(self) -> str:
-        return f"the classifier {self.estimator} on the features {joined(self.features)}"
+        return f"the classifier {self.estimator} on the features {joined([*self.features, *self.side])}"
 
     @model_validator(mode="after")
     def _check_estimator(self) -> Self:
+        if not (self.features or self.side):
+            raise ValueError("give `features`, `side` or both")
         self._new_estimator(seed=0)
         return self
 
@@ -65,8 +69,8 @@ class Classifier(Wrapped):
         return [file] if file.suffix == ".py" and not self.estimator.startswith("sklearn.") else []
 
     def inputs(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        needs = () if set(self.features) == {"degree"} else self.needs
-        return needs, ()
+        needs = () if set(self.features) <= {"degree"} else self.needs
+        return (*needs, *self.side), ()
 
     def fit(self, train: Training) -> Fitted:
         from sklearn.pipeline import make_pipeline
@@ -78,7 +82,7 @@ class Classifier(Wrapped):
         count = int(np.clip(round(self.negative_ratio * len(positives)), 1, len(pool)))
         rng = train.rng()
         examples = rng.permutation(np.append(positives, rng.choice(pool, count, replace=False)))
-        describe = pair_features(train, self.features, self.components)
+        describe = pair_features(train, self.features, self.components, self.side)
         pipeline = make_pipeline(
             StandardScaler() if self.standardise else None, self._new_estimator(train.seed)
         )

@@ -44,6 +44,11 @@ class Exchange:
             arrays |= _parts(train, "mirna") | _parts(train, "disease")
         for name, values in train.side.items():
             plain = values.astype(str) if values.dtype == object else values
+            if hasattr(values, "tocoo"):
+                links = train.links(name).tocoo()
+                plain = np.column_stack(
+                    [np.column_stack(links.coords) + self.index_base, links.data]
+                )
             arrays[f"side_{_variable(name)}"] = plain
         return arrays
 

@@ -1,5 +1,7 @@
 """mdstack: a small network stacked on many simple predictors."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Literal, get_args
 
 from pydantic import Field

@@ -1,5 +1,7 @@
 """PMFMDA: probabilistic matrix factorisation with similarity constraints."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
