@@ -17,7 +17,11 @@ from mdbench.host.registry import Registry
 from mdbench.results.output import OutputFolder
 
 if TYPE_CHECKING:
+    from mdbench.report.selection import Spread
     from mdbench.results.results import Results
+
+# Before 0.3.0, figures and LaTeX stood beside the pages.
+_DRAWN = ("paper/", "tables/", "figures/", "methods.tex", "report.tex", "references.bib")
 
 
 def report_files(
@@ -47,12 +51,15 @@ def redraw(
     folds: bool = False,
     out: Path | str | None = None,
     plugins: Iterable[Path | str] = (),
+    metrics: Sequence[str] = (),
+    spread: Spread = "sd",
 ) -> Results:
     """Draw the reports of a finished run again, from the results stored in `folder`.
 
-    `methods` are those to show, in their order, and `rename` has new names by label. `folds` adds
-    each method's curves on every fold. The files go into `out`, or else into `folder`.
-    `plugins` are Python files with more reports.
+    `methods` and `metrics` are those to show, in their order. `rename` has new names for methods,
+    datasets, protocols and metrics, by label. `spread` is what LaTeX tables give beside a mean:
+    "sd", "interval" or "none". `folds` adds each method's curves on every fold. The files go into
+    `out`, or else into `folder`. `plugins` are Python files with more reports.
     """
     from mdbench.report.figures.render import draw_figures, draw_folds
     from mdbench.report.selection import selected
@@ -63,8 +70,10 @@ def redraw(
     in_place = target.resolve() == source.resolve()
     if not in_place and (target / STORED).exists():
         raise InputError(f"{target} holds another run. Choose a folder of its own for --out.")
-    chosen = [methods] if isinstance(methods, str) else methods
-    named = selected(results, chosen, rename or {})
+    if spread not in ("sd", "interval", "none"):
+        raise InputError(f"spread is {spread!r}. Choose from: sd, interval, none.")
+    methods, metrics = ([each] if isinstance(each, str) else each for each in (methods, metrics))
+    named = selected(results, methods, rename or {}, metrics, spread)
     figures = draw_folds(named) if folds else {}
     figures |= draw_figures(named)
     # The page links to the CSV files. Existing ones are left alone, and none is renamed.
@@ -81,6 +90,6 @@ def redraw(
     with (output := OutputFolder(target)).locked():
         if in_place and Results.open(source).to_json() != results.to_json():
             raise MdbenchError(f"Another run has just written to {source}. Draw it again.")
-        output.write(linked | figures | reports, remove_others=False)
+        output.write(linked | figures | reports, replacing=_DRAWN)
     raise_together(failures.values(), f" The other reports are in {target}.")
     return results

@@ -169,8 +169,9 @@ def _figures(results: Results, store: Store, refit: bool) -> dict[str, bytes]:
 
     tables = results.files()
     drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
+    named = [results.manifest[part] for part in ("focus", "descriptions", "resolved", "data")]
     code = [file_digest(HOST / part) for part in ("report", "drawing")]
-    key = digest(*drawn_from, results.manifest.get("focus"), code, library_version("matplotlib"))
+    key = digest(*drawn_from, named, code, library_version("matplotlib"))
     return store.derived(key, lambda: draw_figures(results), afresh=refit)
 
 

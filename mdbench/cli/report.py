@@ -1,6 +1,7 @@
 """mdbench report: redraw a run's report from its stored results."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,8 +19,20 @@ from mdbench.drawing.terminal import say
     metavar="LABEL",
     help="Show this method. Repeat it, in the order wanted. The focus and the floors always stay.",
 )
+@click.option("--metric", "metrics", multiple=True, metavar="LABEL", help="Likewise, for a metric.")
 @click.option(
-    "--rename", multiple=True, nargs=2, metavar="LABEL NAME", help="Print a method under this name."
+    "--spread",
+    type=click.Choice(["sd", "interval", "none"]),
+    default="sd",
+    show_default=True,
+    help="What LaTeX tables give beside each mean.",
+)
+@click.option(
+    "--rename",
+    multiple=True,
+    nargs=2,
+    metavar="LABEL NAME",
+    help="Print a method, dataset, protocol or metric under this name.",
 )
 @click.option("--folds", is_flag=True, help="Also draw each method's curves on every fold.")
 @click.option(
@@ -30,16 +43,11 @@ from mdbench.drawing.terminal import say
 )
 @plugin_option
 def command(
-    folder: Path,
-    methods: tuple[str, ...],
-    rename: tuple[tuple[str, str], ...],
-    folds: bool,
-    out: Path | None,
-    plugins: tuple[Path, ...],
+    folder: Path, rename: tuple[tuple[str, str], ...], out: Path | None, **options: Any
 ) -> None:
     """Redraw the report in DIR from its stored results.
 
     DIR is the --out folder of a run. Nothing is fitted, and no data or model is needed.
     """
-    mdbench.redraw(folder, methods, dict(rename), folds=folds, out=out, plugins=plugins)
+    mdbench.redraw(folder, rename=dict(rename), out=out, **options)
     say(f"Report: {(out or folder) / 'report.html'}")

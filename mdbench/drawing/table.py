@@ -51,6 +51,10 @@ class Datum(NamedTuple):
         return "" if math.isnan(low) else f"[{low:.4f}, {high:.4f}]"
 
     @property
+    def std_text(self) -> str:
+        return "" if math.isnan(self.std) else f"± {self.std:.4f}"
+
+    @property
     def marked_text(self) -> str:
         return marked(self.text, self.marks)
 
@@ -75,6 +79,10 @@ class Table:
     """What sets it apart from other tables of its kind and scope. Its name says so in words."""
     lead_row: int | None = None
     """The row that the page sets off from the others."""
+    left_out: str = ""
+    """What choosing methods has hidden. Unlike `notes`, it stands wherever the table does."""
+    stem: str = "all"
+    """What its file of LaTeX is called."""
 
     @classmethod
     def of(cls, frame: pd.DataFrame, digits: int = 4) -> Table:
@@ -93,8 +101,12 @@ class Table:
 
     @property
     def footnote(self) -> str:
-        key = (f"{sign.symbol}\N{NO-BREAK SPACE}{sign.meaning}." for sign in self.signs)
-        return " ".join(filter(None, (self.explanation, *key, *self.notes)))
+        return " ".join(filter(None, (self.explanation, self.key)))
+
+    @property
+    def key(self) -> str:
+        signs = (f"{sign.symbol}\N{NO-BREAK SPACE}{sign.meaning}." for sign in self.signs)
+        return " ".join(filter(None, (*signs, self.left_out)))
 
     @property
     def signs(self) -> list[Sign]:
@@ -125,7 +137,7 @@ class Table:
 def _markdown(datum: Datum) -> str:
     text = markdown_text(datum.marked_text)
     parts = f"**{text}**" if datum.best else text, datum.sign and datum.sign.symbol
-    return " ".join(filter(None, (*parts, datum.interval_text)))
+    return " ".join(filter(None, (*parts, datum.std_text or datum.interval_text)))
 
 
 def _datum(value: Any, numeric: bool, digits: int) -> Datum:

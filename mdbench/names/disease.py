@@ -28,6 +28,15 @@ def disease_key(name: str) -> str:
     return word_key(name) if numbers == sorted(numbers) else f"{word_key(name)} {numbers}"
 
 
+def search_words(name: str) -> str:
+    """The other words by which `disease_key` would find a name, for a search in a browser."""
+    heading = synonym_heading(name)
+    keys = [word_key(name), *(key for key, own in synonyms().items() if heading and own == heading)]
+    words = dict.fromkeys(word for key in keys for word in key.split())
+    words |= {other: None for other, usual in _SAME_WORD.items() if usual in words}
+    return " ".join(word for word in words if word not in name.casefold())
+
+
 def synonym_heading(name: str) -> str:
     """The MeSH heading that the synonym table gives for `name`, or ""."""
     return synonyms().get(word_key(name), "")

@@ -1,13 +1,13 @@
 """What moved between two runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from mdbench.errors import InputError
-from mdbench.report.comparison import pooled_protocols, rows_of
+from mdbench.report.comparison import pooled_protocols
 from mdbench.report.marks import Row, flags_of
 from mdbench.report.printed_settings import value_text
 from mdbench.results.results import Results
@@ -55,12 +55,13 @@ def _opened(run: Run) -> Results:
 
 def _figures(results: Results) -> dict[tuple[str, ...], tuple[Row, list[str]]]:
     pooled = pooled_protocols(results)
+    rows: Iterable[Row] = results.table.itertuples(index=False)
     return {
         (row.dataset, row.similarity, row.model, row.protocol, row.metric): (
             row,
             flags_of(row, pooled=row.protocol in pooled),
         )
-        for row in rows_of(results.table)
+        for row in rows
     }
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mdbench.drawing import Style
 from mdbench.drawing.table import marked
 
+FIGURES = "paper/figures"
 Points = Sequence[tuple[float, float]]
 
 
@@ -66,6 +67,35 @@ class Plots:
     legend: Sequence[LegendEntry]
     stems: Sequence[str]
     """For each chart, the path of the figure that holds it, less its suffix."""
+    metric: str = ""
+    """The figure that a legend of all the charts gives beside each name."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    ticks: Mapping[float, str]
+
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low)
+
+
+def round_scale(low: float, high: float, *, whole: bool = False) -> Scale:
+    """A scale from one round number to another, which takes in `low` and `high`."""
+    if math.isclose(low, high, rel_tol=1e-4, abs_tol=1e-12):
+        reach = abs(low) / 10 or 1
+        low, high = low - reach, high + reach
+    least = max((high - low) / 6, int(whole))
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * (1 - 1e-9))
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    ticks = [index * step for index in range(first, last + 1)]
+    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+    texts = [f"{tick:z.{decimals}f}" for tick in ticks]
+    if max(map(len, texts)) > 6:
+        texts = [f"{tick:z.3g}".replace("e+0", "e").replace("e-0", "e-") for tick in ticks]
+    return Scale(ticks[0], ticks[-1], dict(zip(ticks, texts, strict=True)))
 
 
 def thinned(points: Points, tolerance: float = 0.0015) -> Points:

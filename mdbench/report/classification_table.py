@@ -7,7 +7,7 @@ from statistics import median
 
 from mdbench.core.calls import USUAL
 from mdbench.drawing.table import Datum, Table, number
-from mdbench.report.comparison import Comparison
+from mdbench.report.comparison import Comparison, stem_of
 from mdbench.report.comparison_tables import figure_datum, model_datum, spread_text, with_focus
 from mdbench.report.marks import OPTIMISTIC, Row
 from mdbench.report.table_parts import table_of
@@ -21,10 +21,7 @@ _NAMES = {
 
 def threshold_phrase(rule: str) -> str:
     if rule == "test":
-        return (
-            "each fit had the threshold with the best F1 on its own test labels, which is "
-            f"{OPTIMISTIC}: no real use of a method can know that threshold"
-        )
+        return f"each fit had the threshold with the best F1 on its test labels ({OPTIMISTIC})"
     if rule == "validation":
         return (
             "each fit called as large a share of the unknown pairs as gave the best F1 on "
@@ -69,7 +66,10 @@ def _table(
     headings = ["model", *figures.values(), "threshold"]
     table = table_of(comparison, "classification", name, headings, rows, explanation)
     marks = [*table.marks, OPTIMISTIC] if rule == "test" else table.marks
-    return with_focus(replace(table, marks=marks, variant={"rule": rule}), comparison)
+    return with_focus(
+        replace(table, marks=marks, variant={"rule": rule}, stem=f"{table.stem}_{stem_of(rule)}"),
+        comparison,
+    )
 
 
 def _threshold(values: list[float]) -> Datum:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from mdbench.core.text import joined
-from mdbench.report.explanations import counted
-from mdbench.report.marks import Marks, Row
-from mdbench.results.from_manifest import floors_of
+from mdbench.core.nouns import Nouns
+from mdbench.core.text import file_name
+from mdbench.report.marks import Marks, Row, counted, few
+from mdbench.report.selection import first_label
+from mdbench.results.from_manifest import floors_of, nouns_of
 from mdbench.results.uncertainty import LEVEL
 
 if TYPE_CHECKING:
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 
 KEY = ["dataset", "similarity", "protocol"]
 Key = tuple[str, str, str]
-_MOST_NAMED = 3
+_LONGEST_NAME = 220
+"""File systems allow 255 bytes, and a panel's name and a suffix are yet to come."""
 _FIGURES = {"f1": "F1", "mcc": "MCC"}
 
 
@@ -30,6 +32,8 @@ class QuotedGap(NamedTuple):
 
     difference: float
     p: float
+    low: float
+    high: float
 
 
 @dataclass(eq=False)
@@ -58,14 +62,19 @@ class Comparison:
     """The methods that were chosen for print, in their order. If it is empty, all are shown."""
     common_papers: float | None
     """The share of held-out pairs with a paper in common with training, if papers were cut."""
+    nouns: Nouns
+    stem: str
+    """What its files are called."""
+    metrics: list[str]
+    """Those to show, in their order. The first is the headline."""
+    shows_matched: bool
+    has_failed_floor: bool
     beside: Comparison | None = None
     """For a grid, the comparison of the other models on the same splits."""
     marks: Marks = field(init=False)
 
     def __post_init__(self) -> None:
         self.marks = Marks(self.figures.values(), pooled=self.pooled)
-        if 0 < len(self.models) < len(self._by_merit):
-            self.marks.notes.append(self._left_out())
 
     @property
     def key(self) -> Key:
@@ -83,11 +92,6 @@ class Comparison:
     @property
     def leaks(self) -> bool:
         return any(row.leaks for row in self.figures.values())
-
-    @cached_property
-    def metrics(self) -> list[str]:
-        """In the suite's order. The first is the headline."""
-        return list(dict.fromkeys(metric for _, metric in self.figures))
 
     @property
     def main_metrics(self) -> list[str]:
@@ -110,7 +114,8 @@ class Comparison:
     @property
     def matched_metric(self) -> str:
         """The label of matched-auc, or "" if no model has that figure."""
-        return next((row.metric for row in self.matched.values() if row.status == "ok"), "")
+        measured = (row.metric for row in self.matched.values() if row.status == "ok")
+        return next(measured, "") if self.shows_matched else ""
 
     @cached_property
     def by_metric(self) -> dict[str, dict[str, Row]]:
@@ -168,6 +173,12 @@ class Comparison:
         gap = self.gap(metric, model, rival)
         return gap is not None and gap.difference > 0 and gap.p < LEVEL
 
+    def beats_counting(self, metric: str, model: str) -> bool:
+        """Whether it is significantly above every floor. One that failed has not been beaten."""
+        floors = self.floors.values()
+        has_all = bool(floors) and not self.has_failed_floor
+        return has_all and all(self.beats(metric, model, floor) for floor in floors)
+
     def floors_beside(self, metric: str) -> list[Row]:
         """For a grid, the figures of the floors on the same splits."""
         if self.beside is None:
@@ -178,8 +189,10 @@ class Comparison:
     def _gaps(self) -> dict[tuple[str, str, str], QuotedGap]:
         gaps = {}
         for test in (test for test in self.tests if test.quoted):
-            gaps[test.metric, test.model, test.reference] = QuotedGap(test.difference, test.p_holm)
-            gaps[test.metric, test.reference, test.model] = QuotedGap(-test.difference, test.p_holm)
+            gap = QuotedGap(test.difference, test.p_holm, test.ci_low, test.ci_high)
+            gaps[test.metric, test.model, test.reference] = gap
+            turned = QuotedGap(-gap.difference, gap.p, -gap.high, -gap.low)
+            gaps[test.metric, test.reference, test.model] = turned
         return gaps
 
     @cached_property
@@ -187,29 +200,44 @@ class Comparison:
         ranked = [row.model for row in self.ranked(self.metrics[0])]
         return list(dict.fromkeys([*ranked, *(model for model, _ in self.figures)]))
 
-    def _left_out(self) -> str:
+    @property
+    def left_out(self) -> str:
         """A note on the methods that are not shown, so that hiding them cannot flatter the rest."""
-        hidden = [model for model in self._by_merit if model not in self.models]
-        note = f"Not shown: {counted(len(hidden), 'other method')}"
+        if not (hidden := [model for model in self._by_merit if model not in self.models]):
+            return ""
         subject = self.focus if self.focus in self.models else self.models[0]
         ahead = [m for m in self._by_merit[: self._by_merit.index(subject)] if m in hidden]
-        if not ahead:
-            return f"{note}, none ahead of {subject} by {self.metrics[0]}."
-        named = ahead[:_MOST_NAMED]
-        if len(ahead) > len(named):
-            named.append(f"{len(ahead) - len(named)} more")
-        return f"{note}, with {joined(named)} ahead of {subject} by {self.metrics[0]}."
+        who = f"with {few(ahead)}" if ahead else "none"
+        count = counted(len(hidden), "other method")
+        return f"Not shown: {count}, {who} ahead of {subject} by {self.metrics[0]}."
 
 
-def comparisons(results: Results, shown: Sequence[str] = ()) -> list[Comparison]:
-    """All that hold a figure, grids included. Those that leak follow those that do not."""
+def stem_of(*labels: str) -> str:
+    """A file's name, less its suffix."""
+    # `file_name` never gives an underscore, so different labels cannot make the same name.
+    return shortened("_".join(map(file_name, filter(None, labels))))
+
+
+def shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else file_name(name)
+
+
+def comparisons(results: Results, whole: bool = False) -> list[Comparison]:
+    """All that hold a figure, grids included. Those that leak follow those that do not.
+
+    They keep to the methods and metrics that were chosen for print, unless `whole` is true.
+    """
+    shown: list[str] = [] if whole else results.manifest.get("shown", [])
+    chosen: list[str] = [] if whole else results.manifest.get("shown_metrics", [])
     pooled, floors = pooled_protocols(results), floors_of(results.manifest)
     matched, tests, times = map(grouped, (results.matched, results.tests, results.times))
     thresholded, found = thresholded_metrics(results), []
     for (*key, grid), rows in grouped(results.table, [*KEY, "grid"]).items():
         dataset, similarity, protocol = place = key[0], key[1], key[2]
         measured = [row for row in rows if row.status == "ok" and not math.isnan(row.mean)]
-        if not measured or (grid and shown and grid not in shown):
+        metrics = list(dict.fromkeys(row.metric for row in measured))
+        metrics = [metric for metric in chosen or metrics if metric in metrics]
+        if not metrics or (grid and shown and grid not in shown):
             continue
         models = {row.model for row in measured}
         failed = {row.model: row.status for row in rows if row.status == "failed"}
@@ -233,12 +261,25 @@ def comparisons(results: Results, shown: Sequence[str] = ()) -> list[Comparison]
             focus="" if grid else results.manifest.get("focus") or "",
             shown=shown,
             common_papers=results.manifest.get("common_papers", {}).get(dataset, {}).get(protocol),
+            nouns=nouns_of(results.manifest, dataset),
+            stem=stem_of(
+                first_label(results, "datasets", dataset),
+                first_label(results, "protocols", protocol),
+                similarity,
+                first_label(results, "models", grid),
+            ),
+            metrics=metrics,
+            shows_matched=not chosen or not set(chosen).isdisjoint(results.matched["metric"]),
+            has_failed_floor=any(label in failed for own in floors.values() for label in own),
         )
         if comparison.models:
             found.append(comparison)
     comparisons = {each.key: each for each in found if not each.grid}
     for each in (each for each in found if each.grid):
         each.beside = comparisons.get(each.key)
+    if not whole:  # Where a grid meets only floors, the grid is what the suite asks about.
+        gridded = {each.key for each in found if each.grid}
+        found = [c for c in found if c.grid or c.key not in gridded or not c.only_floors]
     datasets = list(results.table["dataset"].unique())
     protocols = list(results.table["protocol"].unique())
     return sorted(
@@ -262,15 +303,11 @@ def pooled_protocols(results: Results) -> set[str]:
     return set(results.splits.loc[results.splits["split"] == "pooled", "protocol"])
 
 
-def rows_of(table: pd.DataFrame) -> Iterable[Row]:
-    return table.itertuples(index=False)
-
-
 def grouped(table: pd.DataFrame, columns: list[str] = KEY) -> dict[tuple[str, ...], list[Row]]:
     """The rows of `table` by their values in `columns`: by default, by comparison."""
     groups: dict[tuple[str, ...], list[Row]] = {}
     keys = zip(*(table[column].tolist() for column in columns), strict=True)
-    for key, row in zip(keys, rows_of(table), strict=True):
+    for key, row in zip(keys, table.itertuples(index=False), strict=True):
         groups.setdefault(key, []).append(row)
     return groups
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
+from mdbench.core.nouns import plural
 from mdbench.drawing.table import Datum, Sign, Table, number
 from mdbench.report.comparison import Comparison
 from mdbench.report.diseases import held_out_heading
@@ -51,15 +52,14 @@ def spread_text(comparison: Comparison, metrics: Collection[str]) -> str:
     """How to read the figures that `figure_datum` gives."""
     figures = [row for row in comparison.figures.values() if row.metric in metrics]
     count = max(row.n for row in figures)
-    text = f"Mean ± SD over {count} splits" if count > 1 else "One figure each"
-    text += ", and 95% interval." if any(row.interval for row in figures) else "."
+    text = f"Means over {count} splits." if count > 1 else "One figure each."
     if (seeds := max(row.seeds for row in figures)) > 1:
         text += f" A split's figure is its mean over {seeds} seeds."
     text += reasons_text("No interval and no test", (row.untested for row in figures))
     if any(row.interval not in ("", METHOD) for row in figures):
         text += " Intervals are by an earlier method, and can be too narrow."
     if comparison.grid:
-        return f"{text} Every point was scored on the test folds: none is a tuned result."
+        return f"{text} Every point was scored on the test folds."
     return f"{text} The best is in bold."
 
 
@@ -70,7 +70,7 @@ def figure_datum(comparison: Comparison, model: str, metric: str) -> Datum:
         return number(math.nan)
     gap = comparison.gap(metric, model, comparison.focus)
     return Datum(
-        f"{row.mean:.4f}" + ("" if math.isnan(row.std) else f" ± {row.std:.4f}"),
+        f"{row.mean:.4f}",
         row.mean,
         std=row.std,
         interval=(row.ci_low, row.ci_high),
@@ -109,7 +109,7 @@ def seed_spread(comparison: Comparison) -> Table:
     between = [f"{metric}, SD between {what}" for metric in metrics for what in ("splits", "seeds")]
     explanation = (
         "Between splits: of each split's mean over its seeds. Between seeds: of the fits of one "
-        "split, pooled over splits. A gap smaller than the second can come from one lucky seed."
+        "split, pooled over splits."
     )
     name = "Spread between splits and between seeds"
     return table_of(comparison, "seeds", name, ["model", "seeds", *between], rows, explanation)
@@ -127,7 +127,7 @@ def paired_tests(comparison: Comparison) -> Table:
             p_datum(test.p_holm) if test.quoted else Datum("see the other row", test.p_holm),
         ]
         for test in comparison.tests
-        if test.model in shown
+        if test.model in shown and test.metric in comparison.metrics
     ]
     headings = ["model", "metric", "against", "reference", "difference", "Holm p"]
     explanation = (
@@ -149,19 +149,23 @@ def without_cold_pairs(comparison: Comparison, warm: list[Row]) -> Table:
         if not math.isnan(row.warm_auc)
     ]
     headings = ["model", "cold share", "auc", "auc, no cold", "ap", "ap, no cold"]
-    explanation = "Each figure over all pairs, and without cold pairs and cold candidates."
+    explanation = (
+        "Each figure over all pairs, and without those of which a name has no training pair."
+    )
     return table_of(comparison, "cold-pairs", "Cold pairs left out", headings, rows, explanation)
 
 
 def hits_at_k(comparison: Comparison, hits: list[Row]) -> Table:
     headings, rows = _by_model(comparison, hits, "k", lambda row: number(row.hits, ".3f"))
     headings = ["model", *(f"top {k}" for k in headings)]
-    explanation = "Held-out miRNAs among the top k of a disease, as a mean over diseases."
+    explanation = comparison.nouns.worded(
+        "Held-out miRNAs among the top k of a disease, as a mean over diseases."
+    )
     return table_of(comparison, "hits", "Hits at k", headings, rows, explanation)
 
 
 def degree_bands(comparison: Comparison, bands: list[Row]) -> Iterator[Table]:
-    for side, noun in (("disease", "disease"), ("mirna", "miRNA")):
+    for side, noun in (("disease", comparison.nouns.disease), ("mirna", comparison.nouns.mirna)):
         own = [row for row in bands if row.side == side]
         names, rows = _by_model(comparison, own, "band", lambda row: number(row.local_auc))
         explanation = f"AUC within the pair's own {noun}, by the {noun}'s count of training pairs."
@@ -174,7 +178,8 @@ def per_disease(comparison: Comparison, diseases: list[Row], measured_in: int) -
     found = {(row.disease, row.model): row for row in diseases}
     pairs = {row.disease: row.pairs for row in diseases}
     models = [model for model in comparison.models if any((d, model) in found for d in pairs)]
-    headings = ["disease", held_out_heading(measured_in), *map(comparison.marks.label, models)]
+    noun = comparison.nouns.disease
+    headings = [noun, held_out_heading(measured_in), *map(comparison.marks.label, models)]
     for metric in ("auc", "ap"):
         rows = [
             [
@@ -185,10 +190,10 @@ def per_disease(comparison: Comparison, diseases: list[Row], measured_in: int) -
             for disease, count in pairs.items()
         ]
         explanation = (
-            f"Up to {SHOWN_DISEASES} diseases, those with the most held-out pairs. "
+            f"Up to {SHOWN_DISEASES} {plural(noun)}, those with the most held-out pairs. "
             "The file details/diseases.csv has them all."
         )
-        name = f"Per-disease {metric}"
+        name = f"{metric.upper()} by {noun}"
         yield table_of(comparison, f"disease-{metric}", name, headings, rows, explanation)
 
 

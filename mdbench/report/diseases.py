@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mdbench.core.nouns import DISEASE
 from mdbench.drawing.table import marked
+from mdbench.names.disease import search_words
 from mdbench.report.comparison import KEY, Comparison
+from mdbench.results.from_manifest import nouns_of
 from mdbench.results.results import Results
 
 _METRICS = ("auc", "ap")
@@ -24,8 +27,11 @@ def disease_search(results: Results, comparisons: list[Comparison]) -> dict[str,
     ]
     if not tables:
         return {}
+    nouns = nouns_of(results.manifest)
     return {
         "names": list(names),
+        "aliases": [search_words(name) if nouns.disease == DISEASE else "" for name in names],
+        "noun": nouns.disease,
         "tables": tables,
         "counted": held_out_heading(results.measured_in),
     }
@@ -48,7 +54,6 @@ def _packed(comparison: Comparison, rows: pd.DataFrame, names: pd.Index[str]) ->
     )
     packed = {
         "title": marked(comparison.title, comparison.marks.shared),
-        "notes": " ".join(comparison.marks.notes),
         "models": [comparison.marks.label(model) for model in models],
         "diseases": names.get_indexer(diseases).tolist(),
         "pairs": pairs["pairs"].tolist(),

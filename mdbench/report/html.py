@@ -4,25 +4,31 @@ from collections.abc import Mapping
 from importlib.resources import files as package_files
 from typing import Any
 
-from mdbench.drawing import render_page
-from mdbench.report.charts import Chart, Line, Plots
-from mdbench.report.methods.citations import methods_text
-from mdbench.report.outline import outline
-from mdbench.report.paths import table_stem
+from mdbench.drawing import COLOURS, render_page
+from mdbench.report.answer import FOREST_KEY
+from mdbench.report.charts import Chart, Line, Plots, round_scale
+from mdbench.report.methods.citations import methods_text, table_path
+from mdbench.report.outline import Outline, outline
+from mdbench.report.selection import with_optimism_named
 from mdbench.report.table_parts import tables_csv
 from mdbench.results.results import Results
 
 
 def html_files(results: Results, figures: Mapping[str, bytes]) -> dict[str, bytes]:
-    report = outline(results, figures)
-    files = {f"tables/{kind}.csv": tables_csv(tables) for kind, tables in report.tables.items()}
+    report = outline(results)
+    # Programs read these, so they keep the suite's labels where the page has titles.
+    by_kind = Outline(with_optimism_named(results)).tables
+    files = {f"tables/{kind}.csv": tables_csv(tables) for kind, tables in by_kind.items()}
     files["report.html"] = render_page(
         _template("report.html"),
         report.title,
         report=report,
         methods=[methods_text([paragraph]) for paragraph in report.methods],
         figures=figures,
-        table_stem=table_stem,
+        table_path=table_path,
+        round_scale=round_scale,
+        forest_key=FOREST_KEY,
+        colours=COLOURS,
         chart_data=_chart_data,
         own_style=_template("report.css"),
         own_script=_template("charts.js") + _template("diseases.js"),

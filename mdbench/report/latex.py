@@ -1,146 +1,171 @@
-"""Tables and the methods paragraph for pdflatex. They need booktabs and graphicx only."""
+"""Tables and the methods text for pdflatex. They need booktabs only.
+
+Nothing is scaled. A table that is too wide for a column spans both, and one too wide for that is
+cut into several.
+"""
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from mdbench.drawing.table import Datum, Table
-from mdbench.report.explanations import Glossary, definitions
-from mdbench.report.methods.citations import methods_text
+from mdbench.report.comparison_tables import SECONDS
+from mdbench.report.latex_text import latex_label, latex_text
+from mdbench.report.marks import meaning, signs_for
+from mdbench.report.methods.citations import methods_text, table_path
 from mdbench.report.outline import outline
-from mdbench.report.paths import table_stem
 from mdbench.results.results import Results
 
-_LINES_PER_PAGE = 52.0
-_PROSE_WIDTH = 55
-"""A last column with longer text than this is wrapped."""
-_LONGEST_PROSE = 2000
-_LONGEST_TEXT = 200  # TeX cannot measure a box much wider than five metres.
-_SPECIAL = {
-    **{character: f"\\{character}" for character in "&%#_{}"},
-    # After \\, a bare [ or * would be read as its argument.
-    **{character: f"{{{character}}}" for character in "[]*"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "$": r"\textup{\char36}",  # The usual commands for these two need a bitmap font.
-    "`": r"\char18{}",
-    '"': r"\texttt{\char34}",
-    "±": r"$\pm$",
-    "·": r"$\cdot$",
-    "↑": r"$\uparrow$",
-    "↓": r"$\downarrow$",
-    "✓": r"$\surd$",
-    "✗": r"$\times$",
-    "…": r"\dots{}",
-    "ß": r"\ss{}",
-    "ø": r"\o{}",
-    "\N{MULTIPLICATION SIGN}": r"$\times$",
-    "\N{ZERO WIDTH NON-JOINER}": "{}",  # Keeps -- from becoming a dash.
-    "\N{EN DASH}": "--",
-    "\N{RIGHT SINGLE QUOTATION MARK}": "'",
-    "\N{GREEK SMALL LETTER LAMDA}": r"$\lambda$",
-    **{
-        unicodedata.lookup(f"GREEK SMALL LETTER {name}"): f"$\\{name}$"
-        for name in ("alpha", "beta", "gamma", "delta", "epsilon", "kappa", "mu", "sigma", "tau")
-    },
-}
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
-
-
-def latex_text(text: str) -> str:
-    """`text` as pdflatex prints it. A character that it cannot set is shown by its code point."""
-    apart = re.sub("-(?=-)", "-\N{ZERO WIDTH NON-JOINER}", unicodedata.normalize("NFC", text))
-    return "".join(map(_character, apart))
-
-
-@cache
-def _character(character: str) -> str:
-    if character in _SPECIAL:
-        return _SPECIAL[character]
-    if character.isspace():
-        return " "
-    if character.isascii() and character.isprintable():
-        return character
-    parts = unicodedata.normalize("NFD", character)
-    letter, accent = parts[0], parts[1:]
-    if letter.isascii() and letter.isalpha() and accent in _ACCENTS:
-        return f"\\{_ACCENTS[accent]}{{{letter}}}"
-    return f"(U+{ord(character):04X})"
+# In points. The widths are those of LaTeX's two-column article on A4, which is narrower than most.
+_COLUMN, _PAGE, _GAP = 220, 450, 8
+_SIZES = (8, 7)
+_WIDEST_LABEL, _WIDEST_HEADING, _WIDEST_PROSE = 125, 58, 300
+_LINES_PER_PAGE = 42
+_LONGEST_TEXT = 1500
 
 
 def latex_files(results: Results, figures: Mapping[str, bytes]) -> dict[str, bytes]:
-    """A file per table and per kind of table, methods.tex, and report.tex, which sets them all."""
-    report = outline(results, figures)
-    paragraph = methods_text(
-        report.methods, latex_text, lambda keys: f"~\\cite{{{','.join(keys)}}}"
-    )
-    by_kind = {kind: tables for kind, tables in report.tables.items() if kind != "problems"}
-    single = {
-        f"{table_stem(table)}.tex": "\n".join(_floats(table, report.glossary))
-        for tables in by_kind.values()
-        for table in tables
-    }
+    """A file for each table, methods.tex, and report.tex, which sets them all."""
+    report, spread = outline(results), results.manifest.get("spread", "sd")
     tables = {
-        f"tables/{kind}.tex": "\n".join(single[f"{table_stem(table)}.tex"] for table in own)
-        for kind, own in by_kind.items()
+        f"{table_path(table)}.tex": "\n".join(_floats(table, spread))
+        for kind, own in report.tables.items()
+        for table in own
+        if kind != "problems"
     }
     document = [
         r"\documentclass{article}",
         r"\usepackage[a4paper,margin=2cm]{geometry}",
-        r"\usepackage{booktabs,graphicx}",
+        r"\usepackage{booktabs}",
         r"\begin{document}\sloppy",
         f"\\section*{{{latex_text(report.title)}}}",
-        r"\input{methods.tex}",
-        *(f"\\input{{{path}}}\\clearpage" for path in tables),
+        r"\input{methods.tex}\clearpage",
+        *(f"\\input{{{path.removeprefix('paper/')}}}\\clearpage" for path in tables),
         *([r"\bibliographystyle{plain}\bibliography{references}"] if report.bibliography else []),
         r"\end{document}",
     ]
-    files = {**single, **tables, "methods.tex": paragraph, "report.tex": "\n".join(document)}
-    references = {"references.bib": report.bibliography.encode()} if report.bibliography else {}
-    return {path: f"{text}\n".encode() for path, text in files.items()} | references
+    files = {
+        **tables,
+        "paper/methods.tex": "{\\sloppy " + methods_text(report.methods, latex=True) + "\\par}",
+        "paper/report.tex": "\n".join(document),
+        "paper/references.bib": report.bibliography,
+    }
+    return {path: f"{text}\n".encode() for path, text in files.items() if text}
 
 
-def _floats(table: Table, glossary: Glossary) -> Iterator[str]:
-    """Its footnote explains every mark and sign, so that the table can be copied out alone."""
-    columns = ["r" if numeric else "l" for numeric in table.numeric]
-    wrapped = columns[-1] == "l" and any(len(row[-1].text) > _PROSE_WIDTH for row in table.rows)
-    if wrapped:
-        columns[-1] = r"p{0.6\linewidth}"
-    label = table_stem(table).replace("tables/", "tab:", 1).replace("/", ":").replace("_", ":")
-    footnote = " ".join([table.footnote, *definitions(glossary.used_in([], [table]))])
-    for page, rows in enumerate(_pages(table.rows, wrapped=wrapped)):
-        if page:
-            caption = f"\\caption{{{latex_text(f'{table.title}, continued.')}}}"
-        else:
-            caption = f"\\caption{{{latex_text(f'{table.title}.')}}}\\label{{{label}}}"
-        yield "\n".join(
-            [
-                r"\begin{table}[htbp]\centering\small",
-                f"{caption}\\smallskip",
-                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                f"\\begin{{tabular}}{{{''.join(columns)}}}\\toprule",
-                " & ".join(map(_clipped, table.headings)) + r" \\ \midrule",
-                *(line for row in rows for line in _lines(row, wrapped=wrapped)),
-                r"\bottomrule\end{tabular}}\par\smallskip",
-                f"\\parbox{{\\linewidth}}{{\\footnotesize {latex_text(footnote)}}}",
-                r"\end{table}",
-            ]
+class _Column:
+    """A column's cells as plain lines of text, and the width that they need."""
+
+    def __init__(
+        self, heading: str, data: Sequence[Datum], spread: str, signs: Mapping[str, str]
+    ) -> None:
+        self.heading, self.data, self.is_numeric = heading, data, data[0].value is not None
+        self.texts = [_plain(datum, spread, signs) for datum in data]
+
+    def width(self, size: int, widest_text: float) -> float:
+        body = size * max(_ems(line) for text in self.texts for line in text.split("\n"))
+        heading = min(size * _ems(self.heading), _WIDEST_HEADING)
+        return max(body if self.is_numeric else min(body, widest_text), heading) + 1
+
+    def cell(self, row: int, size: int, width: float) -> str:
+        text, datum = self.texts[row], self.data[row]
+        if not self.is_numeric:
+            return _wrapped(text, size, width, r"\raggedright", "t")
+        first, *below = (
+            re.sub(r"(?<![a-z])-", "$-$", latex_text(line)) for line in text.split("\n")
         )
+        first = f"\\textbf{{{first}}}" if datum.best else first
+        # A sign takes no width, so that the digits of a column stay in line.
+        first += f"\\rlap{{{latex_text(datum.sign.symbol)}}}" if datum.sign else ""
+        if below:
+            return f"\\begin{{tabular}}[t]{{@{{}}r@{{}}}}{first}\\\\{below[0]}\\end{{tabular}}"
+        return first
 
 
-def _pages(rows: list[list[Datum]], *, wrapped: bool) -> Iterator[list[list[Datum]]]:
-    page: list[list[Datum]] = []
+def _floats(table: Table, spread: str) -> Iterator[str]:
+    signs = signs_for(mark for row in table.rows for datum in row for mark in datum.marks)
+    columns = [
+        _Column(heading, [row[index] for row in table.rows], spread, signs)
+        for index, heading in enumerate(table.headings)
+        if heading != SECONDS
+    ]
+    shown = {
+        "sd": " After ± stands the SD between splits.",
+        "interval": " Brackets are 95% intervals.",
+    }
+    has_spread = any(datum.std_text for row in table.rows for datum in row)
+    caption = f"{table.title}. {table.explanation}{shown.get(spread, '') * has_spread}"
+    key = [*(f"{meaning(mark)}." for mark in table.marks)]
+    key += [f"{sign} {meaning(mark)}." for mark, sign in signs.items()]
+    footnote = latex_text(" ".join([*key, table.key]).strip())
+    label = f"\\label{{{latex_label('tab', table_path(table))}}}"
+    for size, widths in _layouts(columns):
+        environment = "table" if _total(widths) <= _COLUMN else "table*"
+        for rows in _pages(widths, size):
+            lines = [
+                (
+                    _wrapped(
+                        each.heading,
+                        size,
+                        width,
+                        r"\raggedleft" if each.is_numeric else r"\raggedright",
+                        "b",
+                    )
+                    for each, width in widths.items()
+                ),
+                *([each.cell(row, size, width) for each, width in widths.items()] for row in rows),
+            ]
+            heading, *body = (" & ".join(line) + r" \\" for line in lines)
+            alignment = "".join("r" if each.is_numeric else "l" for each in widths)
+            yield "\n".join(
+                [
+                    f"\\begin{{{environment}}}[tp]\\centering",
+                    f"\\caption{{{_breakable(caption)}}}{label}\\smallskip",
+                    f"\\fontsize{{{size}}}{{{size + 2}}}\\selectfont\\tabcolsep={_GAP // 2}pt",
+                    f"\\begin{{tabular}}{{{alignment}}}\\toprule",
+                    f"{heading} \\midrule",
+                    *body,
+                    r"\bottomrule\end{tabular}\par\smallskip",
+                    f"\\parbox{{\\linewidth}}{{\\raggedright {footnote}}}",
+                    f"\\end{{{environment}}}",
+                ]
+            )
+            caption, label = f"{table.title}, continued.", ""
+
+
+def _layouts(columns: Sequence[_Column]) -> Iterator[tuple[int, dict[_Column, float]]]:
+    """A type size and the width of each column, for as few tables as will hold them all."""
+    *others, last = columns
+    for size in _SIZES:
+        widths = {each: each.width(size, _WIDEST_LABEL) for each in others}
+        # A last column of prose takes the room that is left.
+        room = min(max(_PAGE - _total(widths) - _GAP, _WIDEST_HEADING * 1.5), _WIDEST_PROSE)
+        widths[last] = last.width(size, room)
+        if _total(widths) <= _PAGE:
+            break
+    labels, *rest = columns
+    part = {labels: widths[labels]}
+    for column in rest:
+        if _total(part) + widths[column] + _GAP > _PAGE:
+            yield size, part
+            part = {labels: widths[labels]}
+        part[column] = widths[column]
+    yield size, part
+
+
+def _total(widths: Mapping[_Column, float]) -> float:
+    return sum(widths.values()) + _GAP * len(widths)
+
+
+def _pages(widths: Mapping[_Column, float], size: int) -> Iterator[list[int]]:
+    page: list[int] = []
     room = _LINES_PER_PAGE
-    for row in rows:
-        lines = 1.7 if any(datum.interval_text for datum in row) else 1.0
-        if wrapped:
-            lines += math.floor(min(len(row[-1].text), _LONGEST_PROSE) / _PROSE_WIDTH)
+    for row, texts in enumerate(zip(*(each.texts for each in widths), strict=True)):
+        lines = max(
+            text.count("\n") + 1 if each.is_numeric else math.ceil(size * _ems(text) / width)
+            for text, (each, width) in zip(texts, widths.items(), strict=True)
+        )
         if page and lines > room:
             yield page
             page, room = [], _LINES_PER_PAGE
@@ -149,31 +174,40 @@ def _pages(rows: list[list[Datum]], *, wrapped: bool) -> Iterator[list[list[Datu
     yield page
 
 
-def _lines(row: list[Datum], *, wrapped: bool) -> Iterator[str]:
-    texts = list(map(_datum, row))
-    if wrapped:
-        texts[-1] = _clipped(row[-1].marked_text, _LONGEST_PROSE)
-    if any(intervals := [datum.interval_text for datum in row]):
-        yield " & ".join(texts) + r" \\[-3pt]"
-        texts = [text and f"{{\\scriptsize{_signed(text)}}}" for text in intervals]
-    yield " & ".join(texts) + r" \\"
-
-
-def _datum(datum: Datum) -> str:
+def _plain(datum: Datum, spread: str, signs: Mapping[str, str]) -> str:
     if datum.value is None:
-        return _clipped(datum.marked_text)
-    text = _signed(latex_text(datum.text))
-    if datum.best:
-        text = f"\\textbf{{{text}}}"
-    # A sign takes no width, so that the digits of a column stay in line.
-    return f"{text}\\rlap{{{latex_text(datum.sign.symbol)}}}" if datum.sign else text
+        text = datum.text if len(datum.text) < _LONGEST_TEXT else f"{datum.text[:_LONGEST_TEXT]}…"
+        return " ".join(text.split()) + "".join(signs[mark] for mark in datum.marks)
+    is_gap = datum.text.startswith(("+", "-")) and not datum.std_text
+    if datum.interval_text and (spread == "interval" or (is_gap and spread != "none")):
+        return f"{datum.text}\n{datum.interval_text}"
+    return f"{datum.text} {datum.std_text}".strip() if spread == "sd" else datum.text
 
 
-def _signed(number: str) -> str:
-    return number.replace("-", "$-$")
+def _ems(text: str) -> float:
+    """A generous width in Computer Modern."""
+    return sum(map(_em, text))
 
 
-def _clipped(text: str, longest: int = _LONGEST_TEXT) -> str:
-    # The end is kept, for marks stand there.
-    half = longest // 2
-    return latex_text(text if len(text) <= longest else f"{text[:half]}…{text[-half:]}")
+@cache
+def _em(letter: str) -> float:
+    if latex_text(letter).startswith("(U+"):
+        return 5.5
+    if letter in " .,:;il[]()-":
+        return 0.36
+    return 0.62 if letter.isdigit() or (letter.islower() and letter not in "mw") else 0.9
+
+
+def _wrapped(text: str, size: int, width: float, ragged: str, anchor: str) -> str:
+    if size * _ems(text) <= width:
+        return latex_text(text)
+    return f"\\parbox[{anchor}]{{{width:.0f}pt}}{{{ragged}\\strut{{}}{_breakable(text, 8)}\\strut}}"
+
+
+def _breakable(text: str, longest: int = 16) -> str:
+    """TeX does not hyphenate labels and paths, so a long word may break anywhere."""
+    pieces = re.findall(rf"\s*\S{{1,{longest}}}", text)
+    later = (
+        ("" if piece[0].isspace() else r"\penalty500{}") + latex_text(piece) for piece in pieces[1:]
+    )
+    return "".join([*map(latex_text, pieces[:1]), *later])

@@ -1,10 +1,11 @@
-"""The caveats that go with a figure wherever it appears."""
+"""The caveats that go with a figure wherever it appears, and what they mean."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import Any
 
+from mdbench.core.text import joined
 from mdbench.drawing.table import LEAKS, marked
 
 Row = Any
@@ -20,25 +21,27 @@ OPTIMISTIC = "optimistic"
 """The one mark that belongs to a metric, and not to a model."""
 WAYS = {"refit": "LOO by refits", "exact": "LOO by exact shortcut", "warm": "LOO by warm starts"}
 
-ONE_FIT = (
-    "Note: with one split and one seed, intervals and tests cannot allow for a model's luck with "
-    "its seed. Set `seeds` if it has any."
-)
-
 MEANINGS = {
-    LEAKS: "similarities were built from all pairs, held-out ones too, which can flatter a method",
-    SUPPLIED: "a similarity or side data was supplied, not built from pairs by mdbench; that it "
-    "is independent of the associations rests on its supplier's word",
-    FILE_ORDER: "it saw the miRNAs and diseases in the dataset's own order, which can betray "
-    "held-out pairs, so it is never called the best",
-    SIMULATED: "generated data, which says nothing about real miRNAs",
-    _DEVELOPMENT: "the model's design or defaults were chosen on this dataset",
-    _EXTERNAL: "predictions made elsewhere; mdbench cannot tell what they were trained on",
-    GRID_POINT: "one setting of a grid, scored on the test folds; not a tuned result",
+    LEAKS: "similarities were built from all pairs, held-out ones too",
+    SUPPLIED: "side data or a similarity is independent of the pairs on its supplier's word",
+    FILE_ORDER: "it saw the dataset's own order, which can betray held-out pairs",
+    SIMULATED: "the data were generated",
+    _DEVELOPMENT: "its design or defaults were chosen on this dataset",
+    _EXTERNAL: "its scores were made elsewhere, from training data that could not be checked",
+    GRID_POINT: "one setting of a grid, scored on the test folds and not a tuned result",
     WAYS["refit"]: "leave-one-out with a new fit for each pair",
     WAYS["exact"]: "leave-one-out by a formula that equals a new fit",
     WAYS["warm"]: "leave-one-out with each fit started from one that never saw the pair",
+    OPTIMISTIC: "at the threshold with the best F1 on the test labels",
 }
+FLOORS = {
+    "degree": "only multiplies the miRNA's count of training pairs by the disease's",
+    "paper-count": "only multiplies the miRNA's share of the training papers by the disease's",
+}
+MATCHED = (
+    "the AUC among a disease's miRNAs that have equally many training pairs, so 0.5 is popularity "
+    "alone"
+)
 
 
 def flags_of(row: Row, *, pooled: bool = False) -> list[str]:
@@ -63,19 +66,24 @@ def signs_for(marks: Iterable[str]) -> dict[str, str]:
     return dict(zip(dict.fromkeys(marks), signs, strict=False))
 
 
-def _notes_of(row: Row, scored_whole: set[str]) -> Iterator[str]:
+def meaning(mark: str) -> str:
+    return f"{mark.upper() if mark == LEAKS else mark}: {MEANINGS[mark]}"
+
+
+def _notes_of(row: Row, is_scored_whole: bool) -> Iterator[str]:
     if row.note:
-        yield row.note
+        yield row.note.rstrip(".")
     if row.dropped:
-        yield f"{row.dropped:,} held-out pairs went unscored, summed over splits"
-    if row.twins:
-        twins = (
-            f"{row.twins:,} held-out pairs, summed over splits, are in training under another name"
+        yield (
+            f"Summed over splits, {row.dropped:,} held-out pairs went unscored, since the protocol "
+            "had no place to rank them, as when training lacks one of their names"
         )
-        if row.dataset in scored_whole:
-            yield f"{twins}. The split is fixed, so they count, except in figures marked 'no twins'"
-        else:
-            yield f"{twins}, and went unscored"
+    if row.twins:
+        fate = "The split is fixed, so they count, except under 'no twins'"
+        yield (
+            f"Summed over splits, {row.twins:,} held-out pairs are in training under another name"
+            + (f". {fate}" if is_scored_whole else ", and so went unscored")
+        )
 
 
 class Marks:
@@ -85,30 +93,24 @@ class Marks:
         rows = list(rows)
         # The datasets whose fixed split was scored with its twins. `rows` may span several.
         scored_whole = {row.dataset for row in rows if not math.isnan(row.without_twins)}
-        flags: dict[str, list[str]] = {}
-        notes: dict[str, list[str]] = {}
+        flags: dict[str, dict[str, None]] = {}
+        noted: dict[str, dict[str, None]] = {}
         for row in rows:
-            flags.setdefault(row.model, []).extend(flags_of(row, pooled=pooled))
-            notes.setdefault(row.model, []).extend(_notes_of(row, scored_whole))
-
+            flags.setdefault(row.model, {}).update(dict.fromkeys(flags_of(row, pooled=pooled)))
+            for note in _notes_of(row, row.dataset in scored_whole):
+                noted.setdefault(note, {})[row.model] = None
         # A reader must not miss these two, even where the floor is free of them.
         self.shared = [
             mark
-            for mark in _distinct(flags.values())
+            for mark in dict.fromkeys(mark for own in flags.values() for mark in own)
             if mark in (LEAKS, SIMULATED) or all(mark in own for own in flags.values())
         ]
-        self.notes: list[str] = []
-        numbered: dict[str, str] = {}
-        for note in _distinct(notes.values()):
-            if not all(note in own for own in notes.values()):
-                numbered[note] = f"note {len(numbered) + 1}"
-            self.notes.append(f"{numbered.get(note, 'note').capitalize()}: {note.rstrip('.')}.")
-        if not pooled and any(row.n == row.seeds == 1 and row.interval for row in rows):
-            self.notes.append(ONE_FIT)
+        self.notes = [
+            f"{note}." if len(models) == len(flags) else f"{few(list(models))}: {note}."
+            for note, models in noted.items()
+        ]
         self._own = {
-            model: [mark for mark in dict.fromkeys(flags[model]) if mark not in self.shared]
-            + [name for note, name in numbered.items() if note in notes[model]]
-            for model in flags
+            model: [mark for mark in own if mark not in self.shared] for model, own in flags.items()
         }
 
     def of(self, model: str) -> list[str]:
@@ -119,5 +121,10 @@ class Marks:
         return marked(model, self.of(model))
 
 
-def _distinct(lists: Iterable[list[str]]) -> list[str]:
-    return list(dict.fromkeys(item for items in lists for item in items))
+def few(names: Sequence[str], most: int = 4) -> str:
+    """As in "a, b, c, d and 7 more"."""
+    return joined([*names[:most], f"{len(names) - most} more"] if names[most:] else names)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

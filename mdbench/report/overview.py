@@ -1,20 +1,15 @@
 """One leaderboard of every method in every comparison, which says who beats counting."""
 
 import math
-from collections.abc import Iterator
 from statistics import fmean
 
-from mdbench.core.text import joined
 from mdbench.drawing.table import Datum, Sign, Table, marked, number
-from mdbench.report.answers.gaps import ModelNames, place_text
 from mdbench.report.comparison import Comparison
-from mdbench.report.marks import MEANINGS
+from mdbench.report.marks import few
 
 BEATS = Sign("✓", "+", "significantly above every floor of its column")
 LOSES = Sign("✗", "-", "significantly below a floor")
 _MOST_NAMED = 12
-_NOTE = "note"
-_EVERY = {1: "the one leak-free comparison", 2: "both leak-free comparisons"}
 
 
 def has_overview(comparisons: list[Comparison]) -> bool:
@@ -61,14 +56,10 @@ class Overview:
         ]
         explanation = (
             f"Mean {self.metric}, with the best of each column in bold. Columns have different "
-            "test pairs, so compare within one. Wins are counted over the leak-free columns in "
-            "which a method has a figure, and each column's tests are corrected apart."
+            "test pairs, and their tests are corrected apart. Wins are counted over the leak-free "
+            "columns in which a method has a figure."
         )
-        notes = []
-        if any(each.marks.notes for each in self.columns):
-            notes.append("The leaderboards have notes on these figures.")
-        if left_out := len(self.models) - len(shown):
-            notes.append(f"Not shown: {left_out} of the {len(self.models)} models.")
+        left_out = len(self.models) - len(shown)
         return Table(
             "overview",
             f"Overview by {self.metric}",
@@ -77,56 +68,23 @@ class Overview:
             explanation,
             self._scope(),
             self.shared,
-            notes,
             lead_row=shown.index(self.first.focus) if self.first.focus in shown else None,
+            left_out=f"Not shown: {left_out} of the {len(self.models)} models." * bool(left_out),
         )
 
-    def sentences(self) -> Iterator[str]:
-        if not self.honest:
-            yield "Every recipe here leaks, so these figures cannot show who beats counting."
-            return
-        names = ModelNames(lambda model: marked(model, self._marks(model)), _MOST_NAMED)
-        methods = [model for model in self.models if model not in self.floors]
-        if self.first.focus in methods:
-            yield from self._of_focus(self.first.focus, names)
-        count = len(self.honest)
-        everywhere = _EVERY.get(count, f"all {count} leak-free comparisons")
-        if always := [model for model in methods if len(self._wins(model)) == count]:
-            yield f"Beating counting by {self.metric} in {everywhere}: {names(*always)}."
-        else:
-            yield f"No method beats counting by {self.metric} in {everywhere}."
-        unbeaten = [m for m in methods if 0 < len(self._wins(m)) == len(self._ran(m)) < count]
-        if unbeaten:
-            yield f"Beating it wherever they ran, but not run everywhere: {names(*unbeaten)}."
-        for each in self.columns:
-            ran = [row.model for row in each.ranked(self.metric) if row.model in methods]
-            winners = [model for model in ran if self._sign(each, model) == BEATS]
-            where = self._name(each) + (", which leaks and does not count" if each.leaks else "")
-            if not any(self._is_tested(each, model) for model in ran):
-                yield f"In {where}, no method was tested against the floors."
-                continue
-            against = joined(list(each.floors.values()))
-            who = f": {names(*winners)}" if winners else ""
-            yield f"In {where}, {len(winners)} of {len(ran)} beat {against}{who}."
-
-    def _of_focus(self, focus: str, names: ModelNames) -> Iterator[str]:
-        wins, ran = self._wins(focus), self._ran(focus)
-        yield (
-            f"{names(focus)} beats counting by {self.metric} in {len(wins)} of the "
-            f"{len(self.honest)} leak-free comparisons."
-        )
-        places = [
-            f"{place_text(each.figures[focus, self.metric].mean, self._means(each))} in "
-            f"{self._name(each)}"
-            for each in ran
-            if focus not in each.in_file_order
-        ]
-        if places:
-            yield f"It is {joined(places)}."
-        if lost := [self._name(each) for each in ran if self._sign(each, focus) == LOSES]:
-            yield f"It is significantly below a floor in {joined(lost)}."
-        if absent := [self._name(each) for each in self.honest if each not in ran]:
-            yield f"It has no figure in {joined(absent)}."
+    def sentence(self) -> str:
+        count, metric = len(self.honest), self.metric
+        wins = {model: len(self._wins(model)) for model in self.models}
+        if not count:
+            return "Every recipe here leaks, so these figures cannot show who beats counting."
+        if not any(wins.values()):
+            return f"No method beats counting by {metric} in any leak-free comparison."
+        most = max(wins.values())
+        leaders = few([model for model in wins if wins[model] == most], _MOST_NAMED)
+        where = "every leak-free comparison"
+        if most < count:
+            where = f"{most} of the {count} leak-free comparisons, which is the most"
+        return f"Beating counting by {metric} in {where}: {leaders}."
 
     def _scope(self) -> dict[str, str]:
         """The labels that all columns share."""
@@ -142,7 +100,7 @@ class Overview:
 
     def _marks(self, model: str) -> list[str]:
         marks = (mark for each in self.columns for mark in each.marks.of(model))
-        return list(dict.fromkeys(mark if mark in MEANINGS else _NOTE for mark in marks))
+        return list(dict.fromkeys(marks))
 
     def _means(self, column: Comparison) -> list[float]:
         return [row.mean for row in column.ranked(self.metric)]
@@ -163,20 +121,13 @@ class Overview:
         ]
         return -len(self._wins(model)), fmean(ahead) if ahead else math.inf
 
-    def _is_tested(self, column: Comparison, model: str) -> bool:
-        """Whether a model was tested against every floor. If a floor failed, it was not."""
-        failed = any(column.outcomes.get(floor) == "failed" for floor in self.floors)
-        gaps = [column.gap(self.metric, model, floor) for floor in column.floors.values()]
-        return bool(gaps) and all(gaps) and not failed
-
     def _sign(self, column: Comparison, model: str) -> Sign | None:
         floors = column.floors.values()
         if model in self.floors:
             return None
         if any(column.beats(self.metric, floor, model) for floor in floors):
             return LOSES
-        above = all(column.beats(self.metric, model, floor) for floor in floors)
-        return BEATS if above and self._is_tested(column, model) else None
+        return BEATS if column.beats_counting(self.metric, model) else None
 
     def _score(self, model: str) -> Datum:
         if model in self.floors:

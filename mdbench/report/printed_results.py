@@ -7,22 +7,20 @@ import pandas as pd
 
 from mdbench.drawing.table import Datum, Table, marked, number
 from mdbench.drawing.terminal import say, show, terminal_width, wrapped
-from mdbench.report.ablation import ablation_answer
-from mdbench.report.answers.focus import answer
+from mdbench.report.ablation import ablation_table
+from mdbench.report.answer import three_lines
 from mdbench.report.classification_table import threshold_tables
 from mdbench.report.comparison import Comparison, comparisons, grouped
 from mdbench.report.comparison_tables import SECONDS, leaderboard, seed_spread
-from mdbench.report.explanations import OPTIMISM, counted, matched_meaning
-from mdbench.report.marks import OPTIMISTIC, Row, signs_for
+from mdbench.report.marks import MATCHED, OPTIMISTIC, counted, meaning, signs_for
 from mdbench.report.overview import Overview, has_overview
 from mdbench.report.run_tables import cell_counts, problems
 from mdbench.report.selection import with_optimism_named
-from mdbench.results.from_manifest import coverage_sentences
+from mdbench.results.from_manifest import coverage_sentences, nouns_of
 from mdbench.results.results import Results
 
 _GAP = 2
 """Between the columns of a table."""
-_FOCUS_SENTENCES = 2
 _MOST_SKIPS = 8
 
 
@@ -32,15 +30,16 @@ def print_results(results: Results) -> None:
     found = comparisons(results)
     variants = grouped(results.ablations, ["dataset", "reference_similarity", "protocol"])
     for comparison in found:
-        _print_comparison(comparison, variants.get(comparison.key, []))
+        own = None if comparison.grid else variants.get(comparison.key)
+        _print_comparison(comparison, [ablation_table(comparison, found, own)] if own else [])
     without_grids = [comparison for comparison in found if not comparison.grid]
     if has_overview(without_grids):
-        say(wrapped("\n".join(Overview(without_grids).sentences())), bold=True)
+        say(wrapped(Overview(without_grids).sentence()), bold=True)
         say()
     for label in {comparison.matched_metric for comparison in found} - {""}:
-        say(wrapped(matched_meaning(label)))
+        say(wrapped(f"{label} is {nouns_of(results.manifest).worded(MATCHED)}."))
     if results.table["optimistic"].any():
-        say(wrapped(f"A figure that is {OPTIMISTIC} is {OPTIMISM}."))
+        say(wrapped(f"{meaning(OPTIMISTIC)}."))
     for sentence in coverage_sentences(results.manifest):
         say(wrapped(sentence))
     stopped = problems(results).rows
@@ -80,13 +79,15 @@ def print_changes(changes: pd.DataFrame, settings: list[str]) -> None:
     say(f"{len(changed)} of {len(changes)} figures changed.")
 
 
-def _print_comparison(comparison: Comparison, variants: list[Row]) -> None:
+def _print_comparison(comparison: Comparison, ablation: list[Table]) -> None:
     colour = "yellow" if comparison.leaks else None
     say(wrapped(marked(comparison.title, comparison.marks.shared)), colour, bold=True)
     board = leaderboard(comparison)
-    further = list(threshold_tables(comparison, []))
+    further = [*threshold_tables(comparison, []), *ablation]
     # Written out, marks would wrap the labels of an 80-column table.
-    signs = signs_for(mark for row in board.rows for mark in row[0].marks)
+    signs = signs_for(
+        mark for table in (board, *further) for row in table.rows for mark in row[0].marks
+    )
     for table in (board, *further, seed_spread(comparison)):
         if table.rows and table is not board:
             say(wrapped(marked(table.name, table.marks)), colour, bold=True)
@@ -97,10 +98,8 @@ def _print_comparison(comparison: Comparison, variants: list[Row]) -> None:
     key += [f"{sign.plain} {sign.meaning}" for sign in tests]
     for line in (*key, *comparison.marks.notes):
         say(wrapped(line))
-    if comparison.focus:
-        sentences = answer(comparison, [], [])[:_FOCUS_SENTENCES]
-        sentences += ablation_answer(comparison, variants) if variants else []
-        say(wrapped(" ".join(sentences)), bold=True)
+    for line in three_lines(comparison):
+        say(wrapped(line), bold=True)
     say()
 
 
@@ -109,7 +108,9 @@ def _fitted(table: Table, signs: dict[str, str]) -> Iterator[Table]:
     if not table.rows:
         return
     kept = [
-        index for index, name in enumerate(table.headings) if name not in (SECONDS, "threshold")
+        index
+        for index, name in enumerate(table.headings)
+        if name not in (SECONDS, "threshold", "what differs")
     ]
     rows = [
         [
@@ -123,8 +124,8 @@ def _fitted(table: Table, signs: dict[str, str]) -> Iterator[Table]:
 
 def _signed(datum: Datum) -> Datum:
     """Short enough for five metrics in 80 columns. The sign goes first, to keep digits in line."""
-    text, spread, _ = datum.text.partition(" ± ")
-    if spread:
+    text = datum.text
+    if datum.std_text:
         text += "±" + f"{datum.std:.3f}".removeprefix("0")
     return datum._replace(text=datum.sign.plain + text if datum.sign else text)
 

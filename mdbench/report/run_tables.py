@@ -2,17 +2,25 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+from mdbench.core.nouns import plural
 from mdbench.drawing.table import LEAKS, Datum, Table, number
-from mdbench.report.comparison import Comparison, grouped, marks_of_all
+from mdbench.report.comparison import Comparison, grouped, marks_of_all, stem_of
 from mdbench.report.marks import Marks, Row
+from mdbench.report.selection import first_label
 from mdbench.report.table_parts import difference, p_value, reasons_text
+from mdbench.results.from_manifest import nouns_of
 from mdbench.results.results import Results
 from mdbench.results.uncertainty import LEVEL
 
 
-def mean_ranks(ranks: list[Row], marks: Marks) -> Table:
+def ranks_stem(results: Results, similarity: str, protocol: str) -> str:
+    return stem_of(first_label(results, "protocols", protocol), similarity)
+
+
+def mean_ranks(ranks: list[Row], marks: Marks, stem: str) -> Table:
     """`ranks` holds the rows of one recipe and protocol."""
     first = ranks[0]
     tested = {row.metric: row for row in ranks}
@@ -31,9 +39,7 @@ def mean_ranks(ranks: list[Row], marks: Marks) -> Table:
     )
     scope = {"protocol": first.protocol, "similarity": first.similarity}
     headings = ["model", *tested]
-    return Table(
-        "ranks", "Mean ranks", headings, rows, explanation, scope, marks.shared, marks.notes
-    )
+    return Table("ranks", "Mean ranks", headings, rows, explanation, scope, marks.shared, stem=stem)
 
 
 def critical_difference(row: Row) -> float:
@@ -57,7 +63,8 @@ def problems(results: Results) -> Table:
     models: dict[tuple[str, ...], list[str]] = {}
     for (*place, reason, model), rows in grouped(stopped, columns).items():
         metrics = "all" if len(rows) == metric_count else ", ".join(row.metric for row in rows)
-        models.setdefault((*place, metrics, reason), []).append(model)
+        worded = nouns_of(results.manifest, place[1]).worded(reason)
+        models.setdefault((*place, metrics, worded), []).append(model)
     data = [
         [Datum(text) for text in (*place, ", ".join(names), metrics, reason)]
         for (*place, metrics, reason), names in models.items()
@@ -91,7 +98,7 @@ def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
         ]
         for label, data in datasets.items()
     ]
-    headings = ["dataset", "miRNAs", "diseases", "pairs", "description", "SHA-256"]
+    headings = ["dataset", *map(plural, nouns_of(manifest)), "pairs", "description", "SHA-256"]
     yield Table("", "Data", headings, rows, "manifest.json has every checksum in full.")
     for key, name, headings in (
         ("versions", "Versions", ["package", "version"]),
@@ -102,30 +109,43 @@ def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
         yield Table("", name, headings, rows)
 
 
-def leak_table(leaks: list[Row], found: list[Comparison]) -> Table:
+def leak_table(leaks: list[Row], found: list[Comparison], stem: str) -> Table:
     """`leaks` holds the rows of one dataset, recipe and protocol."""
     first = leaks[0]
     recipes = first.similarity, first.honest_recipe
     both = [c for c in found if c.key in [(first.dataset, r, first.protocol) for r in recipes]]
     marks = marks_of_all(both)
     shown = {model for comparison in both for model in comparison.models}
-    metrics = list(dict.fromkeys(row.metric for row in leaks))
+    gains = {(row.model, row.metric): row for row in leaks if row.model in shown}
+    measured = dict.fromkeys(row.metric for row in leaks)
+    metrics = [m for each in both[:1] for m in each.metrics_to_summarise if m in measured]
+    by_gain = sorted(
+        (row for row in gains.values() if row.metric in metrics[:1]),
+        key=lambda row: math.inf if math.isnan(row.difference) else -row.difference,
+    )
     rows = [
         [
             Datum(row.model, marks=marks.of(row.model)),
-            Datum(row.metric),
             number(row.honest),
             number(row.leaking),
-            difference(row),
+            *(
+                difference(own) if (own := gains.get((row.model, metric))) else number(math.nan)
+                for metric in metrics
+            ),
         ]
-        for row in sorted(leaks, key=lambda row: (metrics.index(row.metric), -row.leaking))
-        if row.model in shown
+        for row in by_gain
     ]
-    headings = ["model", "metric", "from training pairs", "from all pairs", "leaks add"]
+    sources = [
+        f"{m} from {pairs}" for m in metrics[:1] for pairs in ("training pairs", "all pairs")
+    ]
+    headings = ["model", *sources, *(f"gain in {metric}" for metric in metrics)]
     explanation = (
-        f"The recipe {first.similarity}, and the same recipe built from each split's training "
-        "pairs, on the same splits. The difference has its 95% interval."
+        f"The recipe {first.similarity}, against the same recipe built from each split's training "
+        "pairs."
     ) + reasons_text("No interval", (row.reason for row in leaks))
     scope = {"dataset": first.dataset, "protocol": first.protocol, "similarity": first.similarity}
     shared = list(dict.fromkeys([LEAKS, *marks.shared]))
-    return Table("leaks", "What leaks add", headings, rows, explanation, scope, shared, marks.notes)
+    table = Table(
+        "leaks", "What leaks add", headings, rows, explanation, scope, shared, marks.notes
+    )
+    return replace(table, stem=stem)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -44,7 +45,8 @@ def table_of(
 ) -> Table:
     """A table that carries the labels and marks of `comparison`."""
     scope, marks = comparison.scope, comparison.marks
-    return Table(kind, name, headings, rows, explanation, scope, marks.shared, marks.notes)
+    table = Table(kind, name, headings, rows, explanation, scope, marks.shared, marks.notes)
+    return replace(table, left_out=comparison.left_out, stem=comparison.stem)
 
 
 def tables_csv(tables: Iterable[Table]) -> bytes:
@@ -60,7 +62,7 @@ def _record(table: Table, row: list[Datum]) -> dict[str, object]:
         **table.scope,
         **table.variant,
         "marks": "; ".join(dict.fromkeys(marks)),
-        "notes": " ".join(table.notes),
+        "notes": " ".join([*table.notes, table.left_out]).strip(),
     }
     for heading, datum in zip(table.headings, row, strict=True):
         for column, value in _columns(heading, datum):

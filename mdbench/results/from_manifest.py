@@ -90,12 +90,15 @@ def supplied_recipes(manifest: Settings) -> set[str]:
 
 def varying(points: Sequence[Settings]) -> list[list[str]]:
     """The parameters that differ between the points of a grid. Tied ones share a list."""
-    tied: dict[str, list[str]] = {}
+    tied: list[tuple[list[Any], list[str]]] = []
     for name in dict.fromkeys(name for point in points for name in point):
         values = [point.get(name) for point in points]
-        if any(value != values[0] for value in values):
-            tied.setdefault(repr(values), []).append(name)
-    return list(tied.values())
+        # Compared as values, since the suite's 1 may have become a parameter's 1.0.
+        if same := next((names for others, names in tied if others == values), None):
+            same.append(name)
+        elif any(value != values[0] for value in values):
+            tied.append((values, [name]))
+    return [names for _, names in tied]
 
 
 def whole_points(points: Mapping[str, Settings], manifest: Settings) -> dict[str, Settings]:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 
 from mdbench.core.atomic import write_atomically, write_together
@@ -60,16 +60,22 @@ class OutputFolder:
         return self._sum(name) == hashlib.sha256(content).hexdigest()
 
     def write(
-        self, files: Mapping[str, bytes], owner: str = "run", remove_others: bool = True
+        self,
+        files: Mapping[str, bytes],
+        owner: str = "run",
+        replacing: tuple[str, ...] = ("",),
     ) -> None:
-        """Write `files`, and remove those that `owner` wrote before and no longer has."""
-        self.write_lazily(files.items, owner, remove_others)
+        """Write `files`, and remove those that `owner` wrote before and no longer has.
+
+        Only those are removed whose paths start with one of `replacing`.
+        """
+        self.write_lazily(files.items, owner, replacing)
 
     def write_lazily(
         self,
         files: Callable[[], Iterable[tuple[str, bytes]]],
         owner: str,
-        remove_others: bool = True,
+        replacing: tuple[str, ...] = ("",),
     ) -> None:
         """As `write`, holding one file at a time. `files` is called twice."""
         sums = {name: hashlib.sha256(content).hexdigest() for name, content in files()}
@@ -78,7 +84,7 @@ class OutputFolder:
             self.check(sorted(changed))
             ledger = self._read_ledger()
             before = ledger.get(owner, {})
-            kept = {} if remove_others else before
+            kept = {name: own for name, own in before.items() if not name.startswith(replacing)}
             gone = before.keys() - sums.keys() - kept.keys()
             stale = [name for name in gone if self._is_ours(name, ledger)]
             try:
@@ -89,6 +95,8 @@ class OutputFolder:
                 write_together((self._target(name), content) for name, content in wanted)
                 for name in stale:
                     self._target(name).unlink(missing_ok=True)
+                    with suppress(OSError):  # It stops at the first folder that is not empty.
+                        os.removedirs(self._target(name).parent)
                 self._write_ledger({**ledger, owner: kept | {name: [sums[name]] for name in sums}})
             except OSError as error:
                 raise self._failure(error) from error

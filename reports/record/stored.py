@@ -11,7 +11,7 @@ from mdbench.suite.read import Suite, read_suite, suite_bodies
 
 CASE_STUDIES = "case-studies"
 _KEPT_BESIDE_RESULTS = {
-    "papers": ["figures/hmdd2_by-paper_leak-free.png"],
+    "papers": ["paper/figures/hmdd2_by-paper_leak-free_forest.png"],
     CASE_STUDIES: [
         "analyses/*/counts.csv",
         "analyses/*-table5/candidates.csv",

@@ -161,7 +161,9 @@ def test_only_a_model_that_declares_probabilities_gets_the_usual_threshold(tmp_p
     assert ncpmda["f1-at-auto"] == ncpmda["f1-at-validation"] > 0.5
     assert "declares `probabilities`" in table.reason["ncpmda", "f1-at-0.5"]
     assert "outside 0 to 1" in table.reason["boastful", "f1-at-auto"]
-    assert "gives probabilities had the threshold 0.5" in (tmp_path / "methods.tex").read_text()
+    assert (
+        "gives probabilities had the threshold 0.5" in (tmp_path / "paper/methods.tex").read_text()
+    )
 
 
 def test_a_suite_gets_whole_tables_that_match_its_scores(tmp_path):

@@ -93,7 +93,9 @@ def results_of(cells, metrics=METRICS, diseases=(), models=None, **extra):
         },
         "components": {"model": {name: {"citation": CITATION} for name in ("strong", "weak")}},
         "descriptions": {
-            "protocols": {cell.protocol: description_of(KFold()) for cell in cells},
+            "protocols": {
+                cell.protocol: description_of(KFold()) | {"title": cell.protocol} for cell in cells
+            },
             "similarities": {cell.similarity: dict.fromkeys(AXES, PARTS) for cell in cells},
         },
         "versions": {"mdbench": "1.0"},

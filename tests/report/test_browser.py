@@ -1,9 +1,10 @@
 import re
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
-from tests.report.made_up import AWKWARD, of_an_author
+from tests.report.made_up import AWKWARD, cell, of_an_author, results_of
 from tests.report.pages import render_pages
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -81,6 +82,7 @@ def test_three_curves_are_picked_and_pointed_at(open_alone, authors_report):
 
 def test_alzheimer_disease_is_found_although_it_is_rare(open_alone, authors_report):
     section = open_alone(authors_report).locator(".diseases")
+    section.get_by_text("Find a disease").click()
     sync_api.expect(section.locator(".found tbody tr")).to_have_count(25)
     assert RARE not in section.inner_text()
     section.get_by_label("Comparison").select_option("data · by-paper · leak-free")
@@ -91,6 +93,66 @@ def test_alzheimer_disease_is_found_although_it_is_rare(open_alone, authors_repo
     assert sorted(section.locator(".one tbody tr").all_inner_texts()) == sorted(expected)
     section.get_by_role("searchbox").fill("gout")
     sync_api.expect(section.get_by_role("status")).to_contain_text("No such disease")
+
+
+def page_of(results, folder):
+    (folder / "report.html").write_bytes(render_pages(results, {})["report.html"])
+    return folder / "report.html"
+
+
+def test_thirty_methods_fit_the_first_screen_and_four_sheets(browser, tmp_path):
+    cells = [cell(f"method-{n}", 0.5 + n / 20, seed=n, development=n > 24) for n in range(29)]
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page.goto(page_of(results_of([*cells, cell("degree", 1, seed=40)]), tmp_path).as_uri())
+    assert page.locator(".forest .track").count() == 30
+    box = page.locator(".answers section").bounding_box()
+    assert box["y"] + box["height"] <= 800
+    assert len(page.inner_text("body").split()) < 1000
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) in range(1, 5)
+
+
+def test_the_switch_shows_spreads(open_alone, authors_report):
+    page = open_alone(authors_report)
+    board = page.locator("table.leaderboard").first
+    assert "±" not in board.inner_text()
+    page.get_by_label("Show the SD").check()
+    assert "±" in board.inner_text() and "[" in board.inner_text()
+
+
+def test_picked_curves_differ_in_colour_and_are_what_is_downloaded(open_alone, authors_report):
+    page = open_alone(authors_report)
+    explorer = page.locator(".explorer").first
+    own = explorer.locator(".legend label").evaluate_all(
+        "all => Object.fromEntries(all.map(each => [each.dataset.name, each.dataset.colour]))"
+    )
+    picked = [name for name in own if own[name] == own["mine"]]
+    assert len(picked) > 2
+    explorer.get_by_role("button", name="None").click()
+    for name in picked:
+        explorer.locator(f"label[data-name={name}] input").check()
+    roc = explorer.locator(".chart").first
+    assert drawn_names(roc)[-1] == "mine"
+    with page.expect_download() as download:
+        roc.get_by_text("Download").click()
+    lines = ElementTree.parse(download.value.path()).findall(".//{*}g[@data-name]")
+    assert sorted(line.get("data-name") for line in lines) == sorted(picked)
+    assert len({line.get("style") for line in lines}) == len(picked)
+
+
+def test_search_takes_everyday_names_and_agrees_with_its_controls_after_back(browser, tmp_path):
+    cells = [cell("a", 1), cell("a", 3, similarity="published")]
+    path = page_of(results_of(cells, diseases=["Breast Neoplasms", "Gout"]), tmp_path)
+    (other := tmp_path / "other.html").write_text("Another page")
+    page = browser.new_page()
+    page.goto(path.as_uri())
+    page.get_by_text("Find a disease").click()
+    page.get_by_role("searchbox").fill("breast cancer")
+    assert page.locator(".found td:first-child").all_inner_texts() == ["Breast Neoplasms"]
+    page.get_by_label("Comparison").select_option(index=1)
+    page.goto(other.as_uri())
+    page.go_back()
+    chosen = page.locator("[name=comparison]").evaluate("each => each.selectedOptions[0].text")
+    assert f"in {chosen}:" in page.locator("[role=status]").text_content()
 
 
 def test_a_scrolled_table_keeps_its_names_at_390_px_in_the_dark(open_alone, authors_report):
@@ -136,6 +198,7 @@ def test_a_table_sorts(open_alone, marked_report):
 
 def test_signed_numbers_sort_as_numbers(open_alone, marked_report):
     page = open_alone(marked_report)
+    page.get_by_text("Tests and breakdowns").first.click()
     page.get_by_text("Paired tests").first.click()
     table = page.locator("table.tests").first
     table.get_by_role("button", name="difference").click()
@@ -152,6 +215,7 @@ def test_names_stay_text_and_a_narrow_page_does_not_scroll_sideways(open_alone, 
     explorer.locator(".chart > svg").first.hover()
     assert sorted(drawn_names(explorer.locator(".chart").first)) == sorted(AWKWARD)
     assert set(AWKWARD) < set(explorer.locator(".tip").first.inner_text().split("\n"))
+    page.get_by_text("Find a disease").click()
     page.get_by_role("searchbox").fill("script")
     assert page.locator(".found td:first-child").all_inner_texts() == AWKWARD[:1]
     assert sorted(page.locator(".one td:first-child").all_inner_texts()) == sorted(AWKWARD)

@@ -98,21 +98,18 @@ def test_methods_are_chosen_ordered_and_renamed_and_none_gains_by_it(four, tmp_p
     assert done.exit_code == 0, done.output
     assert [path.name for path in (tmp_path / "run").iterdir()] == ["results.json.gz"]
     assert list(pd.read_csv(paper / "tables/leaderboard.csv")["model"]) == ["b", name, "Count"]
-    assert r"\textbf" not in (paper / "tables/leaderboard.tex").read_text("utf-8")
+    board = "paper/tables/leaderboard/data_kfold_leak-free.tex"
+    assert r"\textbf" not in (paper / board).read_text("utf-8")
     page = (paper / "report.html").read_text("utf-8")
-    assert "Best by auc: top" in page and "<dfn>Count</dfn>: a floor" in page and name not in page
-    for path in (
-        "report.html",
-        "tables/leaderboard.tex",
-        "figures/panels/data_kfold_leak-free_roc.svg",
-    ):
+    assert "Best by auc: top" in page and "Count: a floor" in page and name not in page
+    for path in ("report.html", board, "paper/figures/panels/data_kfold_leak-free_roc.caption.tex"):
         assert "Not shown: 1 other method, with top ahead of b" in (paper / path).read_text("utf-8")
     assert [
         link for link in re.findall('href="([^"#:]+)"', page) if not (paper / link).exists()
     ] == []
 
-    assert len(list(paper.glob("figures/folds/*.svg"))) == 4
-    drawn = (paper / "figures/folds/data_kfold_leak-free_b_roc.svg").read_text("utf-8")
+    assert len(list(paper.glob("paper/figures/folds/*.svg"))) == 4
+    drawn = (paper / "paper/figures/folds/data_kfold_leak-free_b_roc.svg").read_text("utf-8")
     figures = mdbench.Results.open(four).splits.query("model == 'b'")["value"]
     assert len(figures) == 5 and all(f">{figure:.4f}<" in drawn for figure in figures)
 
@@ -121,7 +118,9 @@ def test_methods_are_chosen_ordered_and_renamed_and_none_gains_by_it(four, tmp_p
     ("options", "message"),
     [
         ({"methods": ["Top"]}, "no method 'Top'. Did you mean 'top'"),
-        ({"rename": {"c": "d"}}, "It has: top, a, b, degree"),
+        ({"rename": {"xyz": "d"}}, "Choose from: a, auc, b, data"),
+        ({"metrics": ["f1"]}, "no metric 'f1'"),
+        ({"spread": "sem"}, "sd, interval, none"),
         ({"rename": {"a": "b"}}, "would both be called 'b'"),
         ({"rename": {"a": " "}}, "is empty"),
     ],
@@ -129,6 +128,26 @@ def test_methods_are_chosen_ordered_and_renamed_and_none_gains_by_it(four, tmp_p
 def test_a_bad_choice_is_refused(four, options, message):
     with pytest.raises(mdbench.InputError, match=message):
         mdbench.redraw(four, **options)
+
+
+def test_datasets_protocols_and_metrics_are_renamed_and_chosen(tmp_path):
+    folder = stored(results_of([cell("a", 2), cell("degree", 1, seed=1)]), tmp_path / "run")
+    names = {"data": "Our cohort", "kfold": "Five folds", "ap": "AUPR"}
+    mdbench.redraw(folder, rename=names, metrics=["ap"], spread="none")
+    board = (tmp_path / "run/paper/tables/leaderboard/data_kfold_leak-free.tex").read_text()
+    assert all(name in board for name in names.values())
+    assert "auc" not in board.lower() and r"\pm" not in board
+    methods = (tmp_path / "run/paper/methods.tex").read_text()
+    assert "Our cohort" in methods and r"\ref{tab:leaderboard:data:kfold:leak-free}" in methods
+
+
+def test_a_redraw_leaves_no_figure_of_an_earlier_one_and_keeps_the_users(four, tmp_path):
+    mdbench.redraw(four, folds=True)
+    figures = tmp_path / "run/paper/figures"
+    (figures / "mine.png").write_text("mine")
+    assert list(figures.glob("folds/*"))
+    mdbench.redraw(four)
+    assert not (figures / "folds").exists() and (figures / "mine.png").exists()
 
 
 def test_two_names_can_be_swapped(four):

@@ -25,7 +25,7 @@ def test_figures_depend_on_neither_the_clock_nor_run_times(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
     assert draw_figures(replace(results, times=results.times.iloc[:0], manifest={})) == first
     starts = {path.rpartition(".")[2]: content[:4] for path, content in first.items()}
-    assert starts == {"svg": b"<?xm", "pdf": b"%PDF", "png": b"\x89PNG"}
+    assert starts == {"svg": b"<?xm", "pdf": b"%PDF", "png": b"\x89PNG", "tex": b"\\cap"}
 
 
 def near_perfect():
@@ -39,7 +39,7 @@ def sweep(values=(0.001, 0.002, 0.003, 0.1, 1, 1000)):
 
 def test_a_sweep_is_a_line_with_intervals_above_its_floor(monkeypatch):
     drawn, results = [], sweep([100, 1, 10])
-    monkeypatch.setattr(sweeps, "draw_column", lambda *args: drawn.extend(args[3]) or {})
+    monkeypatch.setattr(sweeps, "draw_column", lambda *args: drawn.extend(args[2]) or {})
     monkeypatch.setattr("mdbench.report.figures.render.draw_apart", lambda *_: {})
     draw_figures(replace(results, curves=results.curves.iloc[:0], hits=results.hits.iloc[:0]))
     line, floor = drawn[0].lines
@@ -51,16 +51,16 @@ def test_a_sweep_is_a_line_with_intervals_above_its_floor(monkeypatch):
 
 def test_each_panel_is_a_figure_as_wide_as_a_column(marked_report):
     for panel in ("roc", "pr", "hits", "bands"):
-        stem = marked_report / f"figures/panels/data_kfold_leak-free_{panel}"
+        stem = marked_report / f"paper/figures/panels/data_kfold_leak-free_{panel}"
         box = re.search(rb"MediaBox \[ 0 0 ([\d.]+)", stem.with_suffix(".pdf").read_bytes())
-        assert float(box[1]) / 72 * 25.4 == pytest.approx(89, abs=0.2)
+        assert float(box[1]) / 72 * 25.4 == pytest.approx(77.5, abs=0.2)
         assert b"/FontFile2" in stem.with_suffix(".pdf").read_bytes()
         assert "development data" in stem.with_suffix(".svg").read_text("utf-8")
 
 
 def test_a_history_gives_loss_and_validation_with_the_chosen_epoch():
     results = of_an_author()
-    loss, validation = Plotter(results, ()).training(comparisons(results)[0]).charts
+    loss, validation = Plotter(results).training(comparisons(results)[0]).charts
     assert [line.label for line in loss.lines] == ["fold-0", "fold-1", "fold-2"]
     assert loss.lines[0].points[:2] == [(1, 1), (2, 0.5)]
     assert (
@@ -75,7 +75,7 @@ def test_a_history_that_starts_again_is_two_lines():
     rows = [{"epoch": epoch, "loss": loss} for epoch, loss in ((1, 3), (2, np.inf), (3, 2), (1, 5))]
     record = replace(own.records["fold-0"], history=list(enumerate(rows)))
     results = results_of([replace(own, records={"only": record})])
-    [chart] = Plotter(results, ()).training(comparisons(results)[0]).charts
+    [chart] = Plotter(results).training(comparisons(results)[0]).charts
     assert [line.points for line in chart.lines] == [[(1, 3), (3, 2)], [(1, 5)]]
 
 
@@ -108,8 +108,8 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, monkeypatch):
         saving, "_saved", lambda figure, suffix: inspect(figure) if suffix == "svg" else b""
     )
     draw_figures(results())
-    assert min(figures) > 10
-    assert faults == []
+    assert min(figures) > 5
+    assert not faults, faults[:20]
 
 
 def test_no_two_of_35_methods_share_a_line_style():

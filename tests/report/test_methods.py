@@ -20,7 +20,7 @@ from tests.run.support import SMALL
 
 
 def test_the_methods_are_prose_with_references(marked_report):
-    text = (marked_report / "methods.tex").read_text("utf-8")
+    text = (marked_report / "paper/methods.tex").read_text("utf-8")
     for fact in (
         "seed 7",
         "120 miRNAs",
@@ -37,7 +37,7 @@ def test_the_methods_are_prose_with_references(marked_report):
     assert "kernel came from the training pairs of each split" in text
     assert "independent of the associations on the word of the suite's author" in text
     assert "The figures of strong on data are marked as development data" in text
-    references = (marked_report / "references.bib").read_text("utf-8")
+    references = (marked_report / "paper/references.bib").read_text("utf-8")
     assert references.count(CITATION) == references.count("@article{cameron2011multiway,") == 1
 
 
@@ -45,7 +45,7 @@ def test_a_matrix_in_an_old_manifest_was_supplied_on_nobodys_word():
     results = results_of([cell("a", 1, similarity="own")])
     side = {"fusion": "fill", "parts": [{"name": "matrix", "label": "matrix"}]}
     results.manifest["resolved"]["similarities"]["own"] |= {"mirna": side, "disease": side}
-    text = render_pages(results, {})["methods.tex"].decode()
+    text = render_pages(results, {})["paper/methods.tex"].decode()
     assert "with nobody's word" in text and "the training pairs" not in text
 
 
@@ -88,12 +88,12 @@ class Embedder(Degree):
 
 def methods_of(**suite):
     results = mdbench.run({"datasets": [SMALL], "metrics": ["auc"], **suite}, jobs=1)
-    return results, render_pages(results, {})["methods.tex"].decode()
+    return results, render_pages(results, {})["paper/methods.tex"].decode()
 
 
 def test_a_third_partys_components_describe_themselves():
     results, text = methods_of(models=[Embedder()], protocols=[Halves(), WordedHalves(step=3)])
-    assert "Under worded, one pair in 3 was held out." in text
+    assert "Under Every other pair, one pair in 3 was held out." in text
     assert "the protocol halves (hold out every other pair), with step set to 2." in text
     described = results.manifest["descriptions"]
     assert described["protocols"]["worded"]["title"] == "Every other pair"
@@ -107,7 +107,7 @@ def test_a_model_is_credited_with_the_inputs_that_it_was_given_and_no_others():
     assert "random was given the training pairs alone." in text
     assert "side data (semantic) and side data (family, where the dataset has it)." in text
     _, text = methods_of(models=["ncpmda", "rlsmda"])
-    assert "ncpmda and rlsmda were given the training pairs and the similarities." in text
+    assert "NCPMDA and RLSMDA were given the training pairs and the similarities." in text
     assert "In the recipe leak-free" in text
 
 
@@ -126,7 +126,7 @@ def test_two_programs_are_not_variants_of_each_other():
             }
         },
     )
-    text = render_pages(results, {})["methods.tex"].decode()
+    text = render_pages(results, {})["paper/methods.tex"].decode()
     assert (
         f"two is a separate program, run as {Path(sys.executable).name} two.py -{{}}-in=x." in text
     )
@@ -144,10 +144,12 @@ def test_neither_the_methods_nor_the_settings_give_a_folder():
     cells = [cell(label, 1, note="see /home/someone/notes.txt") for label in models]
     cells += [cell(f"g{n}", 1, grid="g", point={"file": f"{home}/{n}.csv"}) for n in (1, 2)]
     pages = render_pages(results_of(cells, models=models), {})
-    for name in ("methods.tex", "tables/settings.csv", "tables/settings.tex"):
+    for name in ("paper/methods.tex", "tables/settings.csv", "paper/tables/settings/all.tex"):
         text = pages[name].decode()
         assert [word for word in ("someone", "Brien", "old work", "unused") if word in text] == []
-    assert "other is theirs with settings.weights set to v.pt" in pages["methods.tex"].decode()
+    assert (
+        "other is theirs with settings.weights set to v.pt" in pages["paper/methods.tex"].decode()
+    )
 
 
 @pytest.mark.parametrize("text", ["./run.py", "a/b", "1 / 2", "https://example.org/a/b", "</b>"])

@@ -56,22 +56,26 @@ def svg_text(path):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["report.html", "report.md", "tables/*.tex", "tables/*.csv", "figures/*.svg"]
+    "pattern",
+    ["report.html", "report.md", "paper/tables/*/*.tex", "tables/*.csv", "**/*.caption.tex"],
 )
 def test_every_format_carries_every_mark(marked_report, pattern):
-    text = "".join(path.read_text("utf-8") for path in marked_report.glob(pattern)).lower()
+    paths = list(marked_report.glob(pattern))
+    if pattern.startswith("paper/"):  # A table's footnote has its marks, and the methods its notes.
+        paths.append(marked_report / "paper/methods.tex")
+    text = "".join(path.read_text("utf-8") for path in paths).lower()
     assert [mark for mark in MARKS if mark not in text] == []
 
 
 def test_each_table_and_figure_of_a_leaking_recipe_says_so(marked_report):
     captions = [
         caption
-        for path in marked_report.glob("tables/*.tex")
+        for path in marked_report.glob("paper/tables/*/*.tex")
         for caption in re.findall(r"\\caption.*", path.read_text("utf-8"))
     ]
     assert sum("published" in caption for caption in captions) >= 10
     assert all(("published" in caption) == ("LEAKS" in caption) for caption in captions)
-    for path in marked_report.glob("figures/**/*.svg"):
+    for path in marked_report.glob("paper/figures/**/*.svg"):
         assert ("published" in path.name) == ("LEAKS" in svg_text(path))
 
 
@@ -105,6 +109,20 @@ def test_tied_parameters_are_described_and_drawn_as_tied():
     assert b"a = b = 2" in drawn
 
 
+def test_a_tied_grid_whose_values_differ_in_type_has_a_cell_for_each_point():
+    values = [1, 0.1, 0.01]
+    points = {f"m[a={a}, c={c}]": {"a": a, "c": c} for a in values for c in values}
+    cells = [cell(label, 1, grid="m", point=point) for label, point in points.items()]
+    models = {label: {"name": "m", **p, "b": float(p["a"])} for label, p in points.items()}
+    [drawn] = (
+        svg
+        for path, svg in draw_figures(results_of(cells, resolved={"models": models})).items()
+        if path.endswith(".svg")
+    )
+    rows = re.findall(rb">a = b = [\d.]+<", drawn)
+    assert len(set(rows)) == 3 and not re.search(rb">b = ", drawn)
+
+
 def test_the_table_that_papers_print_states_its_threshold_and_marks_optimism():
     six = OptimisticClassification().expanded_entries()
     metrics = {"auc": Auc()} | {f"best-{name}": metric for name, metric in six.items()}
@@ -121,7 +139,7 @@ def test_the_table_that_papers_print_states_its_threshold_and_marks_optimism():
     assert set(table["marks"]) == {"optimistic"} and b"best-" not in pages["tables/leaderboard.csv"]
     for text in (
         pages["report.md"].decode(),
-        pages["tables/classification.tex"].decode(),
+        next(page for path, page in pages.items() if "tables/classification/" in path).decode(),
         printed(results),
     ):
         assert re.search(r"threshold chosen on the test labels.*optimistic", text)
@@ -148,9 +166,11 @@ def test_a_fixed_split_shows_its_twins_and_the_figure_without_them():
     expected = results_of([fewer]).table["mean"]
     assert list(results.table["without_twins"]) == pytest.approx(list(expected))
     pages = render_pages(results, {})
-    texts = [
-        pages[name].decode() for name in ("report.html", "report.md", "tables/leaderboard.tex")
-    ]
+    texts = [pages[name].decode() for name in ("report.html", "report.md")]
+    assert (
+        f"{expected[0]:.4f}" in pages["paper/tables/leaderboard/data_kfold_leak-free.tex"].decode()
+    )
+    assert b"were scored, since the split is fixed" in pages["paper/methods.tex"]
     for text in (*texts, printed(results)):
         assert f"{expected[0]:.4f}" in text and "1,234" in text and "unscored" not in text
 
@@ -174,7 +194,9 @@ def test_a_sweep_of_few_datasets_parts_no_methods():
 def test_names_stay_text(awkward_report):
     page = (awkward_report / "report.html").read_text("utf-8")
     assert page.count("<script") == 1
-    drawn = "".join(map(svg_text, awkward_report.glob("figures/ranks/*.svg"))).replace("\n", "")
+    drawn = "".join(map(svg_text, awkward_report.glob("paper/figures/ranks/*.svg"))).replace(
+        "\n", ""
+    )
     for name in AWKWARD:
         assert name in html.unescape(page)
         assert name in drawn
@@ -214,7 +236,7 @@ def test_five_metrics_make_one_table_at_80_columns():
 def test_the_terminal_tells_where_the_focus_loses():
     text = " ".join(printed(of_an_author()).split())
     for part in (
-        "mine is not the best",
+        "mine is 5th of 7",
         "^ significantly above mine",
         "Spread between splits and between seeds",
     ):

@@ -35,7 +35,7 @@ def run_with(folder, result):
 
 def test_it_gets_the_results_and_figures_of_a_run_and_of_a_redraw(tmp_path):
     run_with(tmp_path, GOOD)
-    drawn = sum(path.is_file() for path in (tmp_path / "out/figures").rglob("*"))
+    drawn = sum(path.is_file() for path in (tmp_path / "out/paper/figures").rglob("*"))
     assert (tmp_path / "out/extra/best.txt").read_text() == f"degree {drawn}"
 
     options = ["--plugin", tmp_path / "best.py", "--rename", "degree", "Floor"]

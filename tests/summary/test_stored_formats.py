@@ -40,7 +40,7 @@ def test_format_2_keeps_every_value_and_gains_what_follows_from_them():
 def test_a_redrawn_report_says_that_its_tests_are_the_earlier_ones(tmp_path, stored):
     folder = shutil.copytree(Path(__file__).parent / stored, tmp_path / "run")
     assert "clustered-t" in set(mdbench.redraw(folder).table.interval)
-    for name in ("report.html", "report.md", "methods.tex"):
+    for name in ("report.html", "report.md", "paper/methods.tex"):
         text = (folder / name).read_text()
         assert "a test that it no longer uses" in text
         assert "logit" not in text and "cameron" not in text
@@ -58,7 +58,7 @@ def test_format_1_keeps_every_value_and_is_described_as_what_it_is(tmp_path):
     (folder / "results.json.gz").write_bytes(saved)
     redrawn = mdbench.redraw(folder)
     assert redrawn.leaks.empty and redrawn.matched.empty
-    for name in ("report.html", "report.md", "methods.tex"):
+    for name in ("report.html", "report.md", "paper/methods.tex"):
         text = (folder / name).read_text()
         assert "An earlier mdbench" in text and "Nadeau" in text and "clustered" not in text
         assert "matched-auc" not in text

@@ -1,57 +1,76 @@
-"""Placing things on a figure by inches, under a heading that carries its marks.
+"""Placing things on a figure by inches, and saving it with its caption.
 
 A layout engine would draw each figure once more, and could not promise that labels stay apart.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mdbench.drawing import wrap
+from mdbench.drawing import draw, wrap
 from mdbench.drawing.font import font_for
-from mdbench.report.marks import MEANINGS, Marks
+from mdbench.drawing.table import LEAKS, marked
+from mdbench.report.comparison import Comparison
+from mdbench.report.latex_text import latex_label, latex_text
+from mdbench.report.marks import Marks, meaning
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-COLUMN = 3.5
-"""The width of a journal's column, in inches: 89 mm."""
+COLUMN, PAGE = 3.05, 6.25
+"""The widths of figures, in inches. Journals' are no narrower, so no text is scaled down."""
 LINE = 0.135
 """The height of a line of small text, in inches."""
 CHARACTER = 0.064
 """A generous mean width of a character of small text, in inches."""
+CAPITAL = 0.072
+"""Likewise, in the name of a method, which is mostly capitals."""
 SMALL = 7
 MARK_COLOUR = "#9c3d00"
 Place = tuple[float, float]
 """Inches from the left and from the top."""
 
 
-@dataclass(frozen=True)
-class Heading:
+class Caption(NamedTuple):
+    """A figure holds its plot alone. All this goes into a file beside it."""
+
     title: str
-    caveats: str
-
-    @classmethod
-    def of(cls, title: str, marks: Marks, width: float) -> Heading:
-        room = int(width / CHARACTER) - 2
-        shared = [f"{mark.upper()}: {MEANINGS[mark]}." for mark in marks.shared]
-        caveats = "\n".join(wrap(text, room, lines=6) for text in (*shared, *marks.notes))
-        return cls(wrap(title, room * 3 // 4, lines=3), caveats)
+    marks: Marks
+    left_out: str = ""
 
     @property
-    def height(self) -> float:
-        return self._title_height + text_height(self.caveats)
+    def top(self) -> float:
+        """Where the plot may start. A figure that leaks says so, wherever it is pasted."""
+        return 0.2 if LEAKS in self.marks.shared else 0.05
 
-    @property
-    def _title_height(self) -> float:
-        return 0.08 + 0.17 * len(self.title.splitlines())
+    def saved(
+        self,
+        stem: str,
+        about: str,
+        paint: Callable[[Figure], None],
+        size: tuple[float, float],
+        formats: Sequence[str] = ("svg", "pdf", "png"),
+    ) -> dict[str, bytes]:
+        def with_mark(figure: Figure) -> None:
+            paint(figure)
+            if LEAKS in self.marks.shared:
+                write(
+                    figure, (size[0] - 0.05, 0.14), LEAKS.upper(), 8, color=MARK_COLOUR, ha="right"
+                )
 
-    def paint(self, figure: Figure) -> None:
-        write(figure, (0.1, 0.19), self.title, size=9)
-        write(figure, (0.1, self._title_height + 0.1), self.caveats, color=MARK_COLOUR)
+        caveats = [*(f"{meaning(mark)}." for mark in self.marks.shared), *self.marks.notes]
+        text = " ".join(
+            [f"{marked(self.title, self.marks.shared)}.", about, *caveats, self.left_out]
+        )
+        caption = f"\\caption{{{latex_text(text.strip())}}}\\label{{{latex_label('fig', stem)}}}\n"
+        files = draw(stem, with_mark, size, layout=False, formats=formats)
+        return files | {f"{stem}.caption.tex": caption.encode()}
+
+
+def caption_of(comparison: Comparison) -> Caption:
+    return Caption(comparison.title, comparison.marks, comparison.left_out)
 
 
 def at(figure: Figure, left: float, top: float) -> tuple[float, float]:
@@ -72,7 +91,7 @@ def stroke(figure: Figure, places: Iterable[Place], **style: Any) -> None:
     from matplotlib.lines import Line2D
 
     x, y = zip(*(at(figure, *place) for place in places), strict=True)
-    figure.add_artist(Line2D(x, y, markeredgewidth=0, **style))
+    figure.add_artist(Line2D(x, y, **{"markeredgewidth": 0, **style}))
 
 
 def text_height(text: str) -> float:

@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mdbench.drawing import Style, draw, wrap
+from mdbench.drawing import Style
 from mdbench.report.figures import canvas
 from mdbench.report.marks import Marks, Row
-from mdbench.report.paths import ranks_stem
 from mdbench.report.run_tables import critical_difference, rank_test_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_WIDTH = 8.0
-_MARGIN = 2.2
+_MARGIN = 2.1
 _BAR_GAP = 0.07
 _LABEL_CHARACTERS = 24
 
@@ -33,7 +31,9 @@ def cliques(ranks: Sequence[float], significant_gap: float) -> list[tuple[int, i
     return runs
 
 
-def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> dict[str, bytes]:
+def draw_ranks(
+    stem: str, ranks: list[Row], marks: Marks, styles: Mapping[str, Style]
+) -> dict[str, bytes]:
     """`ranks` holds the rows of one recipe and protocol. The first metric is drawn."""
     first = ranks[0]
     rows = sorted((row for row in ranks if row.metric == first.metric), key=lambda r: r.mean_rank)
@@ -49,24 +49,19 @@ def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> d
     heights = np.array([0.08 + canvas.LINE * len(label.splitlines()) for label in labels])
     ends = np.concatenate([heights[:half].cumsum(), heights[half:][::-1].cumsum()[::-1]])
     places, depth = top + ends - heights / 2, top + ends.max()
-    heading = canvas.Heading.of(f"{first.protocol} · {first.similarity}", marks, _WIDTH)
+    caption = canvas.Caption(f"{first.protocol} · {first.similarity}", marks)
 
     def paint(figure: Figure) -> None:
-        heading.paint(figure)
         # The y axis counts inches down from the scale.
-        axes = canvas.add_axes(figure, _MARGIN, heading.height + 0.55, _WIDTH - 2 * _MARGIN, depth)
+        axes = canvas.add_axes(
+            figure, _MARGIN, caption.top + 0.25, canvas.PAGE - 2 * _MARGIN, depth
+        )
         edges = 1 - 0.03 * count, count + 0.03 * count
         axes.set(xlim=edges, ylim=(depth, 0), yticks=[])
-        axes.set_xticks(range(1, count + 1, math.ceil(count / 20)))
+        axes.set_xticks(range(1, count + 1, math.ceil(count / 10)))
         axes.xaxis.tick_top()
         axes.spines[:].set_visible(False)
         axes.spines["top"].set(visible=True, bounds=(1, count))
-        axes.set_title(
-            f"Mean rank by {wrap(first.metric, 24, lines=1)} on {first.datasets} datasets; "
-            f"{rank_test_text(first)}",
-            y=1,
-            pad=22,
-        )
         for index, (row, label) in enumerate(zip(rows, labels, strict=True)):
             right, y = index >= half, places[index]
             style = styles[row.model]
@@ -88,5 +83,8 @@ def draw_ranks(ranks: list[Row], marks: Marks, styles: Mapping[str, Style]) -> d
             span = [rows[low].mean_rank, rows[high].mean_rank]
             axes.plot(span, [0.12 + _BAR_GAP * index] * 2, color="black", linewidth=2.5)
 
-    size = _WIDTH, heading.height + depth + 0.65
-    return draw(ranks_stem(first.similarity, first.protocol), paint, size, layout=False)
+    about = (
+        f"Mean rank by {first.metric} on {first.datasets} datasets; {rank_test_text(first)}. A bar "
+        "joins methods that the tests cannot tell apart."
+    )
+    return caption.saved(stem, about, paint, (canvas.PAGE, caption.top + depth + 0.35))

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mdbench.core.arrays import Floats
-from mdbench.drawing import Style, draw, wrap
+from mdbench.drawing import Style, wrap
+from mdbench.report.charts import FIGURES
 from mdbench.report.comparison import Comparison
 from mdbench.report.figures import canvas
 from mdbench.report.figures.sweeps import draw_sweep
 from mdbench.report.marks import Row
-from mdbench.report.paths import comparison_stem
 from mdbench.report.printed_settings import settings_text, value_text
 from mdbench.results.from_manifest import varying
 
@@ -67,22 +67,21 @@ def draw_grid(
     labels = [wrap(row, _LABEL_CHARACTERS) for row in rows]
     margin = 0.3 + canvas.CHARACTER * max(len(line) for text in labels for line in text.split("\n"))
     size = max(_CELL[0] * len(columns), 1.2), _CELL[1] * len(rows)
-    width = max(margin + len(maps) * (size[0] + 0.25), 4.5)
-    heading = canvas.Heading.of(comparison.title, comparison.marks, width)
+    width, caption = margin + len(maps) * (size[0] + 0.25), canvas.caption_of(comparison)
 
     def paint(figure: Figure) -> None:
-        heading.paint(figure)
         for index, (metric, means) in enumerate(maps.items()):
             left = margin + index * (size[0] + 0.25)
-            axes = canvas.add_axes(figure, left, heading.height + 0.3, *size)
+            axes = canvas.add_axes(figure, left, caption.top + 0.25, *size)
             _paint_map(axes, means)
             axes.set_title(wrap(metric, 16, lines=1), y=1)
             axes.set_xticks(np.arange(len(columns)) + 0.5, [wrap(text, 8) for text in columns])
             axes.set_yticks(np.arange(len(rows)) + 0.5, [""] * len(rows) if index else labels)
             axes.set_xlabel(wrap(across, 18, lines=1))
 
-    height = heading.height + size[1] + (0.9 if across else 0.45)
-    return draw(comparison_stem(comparison), paint, (width, height), layout=False)
+    height = caption.top + size[1] + (0.85 if across else 0.4)
+    about = "Means on the test folds."
+    return caption.saved(f"{FIGURES}/{comparison.stem}", about, paint, (width, height))
 
 
 def _tied(points: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:

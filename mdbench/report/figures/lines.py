@@ -6,15 +6,15 @@ They are strokes and text on a bare figure: matplotlib's axes would take three t
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from mdbench.drawing import Style, draw, wrap
-from mdbench.report.charts import Chart, LegendEntry, thinned
+from mdbench.drawing import Style, wrap
+from mdbench.report.charts import Chart, LegendEntry, Scale, round_scale, thinned
 from mdbench.report.figures import canvas
-from mdbench.report.figures.canvas import Heading, Place, stroke, write
-from mdbench.report.marks import Marks, signs_for
+from mdbench.report.figures.canvas import Caption, Place, stroke, write
+from mdbench.report.marks import signs_for
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,41 +27,30 @@ _GAP = 0.02
 _MOST_IN_ONE_COLUMN = 5
 
 
-@dataclass(frozen=True)
-class _Scale:
-    low: float
-    high: float
-    ticks: Mapping[float, str]
-
-    def share(self, value: float) -> float:
-        return (value - self.low) / (self.high - self.low)
-
-
 def draw_column(
     stem: str,
-    title: str,
-    marks: Marks,
+    caption: Caption,
     charts: Sequence[Chart],
     entries: Sequence[LegendEntry],
     formats: Sequence[str] = VECTOR,
 ) -> dict[str, bytes]:
     """A figure as wide as a journal's column: `charts` one under the other, then the legend."""
-    heading = Heading.of(title, marks, canvas.COLUMN)
     drawn = {line.label for chart in charts for line in chart.lines}
     entries = [entry for entry in entries if entry.label in drawn]
     columns = 1 if len(entries) <= _MOST_IN_ONE_COLUMN else 2
     legend = Legend(entries, charts[0].metric, canvas.COLUMN - 0.15, columns)
-    size = canvas.COLUMN, 2.7 if len(charts) == 1 else 2.0
-    bottom = heading.height + size[1] * len(charts)
+    size = canvas.COLUMN, 2.4 if len(charts) == 1 else 2.0
+    top = caption.top - 0.15  # The charts have no titles to make room for.
+    bottom = top + size[1] * len(charts)
 
     def paint(figure: Figure) -> None:
-        heading.paint(figure)
         for index, chart in enumerate(charts):
-            paint_chart(figure, (0, heading.height + index * size[1]), size, chart, entries)
+            paint_chart(figure, (0, top + index * size[1]), size, replace(chart, title=""), entries)
         legend.paint(figure, (0.1, bottom))
 
     whole = canvas.COLUMN, bottom + legend.height + 0.05
-    return draw(stem, paint, whole, layout=False, formats=formats)
+    about = " ".join(dict.fromkeys(f"{chart.title}." for chart in charts))
+    return caption.saved(stem, about, paint, whole, formats)
 
 
 def paint_chart(
@@ -93,7 +82,7 @@ def paint_chart(
     stroke(figure, frame, color="black", linewidth=0.6)
     room = int((size[0] - _MARGINS["left"]) / 0.068)
     write(figure, (left, top - 0.08), wrap(chart.title, room, lines=1), size=8)
-    x_label = wrap(chart.x_label, room, lines=1)
+    x_label = wrap(chart.x_label, room + 5, lines=1)
     write(figure, ((left + right) / 2, bottom + 0.33), x_label, size=8, ha="center")
     y_label = wrap(chart.y_label, int(size[1] / 0.08), lines=1)
     upright: dict[str, Any] = {"rotation": 90, "rotation_mode": "anchor", "ha": "center"}
@@ -106,7 +95,8 @@ def paint_chart(
         **upright,
     )
 
-    for entry in reversed(entries):  # The first is drawn last, on top.
+    # The first is drawn last, on top, but for the focus, which has the thickest line.
+    for entry in sorted(entries, key=lambda each: -each.style.width)[::-1]:
         style = entry.style
         for line in (line for line in chart.lines if line.label == entry.label):
             places = [place(*point) for point in line.points]
@@ -130,16 +120,16 @@ def _bar(low: Place, high: Place) -> list[Place]:
     return [low, high, *caps[0], *caps[1]]
 
 
-def _x_scale(chart: Chart) -> _Scale:
+def _x_scale(chart: Chart) -> Scale:
     values = [x for line in chart.lines for x, _ in line.points]
     low, high = min([*values, *chart.x_ticks]), max([*values, *chart.x_ticks])
     if not chart.x_ticks:
-        return _rounded(min(low, 0), high, whole=all(float(x).is_integer() for x in values))
+        return round_scale(min(low, 0), high, whole=all(float(x).is_integer() for x in values))
     margin = (high - low) * 0.06 or 1
-    return _Scale(low - margin, high + margin, chart.x_ticks)
+    return Scale(low - margin, high + margin, chart.x_ticks)
 
 
-def _y_scale(chart: Chart) -> _Scale:
+def _y_scale(chart: Chart) -> Scale:
     values = [y for line in chart.lines for _, y in line.points]
     values += [end for line in chart.lines for ends in line.ranges for end in ends]
     low, high = min(values), max(values)
@@ -148,22 +138,7 @@ def _y_scale(chart: Chart) -> _Scale:
     if high - low < chart.least_range:
         low = max(min(low, 0), high - chart.least_range)
         high = low + chart.least_range
-    return _rounded(low, high)
-
-
-def _rounded(low: float, high: float, *, whole: bool = False) -> _Scale:
-    """A scale from one round number to another, which takes in `low` and `high`."""
-    from matplotlib.ticker import MaxNLocator
-
-    if math.isclose(low, high, rel_tol=1e-4, abs_tol=1e-12):
-        reach = abs(low) / 10 or 1
-        low, high = low - reach, high + reach
-    ticks = list(MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high))
-    decimals = max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + 1e-9))
-    texts = [f"{tick:z.{decimals}f}" for tick in ticks]
-    if max(map(len, texts)) > 6:
-        texts = [f"{tick:z.3g}".replace("e+0", "e").replace("e-0", "e-") for tick in ticks]
-    return _Scale(ticks[0], ticks[-1], dict(zip(ticks, texts, strict=True)))
+    return round_scale(low, high)
 
 
 class Legend:
@@ -175,7 +150,7 @@ class Legend:
         self._metric, self._width = metric, width / columns
         self._indent = 0.76 if metric else 0.34
         signs = signs_for(mark for entry in entries for mark in entry.marks)
-        room = int((self._width - self._indent) / canvas.CHARACTER)
+        room = int((self._width - self._indent) / canvas.CAPITAL)
 
         def labelled(entry: LegendEntry) -> tuple[LegendEntry, str]:
             own = "".join(signs[mark] for mark in entry.marks)

@@ -1,19 +1,22 @@
 """Every figure of a run, as files."""
 
 from mdbench.errors import InputError
+from mdbench.report.answer import forest
+from mdbench.report.charts import FIGURES
 from mdbench.report.comparison import KEY, across_datasets, comparisons, grouped, marks_of_all
 from mdbench.report.figures.critical_difference import draw_ranks
-from mdbench.report.figures.curves import draw_apart, draw_together
+from mdbench.report.figures.curves import draw_apart, draw_forest, draw_together
 from mdbench.report.figures.grids import draw_grid
-from mdbench.report.plots import Plotter, fold_plots
-from mdbench.report.selection import shown_in, with_optimism_named
+from mdbench.report.plots import Plotter
+from mdbench.report.run_tables import ranks_stem
+from mdbench.report.selection import titled
 from mdbench.results.results import Results
 
 
 def draw_figures(results: Results) -> dict[str, bytes]:
     """Every figure, by path. None depends on run times."""
-    results, shown = with_optimism_named(results), shown_in(results)
-    found, plotter = comparisons(results, shown), Plotter(results, shown)
+    results = titled(results)
+    found, plotter = comparisons(results), Plotter(results)
     points = grouped(results.grid, [*KEY, "grid"])
     figures: dict[str, bytes] = {}
     for comparison in found:
@@ -21,12 +24,17 @@ def draw_figures(results: Results) -> dict[str, bytes]:
             own = points[*comparison.key, comparison.grid]
             figures |= draw_grid(comparison, own, plotter.styles)
             continue
+        if gaps := forest(comparison):
+            figures |= draw_forest(comparison, gaps)
         if (curves := plotter.curves(comparison)).charts:
             figures |= draw_together(comparison, curves) | draw_apart(comparison, curves)
         figures |= draw_apart(comparison, plotter.training(comparison))
     for (similarity, protocol), ranks in grouped(results.ranks, ["similarity", "protocol"]).items():
-        marks = marks_of_all(across_datasets(found, similarity, protocol))
-        figures |= draw_ranks(ranks, marks, plotter.styles)
+        marks = marks_of_all(
+            across_datasets(comparisons(results, whole=True), similarity, protocol)
+        )
+        stem = f"{FIGURES}/ranks/{ranks_stem(results, similarity, protocol)}"
+        figures |= draw_ranks(stem, ranks, marks, plotter.styles)
     return figures
 
 
@@ -37,14 +45,14 @@ def draw_folds(results: Results) -> dict[str, bytes]:
             "These results have no curves of single folds. Either each protocol made one split, "
             "or an earlier mdbench stored them: then run the suite again."
         )
-    results, shown = with_optimism_named(results), shown_in(results)
-    plotter = Plotter(results, shown)
+    results = titled(results)
+    plotter, shown = Plotter(results), results.manifest.get("shown")
     figures: dict[str, bytes] = {}
     curves, splits = (grouped(t, [*KEY, "model"]) for t in (results.split_curves, results.splits))
-    for comparison in (each for each in comparisons(results, shown) if not each.grid):
+    for comparison in (each for each in comparisons(results) if not each.grid):
         means = plotter.curves(comparison)
         for model in (model for model in comparison.models if not shown or model in shown):
             if (key := (*comparison.key, model)) in curves:
-                plots = fold_plots(comparison, model, means, curves[key], splits.get(key, []))
+                plots = plotter.folds(comparison, model, means, curves[key], splits.get(key, []))
                 figures |= draw_apart(comparison, plots)
     return figures

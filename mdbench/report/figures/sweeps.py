@@ -6,17 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 from mdbench.drawing import COLOURS, Style, wrap
-from mdbench.report.charts import Chart, LegendEntry, Line
+from mdbench.report.charts import FIGURES, Chart, LegendEntry, Line
 from mdbench.report.comparison import Comparison
 from mdbench.report.figures import canvas
 from mdbench.report.figures.lines import VECTOR, draw_column
 from mdbench.report.marks import Row
-from mdbench.report.paths import comparison_stem
 from mdbench.report.printed_settings import value_text
 
 _METRICS = 2
 _LOG_RATIO = 50
-_AXIS_CHARACTERS = int(2.4 / canvas.CHARACTER)
+_AXIS_CHARACTERS = int(2.0 / canvas.CHARACTER)
 _LONGEST_TICK = 9
 
 
@@ -47,8 +46,8 @@ def draw_sweep(
     floors = dict.fromkeys(line.label for chart in charts for line in chart.lines[1:])
     legend = [LegendEntry(comparison.grid, Style(COLOURS[0], (), "o"), list(own))]
     legend += [LegendEntry(label, replace(styles[label], marker="")) for label in floors]
-    stem, formats = comparison_stem(comparison), (*VECTOR, "png")
-    return draw_column(stem, comparison.title, comparison.marks, charts, legend, formats)
+    stem, formats = f"{FIGURES}/{comparison.stem}", (*VECTOR, "png")
+    return draw_column(stem, canvas.caption_of(comparison), charts, legend, formats)
 
 
 def _places(values: Sequence[Any]) -> tuple[list[float], str]:

@@ -1,10 +1,13 @@
 """Text with citations in it, and the references."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mdbench.core.text import joined
+from mdbench.drawing.table import Table
+from mdbench.report.latex_text import latex_label, latex_text
 from mdbench.report.printed_settings import without_folders
 
 _ENTRY = re.compile(r"^\s*(@\w+\s*\{\s*([^\s,{}\\%#~]+)\s*,)", re.MULTILINE)
@@ -15,18 +18,32 @@ class Cite:
     keys: tuple[str, ...]
 
 
-Piece = str | Cite
+@dataclass(frozen=True)
+class Reference:
+    """To some tables. Only LaTeX numbers them, so the other formats have `words`."""
+
+    words: str
+    tables: Sequence[Table]
 
 
-def methods_text(
-    paragraphs: list[list[Piece]],
-    escape: Callable[[str], str] = str,
-    cite: Callable[[tuple[str, ...]], str] = lambda keys: f" [{', '.join(keys)}]",
-) -> str:
+Piece = str | Cite | Reference
+
+
+def table_path(table: Table) -> str:
+    """That of its LaTeX, less the suffix."""
+    return f"paper/tables/{table.kind}/{table.stem}"
+
+
+def methods_text(paragraphs: list[list[Piece]], latex: bool = False) -> str:
     """A blank line parts the paragraphs. No absolute path gets through, even in a label."""
 
     def text(piece: Piece) -> str:
-        return escape(without_folders(piece)) if isinstance(piece, str) else cite(piece.keys)
+        if isinstance(piece, str):
+            return latex_text(without_folders(piece)) if latex else without_folders(piece)
+        if isinstance(piece, Cite):
+            return f"~\\cite{{{','.join(piece.keys)}}}" if latex else f" [{', '.join(piece.keys)}]"
+        numbers = [f"\\ref{{{latex_label('tab', table_path(each))}}}" for each in piece.tables]
+        return f"Table{'s' * (len(numbers) > 1)}~{joined(numbers)}" if latex else piece.words
 
     return "\n\n".join("".join(map(text, pieces)) for pieces in paragraphs)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mdbench.core.text import joined
-from mdbench.report.explanations import counted
+from mdbench.report.marks import counted
 from mdbench.report.methods.citations import Piece, cited, listed
 from mdbench.report.printed_settings import (
     Entry,
@@ -40,7 +40,9 @@ def model_sentences(results: Results) -> Iterator[list[Piece]]:
         verb = "compared" if len(methods) > 1 else "evaluated"
         yield [f"We {verb} ", *listed(named(label, entries[label]) for label in methods), "."]
     # The focus comes first, so that its variants are described by how they differ from it.
-    in_order = sorted(methods, key=lambda label: (label != focus, label != entries[label]["name"]))
+    in_order = sorted(
+        methods, key=lambda label: (label != focus, label.lower() != entries[label]["name"])
+    )
     for label in methods:
         first = next(each for each in in_order if entries[each]["name"] == entries[label]["name"])
         for sentence in (_identity(manifest, label, first), _tuning(label, entries[label])):
@@ -72,7 +74,7 @@ def _identity(manifest: Mapping[str, Any], label: str, first: str) -> str:
         return f"{label} is {first} with {settings_phrase(localised(changes))}."
     if phrase:
         return f"{label} is {phrase}."
-    if label.lower() != entry["name"]:
+    if label.lower() != entry["name"] and label != own.get("title"):
         return f"{label} is the model {own.get('title', entry['name'])}."
     return ""
 

@@ -1,28 +1,38 @@
 """The methods text: a paragraph each on the data, the methods and the statistics."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
+from mdbench.core.nouns import Nouns, plural
 from mdbench.core.text import as_clause, joined
-from mdbench.drawing.table import LEAKS
+from mdbench.drawing.table import LEAKS, Table
 from mdbench.report.classification_table import threshold_phrase
 from mdbench.report.comparison import Comparison, thresholded_metrics
-from mdbench.report.explanations import FLOORS, counted, matched_meaning
-from mdbench.report.marks import GRID_POINT, MEANINGS, SUPPLIED, WAYS
-from mdbench.report.methods.citations import Piece, cited, listed
+from mdbench.report.marks import (
+    FLOORS,
+    GRID_POINT,
+    MATCHED,
+    MEANINGS,
+    OPTIMISTIC,
+    WAYS,
+    counted,
+)
+from mdbench.report.methods.citations import Piece, Reference, cited, listed
 from mdbench.report.methods.model_sentences import model_sentences
 from mdbench.report.methods.recipe_sentences import recipe_sentences
 from mdbench.report.methods.statistics_sentences import statistics_sentences
 from mdbench.report.printed_settings import Entry, parameters_of, settings_phrase
 from mdbench.report.run_tables import outcome_counts
-from mdbench.results.from_manifest import coverage_sentences, described
+from mdbench.results.from_manifest import coverage_sentences, described, nouns_of
 from mdbench.results.results import Results
 from mdbench.suite.read import PAPER_FLOOR
 
-_TOLD_ELSEWHERE = (LEAKS, SUPPLIED, GRID_POINT)
+_TOLD_ELSEWHERE = (LEAKS, GRID_POINT, OPTIMISTIC)
 
 
-def methods(results: Results, found: list[Comparison]) -> list[list[Piece]]:
+def methods(
+    results: Results, found: list[Comparison], tables: Mapping[str, list[Table]]
+) -> list[list[Piece]]:
     """What was run, whichever methods are shown, as paragraphs of text and citations."""
     manifest = results.manifest
     version = " ".join(["mdbench", manifest.get("versions", {}).get("mdbench", "")]).strip()
@@ -31,41 +41,54 @@ def methods(results: Results, found: list[Comparison]) -> list[list[Piece]]:
     )
     if results.table.empty:
         return [[closing]]
-    paragraphs: list[Iterable[str | list[Piece]]] = [
-        chain(_data(results), coverage_sentences(manifest), _protocols(results, found)),
-        chain(
-            model_sentences(results),
-            _floors(results, found),
-            recipe_sentences(results),
-            _fits(results),
-        ),
-        chain(
-            _metrics(results), statistics_sentences(results), _caveats(results, found), [closing]
-        ),
+    nouns = nouns_of(manifest)
+    paragraphs = [
+        [
+            *_pieces(chain(_data(results), coverage_sentences(manifest))),
+            *_pieces(_protocols(results, found), nouns),
+        ],
+        [
+            *_pieces(model_sentences(results)),
+            *_pieces(chain(_floors(results, found), recipe_sentences(results)), nouns),
+            *_pieces(_fits(results)),
+        ],
+        [
+            *_pieces(chain(_metrics(results), statistics_sentences(results)), nouns),
+            *_pieces(chain(_caveats(results, found), _references(tables), [closing])),
+        ],
     ]
-    return [pieces for sentences in paragraphs if (pieces := _paragraph(sentences))]
+    return [pieces[1:] for pieces in paragraphs if pieces]
 
 
-def _paragraph(sentences: Iterable[str | list[Piece]]) -> list[Piece]:
-    pieces: list[Piece] = []
+def _pieces(sentences: Iterable[str | list[Piece]], nouns: Nouns | None = None) -> Iterator[Piece]:
+    """Each sentence after a space. With `nouns`, they stand for its miRNAs and diseases."""
     for sentence in sentences:
-        pieces += [" ", sentence] if isinstance(sentence, str) else [" ", *sentence]
-    return pieces[1:]
+        for piece in [" ", sentence] if isinstance(sentence, str) else [" ", *sentence]:
+            yield nouns.worded(piece) if nouns and isinstance(piece, str) else piece
+
+
+def _references(tables: Mapping[str, list[Table]]) -> Iterator[list[Piece]]:
+    for kind, subject, words in (
+        ("leaderboard", "The figures are in ", "the leaderboards"),
+        ("ablation", "The variants are compared in ", "the ablation"),
+        ("settings", "Every parameter is in ", "the table of settings"),
+    ):
+        own = tables.get(kind, [])
+        if own := [table for table in own if LEAKS not in table.marks] or own:
+            yield [subject, Reference(words, own), "."]
 
 
 def _data(results: Results) -> Iterator[list[Piece]]:
     manifest, datasets = results.manifest, []
     for label, entry in manifest.get("resolved", {}).get("datasets", {}).items():
-        title = described(manifest, "datasets", label).get("title", entry["name"])
-        title = label if title == entry["name"] else title
-        facts = [label] if title != label else []
+        pieces = cited(label, _component(results, "dataset", entry))
         if data := manifest.get("data", {}).get(label):
-            facts.append(
-                f"{data['associations']:,} known pairs between {data['mirnas']:,} miRNAs and "
-                f"{data['diseases']:,} diseases"
+            rows, columns = map(plural, nouns_of(manifest, label))
+            pieces.append(
+                f" ({data['associations']:,} known pairs between {data['mirnas']:,} {rows} and "
+                f"{data['diseases']:,} {columns})"
             )
-        pieces = cited(title, _component(results, "dataset", entry))
-        datasets.append([*pieces, f" ({': '.join(facts)})"] if facts else pieces)
+        datasets.append(pieces)
     if datasets:
         yield [f"We used the dataset{'s' if len(datasets) > 1 else ''} ", *listed(datasets), "."]
 
@@ -119,7 +142,6 @@ def _fits(results: Results) -> Iterator[str]:
     devices = results.manifest.get("devices", {}).values()
     if gpus := sorted({kind for kind in devices if not kind.startswith("cpu")}):
         yield f"Methods that can use a GPU were fitted on {joined(gpus)}."
-    yield "The table of settings gives every parameter."
 
 
 def _metrics(results: Results) -> Iterator[str]:
@@ -135,7 +157,7 @@ def _metrics(results: Results) -> Iterator[str]:
         yield f"We measured {joined(phrases)}."
     for label in results.matched["metric"].unique():
         if label not in entries:
-            yield matched_meaning(label)
+            yield f"{label} is {MATCHED}."
     earlier = ""
     measured = set(results.table.loc[results.table["status"] == "ok", "metric"])
     for rule, figures in thresholded.items():

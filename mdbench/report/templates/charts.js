@@ -1,6 +1,7 @@
 // Line charts whose lines can be picked and pointed at. Names only ever enter the page as text.
 const MARGINS = { left: 56, top: 10, right: 16, bottom: 40 };
 const MOST_IN_TIP = 8;
+const FILE_STYLE = "text{font:12px sans-serif} .grid{stroke:#ddd} .pen{fill:none;stroke:currentColor} .dot{fill:currentColor}";
 
 function shape(name, attributes = {}, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -18,7 +19,7 @@ function element(name, className, ...children) {
 // A group in the colour of a legend's entry. Dark colours are lifted on a dark page.
 function inked(entry, ...children) {
   const group = shape("g", {}, ...children);
-  const { colour } = entry.dataset;
+  const { colour } = entry;
   const lifted = `color-mix(in srgb, ${colour}, white var(--lift))`;
   group.style.color = colour === "#000000" ? "var(--ink)" : lifted;
   return group;
@@ -26,9 +27,20 @@ function inked(entry, ...children) {
 
 function pen(entry, points) {
   const width = entry.dataset.width * 1.4;
-  const dashes = entry.dataset.dashes.split(" ").map((length) => length * width);
+  const dashes = entry.dashes.split(" ").map((length) => length * width);
   const path = points.map((point) => point.map((part) => part.toFixed(1))).join(" ");
   return shape("polyline", { class: "pen", points: path, "stroke-width": width, "stroke-dasharray": dashes });
+}
+
+// Picked methods get a colour each, as far as the colours go. One keeps its own if that is free.
+function assignColours(entries, colours) {
+  for (const entry of entries) Object.assign(entry, { colour: entry.dataset.colour, dashes: entry.dataset.dashes });
+  const picked = entries.filter((entry) => isPicked(entry) && colours.includes(entry.colour));
+  if (picked.length > colours.length) return;
+  const clashing = picked.filter((entry, index) => picked.slice(0, index).some((other) => other.colour === entry.colour));
+  const free = colours.filter((colour) => !picked.some((entry) => entry.colour === colour));
+  for (const entry of clashing) entry.colour = free.shift();
+  for (const entry of picked) entry.dashes = "";
 }
 
 const dot = ([cx, cy], r) => shape("circle", { class: "dot", cx, cy, r });
@@ -73,6 +85,9 @@ class Chart {
     this.svg = shape("svg", { role: "img", "aria-label": `${this.data.yLabel} against ${this.data.xLabel}` });
     this.tip = Object.assign(element("div", "tip"), { hidden: true });
     figure.append(this.svg, this.tip);
+    figure.querySelector("[download]").addEventListener("click", ({ target }) => {
+      target.href = `data:image/svg+xml,${encodeURIComponent(this.file())}`;
+    });
     for (const type of ["pointermove", "pointerdown"]) this.svg.addEventListener(type, (event) => this.point(event));
     // A finger leaves as soon as it is lifted, and its tip must stay until the next touch.
     this.svg.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.rest());
@@ -109,10 +124,33 @@ class Chart {
       ...up.ticks.flatMap(([y, words]) => [rule(left, toY(y), right, toY(y)), text(left - 5, toY(y) + 4, "end", words)]),
       text((left + right) / 2, height - 5, "middle", this.data.xLabel),
       shape("g", { transform: `translate(11 ${(top + bottom) / 2}) rotate(-90)` }, text(0, 0, "middle", this.data.yLabel)),
-      ...this.picked.map((line) => line.group).reverse(),
+      // The first is drawn on top, but for the focus, which has the thickest line.
+      ...this.picked.toReversed().sort((a, b) => a.entry.dataset.width - b.entry.dataset.width).map((line) => line.group),
       this.cursor,
     );
     this.rest();
+  }
+
+  // The picked lines and their legend, as an SVG file that needs nothing of the page.
+  file() {
+    this.draw(480);
+    const copy = this.svg.cloneNode(true);
+    const entries = [...new Set(this.picked.map((line) => line.entry))];
+    const leaks = this.figure.closest("[data-marks]").dataset.marks.includes("leaks");
+    const below = this.bottom + MARGINS.bottom + 14;
+    copy.append(
+      shape("style", {}, FILE_STYLE),
+      shape("text", { x: 470, y: 22, "text-anchor": "end" }, leaks ? "LEAKS" : ""),
+      ...entries.map((entry, row) => shape(
+        "g", { transform: `translate(${MARGINS.left} ${below + 16 * row})` },
+        inked(entry, pen(entry, [[0, 0], [28, 0]])), shape("text", { x: 34, y: 4 }, entry.dataset.name),
+      )),
+    );
+    copy.setAttribute("viewBox", `0 0 480 ${below + 16 * entries.length}`);
+    const colourOf = new Map(entries.map((entry) => [inked(entry).style.color, entry.colour]));
+    for (const group of copy.querySelectorAll("g[style]")) group.style.color = colourOf.get(group.style.color);
+    this.draw();
+    return new XMLSerializer().serializeToString(copy);
   }
 
   // Gives the value of each picked line at the measured point that is nearest to the pointer.
@@ -159,9 +197,16 @@ class Chart {
 for (const explorer of document.querySelectorAll(".explorer")) {
   const entries = [...explorer.querySelectorAll(".legend label")];
   const charts = [...explorer.querySelectorAll(".chart")].map((figure) => new Chart(figure, entries));
-  const redraw = () => charts.forEach((chart) => chart.draw());
+  const redraw = () => {
+    assignColours(entries, explorer.dataset.colours.split(" "));
+    for (const entry of entries) {
+      entry.querySelector("svg")?.remove();
+      entry.control.after(sample(entry));
+    }
+    charts.forEach((chart) => chart.draw());
+  };
+  redraw();
   for (const entry of entries) {
-    entry.control.after(sample(entry));
     entry.addEventListener("pointerenter", () => charts.forEach((chart) => chart.highlight(isPicked(entry) && entry)));
     entry.addEventListener("pointerleave", () => charts.forEach((chart) => chart.rest()));
   }

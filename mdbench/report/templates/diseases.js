@@ -29,9 +29,9 @@ function fill(table, headings, rows) {
 }
 
 for (const section of document.querySelectorAll("[data-diseases]")) {
-  const { names, tables, counted } = JSON.parse(section.dataset.diseases);
+  const { names, aliases, noun, tables, counted } = JSON.parse(section.dataset.diseases);
   const part = (selector) => section.querySelector(selector);
-  const searched = names.map((name) => plainWords(name).join(" "));
+  const searched = names.map((name, index) => plainWords(`${name} ${aliases[index]}`).join(" "));
   for (const table of tables) Object.assign(table, { auc: unpacked(table.auc), ap: unpacked(table.ap) });
   const figuresAt = (table, metric, place) =>
     table[metric].subarray(place * table.models.length, (place + 1) * table.models.length);
@@ -43,14 +43,14 @@ for (const section of document.querySelectorAll("[data-diseases]")) {
     const [auc, ap] = ["auc", "ap"].map((metric) => figureCells(figuresAt(table, metric, place)));
     const rows = table.models.map((model, index) => [element("td", "", model), auc[index], ap[index]]);
     part(".one h4").textContent = `${names[table.diseases[place]]}: ${table.pairs[place]} ${counted}`;
-    fill(part(".one table"), ["model", "auc", "ap"], rows);
+    fill(part(".one table"), ["model", "AUC", "AP"], rows);
   };
 
   const show = (most) => {
     const [table, metric] = [tables[part("[name=comparison]").selectedIndex], part("[name=metric]").value];
     const typed = part("input").value;
     // A final s is dropped, so that "Alzheimers" finds "Alzheimer Disease".
-    const words = plainWords(typed).map((word) => word.replace(/(?<=.{3})s$/u, ""));
+    const words = plainWords(typed.replace(/\bof( the)?\b/gi, "")).map((word) => word.replace(/(?<=.{3})(ie)?s$/u, ""));
     const matches = (disease) => words.every((word) => searched[disease].includes(word));
     const found = [...table.diseases.keys()].filter((place) => matches(table.diseases[place]));
     const shown = found.slice(0, most);
@@ -59,14 +59,13 @@ for (const section of document.querySelectorAll("[data-diseases]")) {
       element("td", "n", String(table.pairs[place])),
       ...figureCells(figuresAt(table, metric, place)),
     ];
-    fill(part(".found"), ["disease", counted, ...table.models], shown.map(row));
+    fill(part(".found"), [noun, counted, ...table.models], shown.map(row));
     showOne(table, found.length === 1 ? found[0] : found.find((place) => names[table.diseases[place]] === typed));
-    part(".notes").textContent = table.notes;
     Object.assign(part("[name=all]"), { hidden: shown.length === found.length, textContent: `Show all ${found.length}` });
     const elsewhere = [...names.keys()].some(matches) ? " Another comparison has a match." : "";
     part("[role=status]").textContent = found.length
-      ? `${metric} in ${table.title}: ${shown.length} of the ${table.diseases.length} diseases that have a held-out pair.`
-      : `No such disease has a held-out pair in ${table.title}.${elsewhere}`;
+      ? `${metric.toUpperCase()} in ${table.title}: ${shown.length} of the ${table.diseases.length} that have a held-out pair.`
+      : `No such ${noun} has a held-out pair in ${table.title}.${elsewhere}`;
   };
 
   section.addEventListener("input", () => show(FIRST_DISEASES));

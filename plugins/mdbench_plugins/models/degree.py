@@ -10,7 +10,6 @@ class Degree(Model):
     """
 
     name = "degree"
-    title = "Degree"
     needs = ()
     new_disease = True
     new_mirna = True

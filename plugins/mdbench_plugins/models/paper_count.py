@@ -19,7 +19,6 @@ class PaperCount(Model):
     """
 
     name = "paper-count"
-    title = "Paper count"
     needs = ()
     new_disease = True
     new_mirna = True

@@ -7,7 +7,6 @@ class Random(Model):
     """Scores drawn uniformly at random. It shows what each metric gives for no knowledge."""
 
     name = "random"
-    title = "Random"
     needs = ()
     # Chance is a fair control under every protocol, so none should skip it.
     new_disease = True

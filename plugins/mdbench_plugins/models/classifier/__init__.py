@@ -46,7 +46,8 @@ class Classifier(Wrapped):
     """Margins, where the estimator has them, do not tie. A stated threshold needs probabilities."""
 
     def methods_phrase(self) -> str:
-        return f"the classifier {self.estimator} on the features {joined([*self.features, *self.side])}"
+        features = joined([*self.features, *self.side])
+        return f"the classifier {self.estimator} on the features {features}"
 
     @model_validator(mode="after")
     def _check_estimator(self) -> Self:

@@ -1,1 +1,0 @@
-"""The sentences that a report opens with."""
