@@ -2,7 +2,7 @@
 
 import torch
 
-from mdbench import Training
+from mdbench import Training, hookimpl
 from mdbench.networks import Linear, Network, NetworkModel, Sparse, dropout
 
 
@@ -46,3 +46,8 @@ class GeneNetwork(NetworkModel):
 
     def network(self, train: Training) -> Network:
         return ThreeKinds(train, self.links, self.width)
+
+
+@hookimpl
+def mdbench_models() -> list[type[NetworkModel]]:
+    return [GeneNetwork]

@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    ValidationInfo,
+    model_validator,
+)
 
 from mdbench.core.component import SuitePath
 from mdbench.core.nouns import DISEASE, MIRNA
@@ -16,9 +24,19 @@ def _usual_spelling(noun: str) -> str:
     return usual.get(noun.casefold().removesuffix("s"), noun)
 
 
+def _as_axis(kind: object, info: ValidationInfo) -> object:
+    """A side of the dataset may be called by its noun, as `drug`, or by its axis."""
+    nouns = [noun.lower() for noun in (info.context or {}).get("nouns", ())]
+    if not isinstance(kind, str) or kind.lower() in AXES or kind.lower() not in nouns:
+        return kind
+    if nouns[0] == nouns[1]:
+        raise ValueError(f"both sides are '{kind}': say `mirna` for rows or `disease` for columns")
+    return AXES[nouns.index(kind.lower())]
+
+
 Word = Annotated[str, StringConstraints(pattern=r"^[^\W_]+([ -][^\W_]+)*$", max_length=40)]
 Noun = Annotated[Word, AfterValidator(_usual_spelling)]
-Kind = Annotated[Word, AfterValidator(str.lower)]
+Kind = Annotated[Word, AfterValidator(str.lower), BeforeValidator(_as_axis)]
 
 
 class _Options(BaseModel):
@@ -63,7 +81,7 @@ class _SideFile(_Options):
 class FeatureFile(_SideFile):
     """A row of numbers for each miRNA, or for each disease."""
 
-    of: Axis
+    of: Annotated[Axis, BeforeValidator(_as_axis)]
     names: SuitePath | NameFile | None = None
     """A list of the names of its rows, if the file has none."""
 
@@ -88,7 +106,7 @@ class LinkFile(_SideFile):
     def _is_side_data(self) -> Self:
         if set(self.between) == set(AXES):
             raise ValueError(
-                "links between `mirna` and `disease` are associations, and could hold the "
+                "links between the dataset's two sides are associations, and could hold the "
                 "answers. Make them part of the dataset, or test on them with `external`"
             )
         if strays := self.names.keys() - set(self.between):

@@ -183,8 +183,14 @@ def _ends(columns: Columns, file: LinkFile) -> list[int]:
 
 
 def _weights(columns: Columns, ends: Sequence[int], file: LinkFile) -> Floats:
-    others = [index for index in range(min(ends), columns.width) if index not in ends]
-    found = [index for index in others if any(map(number, columns[index][:_SAMPLE]))]
+    others = [index for index in range(columns.width) if index not in ends]
+    # Whole numbers before the nodes are row numbers or identifiers.
+    found = [
+        index
+        for index in others
+        if any(map(number, columns[index][:_SAMPLE]))
+        and (index > min(ends) or None in map(whole_number, columns[index][:_SAMPLE]))
+    ]
     if columns.headings:
         headed = [i for i in others if _WEIGHT.fullmatch(heading_key(columns.headings[i]))]
         found = headed or [index for index in found if "0" in columns[index]]

@@ -195,20 +195,26 @@ def _dataset_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
     return parameters
 
 
+def _additions(dataset: Any, keys: dict[str, Any], context: dict[str, Any]) -> Additions:
+    """Those of `dataset`, which is a class or an instance, with the entry's `keys` over them."""
+    earlier = Additions() if isinstance(dataset, type) else dataset.additions
+    what = f"dataset '{dataset.name}'"
+    named = validated(Additions, {"entities": keys.get("entities", earlier.entities)}, what)
+    own: tuple[str, ...] = getattr(dataset, "entities", ())
+    nouns = named.entities or own
+    checked = validated(Additions, keys, what, context | {"nouns": nouns})
+    return earlier.model_copy(update={key: getattr(checked, key) for key in keys})
+
+
 def _take_host_options(
     given: Component | type[Component], parameters: dict[str, Any], context: dict[str, Any]
 ) -> dict[str, Any]:
     """Take the host's keys from an entry, unless they are the component's own parameters."""
     own = (given if isinstance(given, type) else type(given)).model_fields
     options: dict[str, Any] = {}
-    keys = [key for key in Additions.model_fields if key in parameters and key not in own]
-    if "additions" in own and keys:
-        earlier = {} if isinstance(given, type) else dict(getattr(given, "additions"))  # noqa: B009
-        taken = {key: parameters.pop(key) for key in keys}
-        checked = validated(Additions, taken, f"dataset '{given.name}'", context)
-        options["additions"] = checked.model_copy(
-            update={k: v for k, v in earlier.items() if k not in keys}
-        )
+    taken = [key for key in Additions.model_fields if key in parameters and key not in own]
+    if "additions" in own and taken:
+        options["additions"] = _additions(given, {k: parameters.pop(k) for k in taken}, context)
     is_order = isinstance(order := parameters.get("order"), str) and order in ("file", "any")
     if "entity_order" in own and "order" in parameters and (is_order or "order" not in own):
         if not is_order:

@@ -26,6 +26,19 @@ def test_classifiers():
     assert run("classifier").loc["auc", ["logistic", "forest"]].min() > 0.6
 
 
+@pytest.mark.real_data
+def test_the_network_over_genes_learns():
+    pytest.importorskip("torch")
+    suite = {
+        "plugins": [str(EXAMPLES / "genes/gene_network.py")],
+        "datasets": ["hmdd2"],
+        "models": ["gene-network"],
+        "protocols": ["holdout"],
+        "metrics": ["auc"],
+    }
+    assert means(mdbench.run(suite, jobs=1).table).loc["auc", "gene-network"] > 0.8
+
+
 @pytest.mark.skipif(not shutil.which("octave-cli"), reason="needs Octave")
 def test_octave_and_its_python_twin_give_the_same_figures():
     figures = run("octave")

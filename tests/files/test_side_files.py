@@ -273,6 +273,32 @@ def test_features_that_nobody_vouches_for_reach_no_model():
     assert "not declared independent" in table.query("model == 'classifier'")["reason"].iloc[0]
 
 
+@pytest.mark.parametrize("header", [True, False])
+def test_weights_may_stand_before_the_nodes(header):
+    weighted = LINKS.assign(score=0.25)[["score", "gene", "miRNA"]]
+    found = links(save("l.csv", weighted, header=header))
+    np.testing.assert_array_equal(found.toarray(), TARGETS * 0.25)
+
+
+def test_a_side_may_be_called_by_its_noun():
+    drugs = {"entities": ["drug", "disease"]}
+    table, listed = save("f.csv", FEATURES, **LABELS), save("l.csv", LINKS, header=True)
+    found = [
+        loaded(
+            features={"f": {"path": table, "of": word}},
+            links={"l": {"path": listed, "between": [word, "gene"], "columns": [1, 2]}},
+            **drugs,
+        )
+        for word in ("mirna", "Drug")
+    ]
+    np.testing.assert_array_equal(found[0].side("f"), found[1].side("f"))
+    np.testing.assert_array_equal(*(each.side("l").toarray() for each in found))
+    with pytest.raises(InputError, match="are associations"):
+        loaded(links={"l": {"path": listed, "between": ["drug", "disease"]}}, **drugs)
+    with pytest.raises(InputError, match="both sides are 'drug'"):
+        loaded(features={"f": {"path": table, "of": "drug"}}, entities=["drug", "drug"])
+
+
 def test_features_that_were_made_from_the_pairs_are_refused():
     entry = with_side_data(lambda data: np.linalg.svd(data.known * 1.0)[0][:, :16])
     with pytest.raises(InputError, match="would leak"):

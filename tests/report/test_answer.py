@@ -43,7 +43,7 @@ def test_the_forest_holds_each_gap_to_the_strongest_floor_or_to_the_focus():
     ):
         drawn = forest(comparisons(results)[0])
         tests = results.tests.query(
-            "against == @against and metric == 'auc' and protocol == 'kfold' "
+            f"against == '{against}' and metric == 'auc' and protocol == 'kfold' "
             "and similarity == 'leak-free'"
         )
         assert drawn.reference == reference and len(drawn.rows) == len(tests) + 1
@@ -58,7 +58,7 @@ def test_the_forest_holds_each_gap_to_the_strongest_floor_or_to_the_focus():
 
 
 def test_a_gap_within_the_noise_is_not_called_above_counting():
-    results = results_of([cell("a", 1.05), cell("degree", 1)] + [cell("b", 1, seed=9)])
+    results = results_of([cell("a", 1.05), cell("degree", 1)])
     results.tests["p_holm"] = 0.3
     assert "is not shown to be above counting" in said(results)
     assert "is above" not in said(results)
