@@ -80,7 +80,7 @@ def _dataset(stored: Stored, folds: str, papers: str) -> list[str]:
         for metric, by_model in question.leads.items():
             for model in question.winners(metric) or list(by_model)[:1]:
                 lead = by_model[model]
-                against_floor = [lead.floor, lead.gap, lead.verdict]
+                against_floor = [lead.reference, lead.gap, lead.verdict]
                 answers.append([question.title, metric.upper(), named(model), *against_floor])
     times = results.times.query("similarity == 'leak-free'").set_index("model")["seconds_per_fit"]
     questions = random, leaking, unseen, later

@@ -1,9 +1,10 @@
-"""A method's lead over the strongest floor, in words that always carry its interval."""
+"""A method's lead over a floor or a rival, in words that always carry its interval."""
 
 import math
 from dataclasses import dataclass
 
 from mdbench import Results
+from mdbench.report.comparison import Comparison
 from mdbench.report.table_parts import p_value
 from mdbench.results.uncertainty import LEVEL
 
@@ -13,26 +14,26 @@ FLOORS = ("degree", "paper-count")
 @dataclass(frozen=True)
 class Lead:
     model: str
-    floor: str
+    reference: str
     mean: float
-    floor_mean: float
+    reference_mean: float
     low: float = math.nan
     high: float = math.nan
     p_holm: float = math.nan
 
     @property
     def ratio(self) -> float:
-        return self.mean / self.floor_mean
+        return self.mean / self.reference_mean
 
     @property
     def is_significant(self) -> bool:
-        return self.mean > self.floor_mean and self.p_holm < LEVEL
+        return self.mean > self.reference_mean and self.p_holm < LEVEL
 
     @property
     def gap(self) -> str:
         """The difference, with its 95% interval if it has one."""
         interval = "" if math.isnan(self.low) else f" [{self.low:+.3f}, {self.high:+.3f}]"
-        return f"{self.mean - self.floor_mean:+.3f}{interval}"
+        return f"{self.mean - self.reference_mean:+.3f}{interval}"
 
     @property
     def verdict(self) -> str:
@@ -41,7 +42,7 @@ class Lead:
         return f"{'' if self.p_holm < LEVEL else 'not '}significant, {p_value(self.p_holm)}"
 
     def __str__(self) -> str:
-        return f"{self.gap} against `{self.floor}`, {self.verdict}"
+        return f"{self.gap} against `{self.reference}`, {self.verdict}"
 
 
 def leads(results: Results, protocol: str, metric: str) -> dict[str, Lead]:
@@ -56,3 +57,11 @@ def leads(results: Results, protocol: str, metric: str) -> dict[str, Lead]:
         for model, mean in means.sort_values(ascending=False).items()
         if model not in FLOORS
     }
+
+
+def lead_over_others(comparison: Comparison, model: str, metric: str) -> Lead:
+    """Against the best of the other models, floors included."""
+    rival = next(row for row in comparison.ranked(metric) if row.model != model)
+    gap = comparison.gap(metric, model, rival.model)
+    test = (gap.low, gap.high, gap.p) if gap else ()
+    return Lead(model, rival.model, comparison.figures[model, metric].mean, rival.mean, *test)

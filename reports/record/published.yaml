@@ -100,7 +100,8 @@ imipmf:
     tables: >-
       The paper checks its lists against the databases that it trained on, so its counts confirm
       nothing. The measured count is of known and independently confirmed pairs together, on other
-      data; the table below tells them apart.
+      data; the table below tells them apart. IMIPMF has several local optima there: over eight
+      seeds, the count of known pairs in a list ran from 31 to 50.
     hidden: >-
       A miRNA with no pair is fitted to zeros alone, and expression only weights those zeros, so
       the objective has nothing to raise its score with.

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from record.leads import leads
+from mdbench.report.comparison import comparisons
+from record.leads import lead_over_others, leads
 from record.section import table
 from record.stored import Stored
 
@@ -135,7 +136,7 @@ def _headlines(stored: Stored) -> str:
 - **Forecasts.** On HMDD v3.2, which is development data, the AP of [`mdstack`](docs/mdstack.md) is
   {_mdstack_leads(stored, "forecast-hmdd3.2")}.
   On `hmdd4-recent`, which was untouched until its design was fixed, it is
-  {_mdstack_leads(stored, "forecast-hmdd4-recent")}. Brackets are 95% intervals.
+  {_mdstack_leads(stored, "forecast-hmdd4-recent")}.
 - **Graph networks.** {_network_leads(stored)}
   The [leaderboard](reports/leaderboard.md) has every method.
 - **Leaks.** Building the same similarities from all pairs, as the field often does, moves AUC on \
@@ -152,12 +153,34 @@ def _forecasts(stored: Stored) -> str:
     for title, (suite, protocol) in FORECASTS.items():
         lead = leads(stored.results(suite), protocol, "ap")["mdstack"]
         matched = means(stored, suite, protocol).loc["mdstack", "matched-auc"]
-        against_floor = [f"`{lead.floor}`", f"{lead.ratio:.2f}", lead.gap, lead.verdict]
+        against_floor = [f"`{lead.reference}`", f"{lead.ratio:.2f}", lead.gap, lead.verdict]
         rows.append(
             [f"[{title}](../reports/{suite})", f"{lead.mean:.3f}", *against_floor, f"{matched:.3f}"]
         )
     header = ["forecast", "`ap`", "strongest floor", "times its `ap`", "lead, with 95% interval"]
     return table([*header, "test", "`matched-auc`"], rows)
+
+
+def _gaps(stored: Stored) -> str:
+    rows = [
+        [
+            f"[{each.dataset}, `{each.protocol}`](../reports/{suite})",
+            *(str(lead_over_others(each, "mdstack", metric)) for metric in ("auc", "ap")),
+        ]
+        for suite in ("mdstack-elsewhere", "leaderboard-hmdd3.2", "leaderboard", "unseen")
+        for each in comparisons(stored.results(suite))
+        if each.similarity == "leak-free" and each.protocol != "temporal"
+    ]
+    return table(["gaps and new entities", "lead in `auc`", "lead in `ap`"], rows)
+
+
+def _unseen_papers(stored: Stored) -> str:
+    found = leads(stored.results("papers"), "by-paper", "ap")
+    published = next(lead for model, lead in found.items() if model != "mdstack")
+    return (
+        f"In AP there, the best published method is {published.model.upper()} ({published}).\n"
+        f"mdstack's lead is {found['mdstack']}. Brackets are 95% intervals."
+    )
 
 
 def _timely(stored: Stored) -> str:
@@ -174,5 +197,7 @@ _PASSAGES: dict[str, Callable[[Stored], str]] = {
     "comparison": _comparison,
     "headlines": _headlines,
     "forecasts": _forecasts,
+    "gaps": _gaps,
     "timely": _timely,
+    "unseen-papers": _unseen_papers,
 }

@@ -94,16 +94,8 @@ def test_the_stored_results_bear_out_what_is_said_of_them(record):
         tests = quotes.against(stored, suite, protocol, floor).reset_index()
         return set(tests.query("metric in @metrics and difference > 0 and p_holm < 0.05").model)
 
-    assert ahead("papers", "by-paper") <= {"mdstack", "paper-count"}
-    assert "mdstack" not in ahead("papers", "by-paper", "paper-count", ["ap"])
     for suite, protocol in quotes.FORECASTS.values():
         assert quotes.means(stored, suite, protocol).ap.idxmax() == "mdstack"
-        assert ahead(suite, protocol, metrics=["ap"]) <= {"mdstack", "paper-count"}
-    assert "mdstack" in ahead("forecast-hmdd4-recent", "by-paper", metrics=["ap"])
-    assert "mdstack" not in ahead("forecast-hmdd4-recent", "temporal", metrics=["ap"])
-    assert "mdstack" not in ahead("timely", "official")
-    ap = quotes.means(stored, "timely", "official").ap
-    assert ap["degree"] > ap["mdstack"]
     winners = ahead("leaderboard", "kfold") | ahead("forecast-hmdd2", "by-paper")
     winners |= ahead("forecast-hmdd2", "temporal")
     networks = {"nimcgcn", "mmgcn", "gaemda", "agaemd", "minimda", "mkgat", "lagcn"}

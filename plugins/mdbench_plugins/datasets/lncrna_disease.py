@@ -15,7 +15,7 @@ MATRIX = "lncrna-disease/associations-matrix.txt"
 class LncrnaDisease(Dataset):
     """The lncRNA-disease benchmark of Fu et al.: 240 lncRNAs, 412 diseases, 2,697 pairs.
 
-    The lncRNAs stand where miRNAs do, and 59 have no pair. Diseases are Disease Ontology
+    Of the lncRNAs, 59 have no pair. Diseases are Disease Ontology
     identifiers. The paper's other networks are not loaded, so it runs on the kernels alone.
     """
 

@@ -12,7 +12,7 @@ from mdbench_plugins.datasets.resources.public_files import read_matrix, sources
 class YamanishiNr(Dataset):
     """Yamanishi's nuclear receptors: 26 targets, 54 drugs, 90 interactions.
 
-    Targets stand where miRNAs do, and drugs where diseases do. The similarity `supplied` gives
+    Targets are the rows, and drugs the columns. The similarity `supplied` gives
     the paper's sequence and chemical similarities; the built-in recipes use the kernels alone.
     """
 
