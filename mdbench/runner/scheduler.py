@@ -144,21 +144,30 @@ class Scheduler:
     def _keep(self, tasks: Sequence[Task], result: Result) -> None:
         records, fitted = result
         for task, record in zip_longest(tasks, records):
-            self._hold(task, content := packed(record, fitted))
+            content = packed(record, fitted)
             # A read-only store must not stop `predict`, nor fits that every run makes anew.
             is_optional = not record or task.key in self._to_redo
             with contextlib.suppress(*([MdbenchError] if is_optional else [])):
                 if not self._settings.debug:  # Its author may have stepped in and changed it.
                     self.store.save(task.key, content)
+            self._hold(task, content)
 
     def _hold(self, task: Task, content: bytes) -> None:
-        self.done[task.key] = self._own_store.save(task.key, content)
+        path = self._own_folder / task.key
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            raise MdbenchError(
+                f"{path.parent}: could not write ({error.strerror}). Finished work is kept. Make "
+                "room, or set TMPDIR, and run again with --reuse."
+            ) from error
+        self.done[task.key] = path
 
     @cached_property
-    def _own_store(self) -> Store:
+    def _own_folder(self) -> Path:
         folder = tempfile.TemporaryDirectory(prefix="mdbench-")
         weakref.finalize(self, folder.cleanup)
-        return Store(Path(folder.name))
+        return Path(folder.name)
 
     def _with_records(self, cell: Cell) -> Cell:
         contents = [digest(self.content(task)) for task in cell.all_tasks]

@@ -56,7 +56,7 @@ def test_a_tuned_program_with_a_citation_and_development_data(tmp_path):
 
     row = results.table.query("model == 'counting' and metric == 'auc'").iloc[0]
     assert row["mean"] > 0.6 and row["development"]
-    written = "".join(file.read_text("utf-8") for file in (tmp_path / "out").glob("*.bib"))
+    written = "".join(file.read_text("utf-8") for file in (tmp_path / "out").glob("paper/*.bib"))
     assert CITATION in written
     assert str(tmp_path) not in (tmp_path / "out/report.md").read_text("utf-8")
 

@@ -107,7 +107,7 @@ class Warm(Backwards):
         ({"disease": "Flu", "out": "list.doc"}, "End its name in .csv"),
         ({"disease": "Flu", "sources": "dbdemc"}, "no evidence source"),
         ({"new_disease": "flu"}, "has 'Flu' already"),
-        ({"disease": "Rare", "model": Warm()}, "cannot rank for such a disease"),
+        ({"disease": "Rare", "model": Warm()}, "cannot rank for a new disease"),
         ({"disease": "Flu", "hide_disease": ["Flu", "Gout", "Lung Neoplasms"]}, "every pair"),
     ],
 )

@@ -103,7 +103,7 @@ TEST, VALIDATION = with_own_split().own_split
         (OwnSplit(TEST._replace(pairs=VALIDATION.negatives)), "5 .* test pairs are not among"),
         (OwnSplit(TEST._replace(pairs=TEST.pairs - 9)), "0-based indices"),
         (OwnSplit(TEST._replace(negatives=TEST.negatives + 9)), "0-based indices"),
-        (OwnSplit(TEST._replace(negatives=TEST.negatives[:0])), "one or more rows"),
+        (OwnSplit(TEST._replace(pairs=TEST.pairs[:0])), "one or more rows"),
         (OwnSplit(TEST, TEST), "6 .* validation pairs are not among"),
     ],
 )

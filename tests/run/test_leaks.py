@@ -23,7 +23,7 @@ MODELS = [
     if name not in {*FROM_USERS, "paper-count"}
 ]
 SIMILARITIES = [
-    (name, axis)
+    ({"name": name, "of": f"{axis}-embedding"} if name == "features" else name, axis)
     for name, similarity in REGISTRY.classes("similarity").items()
     for axis in similarity.axes
     if name not in FROM_USERS
@@ -46,12 +46,18 @@ class World(Simulated):
         def supplied(size):
             return mdbench.Side(lambda _: np.eye(size) * 0.9 + 0.1, independent=True)
 
+        def embedding(size):
+            values = np.random.default_rng(0).normal(size=(size, 4))
+            return mdbench.Side(lambda _: values, independent=True)
+
         def from_all_pairs(data):
             return data.known.astype(float) @ data.known.T / self.diseases
 
         return {
             **super().side_data(),
             "functional": mdbench.Side(from_all_pairs, independent=False),
+            "mirna-embedding": embedding(self.mirnas),
+            "disease-embedding": embedding(self.diseases),
             "mirna-similarity": supplied(self.mirnas),
             "disease-similarity": supplied(self.diseases),
         }

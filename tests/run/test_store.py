@@ -74,7 +74,8 @@ def test_damaged_records_are_computed_again_and_the_rest_kept(tmp_path):
     assert [path.stat().st_mtime_ns for path in kept] == written
 
 
-@pytest.mark.parametrize(("writes", "kept"), [(4, 4), (10, 6)], ids=["in the store", "in --out"])
+# A fit is written twice: to the store, and to the run's own folder.
+@pytest.mark.parametrize(("writes", "kept"), [(8, 4), (16, 6)], ids=["in the store", "in --out"])
 def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, writes, kept):
     suite, cache, out = write_suite(tmp_path), tmp_path / "cache", tmp_path / "out"
     write_bytes, room = Path.write_bytes, iter(range(writes))

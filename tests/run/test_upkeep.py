@@ -136,7 +136,8 @@ def test_a_record_is_small_and_memory_hardly_grows_with_the_splits(cache, monkey
         tracemalloc.stop()
         return most
 
-    few, many = peak(1), peak(5)
+    # With fewer than two batches of splits, the peak is still rising for another reason.
+    few, many = peak(3), peak(7)
     # A split's own pairs take 25 kB, and the ranks of its two models would take 400 kB.
     assert (many - few) / 20 < 100_000
     assert max(path.stat().st_size for path in records(cache)) < 45_000
