@@ -40,8 +40,8 @@ class Forest(NamedTuple):
 
 
 FOREST_KEY = (
-    "Bars are 95% intervals. A filled dot is a significant gap: p < 0.05 in a paired test on the "
-    "same splits, after Holm's correction, which the bars do not have."
+    "Bars are 95% intervals, and an untested gap has none. A filled dot is a significant gap: "
+    "p < 0.05 in a paired test, after Holm's correction, which the bars do not have."
 )
 
 

@@ -77,7 +77,7 @@ def draw_grid(
             axes.set_title(wrap(metric, 16, lines=1), y=1)
             axes.set_xticks(np.arange(len(columns)) + 0.5, [wrap(text, 8) for text in columns])
             axes.set_yticks(np.arange(len(rows)) + 0.5, [""] * len(rows) if index else labels)
-            axes.set_xlabel(wrap(across, 18, lines=1))
+            axes.set_xlabel(wrap(across, int(size[0] / canvas.CHARACTER), lines=1))
 
     height = caption.top + size[1] + (0.85 if across else 0.4)
     about = "Means on the test folds."
