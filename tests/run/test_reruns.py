@@ -333,6 +333,7 @@ def test_refit_ignores_cached_datasets_and_figures(tmp_path, monkeypatch):
     after = mdbench.run(suite, out=tmp_path / "after", refit=True)
     assert after.table.equals(before.table)
     figures = [
-        {path.name for path in tmp_path.glob(f"{out}/paper/figures/*")} for out in ("before", "after")
+        {path.name for path in tmp_path.glob(f"{out}/paper/figures/*")}
+        for out in ("before", "after")
     ]
     assert figures[0] == figures[1] != set()
