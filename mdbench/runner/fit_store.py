@@ -32,15 +32,14 @@ class Store:
             note_use(path)
         return content
 
-    def save(self, key: str, content: bytes) -> Path:
+    def save(self, key: str, content: bytes) -> None:
         try:
-            write_atomically(path := self.path(key), content)
+            write_atomically(self.path(key), content)
         except OSError as error:
             raise MdbenchError(
                 f"{self.folder}: could not store a result ({error.strerror}). Finished work is "
                 "kept. Make room, or choose another --cache, and run again with --reuse."
             ) from error
-        return path
 
     def discard(self, key: str) -> None:
         with contextlib.suppress(OSError):  # A store may be read-only.
