@@ -215,28 +215,81 @@ suites:
     models: *seven
     protocols: [kfold]
 
-  leaderboard:
+  board-hmdd2:
     description: >-
-      Every method on random folds of HMDD v2.0, and what leaks add to each. A network whose label
-      ends in -early stops on validation pairs.
+      Every method on HMDD v2.0. A label that ends in -tuned chose its parameters on validation
+      pairs, and one that ends in -early is a network that stops on them.
+    datasets: [hmdd2]
+    models:
+      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf,
+       amvml, pmamca, nrlmf, mclpmda, lplns, lfemda, random, nimcgcn, mmgcn, gaemda, agaemd,
+       minimda, mkgat, lagcn,
+       &nimcgcn-early {name: nimcgcn, label: nimcgcn-early, early_stopping: true},
+       &mmgcn-early {name: mmgcn, label: mmgcn-early, early_stopping: true},
+       &minimda-early {name: minimda, label: minimda-early, early_stopping: true},
+       &mkgat-early {name: mkgat, label: mkgat-early, early_stopping: true},
+       {name: pmfmda, label: pmfmda-tuned, tune: true},
+       {name: imipmf, label: imipmf-tuned, tune: true},
+       {name: rlsmda, label: rlsmda-tuned, tune: true},
+       {name: rwrmda, label: rwrmda-tuned, tune: true},
+       {name: ncpmda, label: ncpmda-tuned, tune: true},
+       {name: cmfmda, label: cmfmda-tuned, tune: true},
+       {name: imcmda, label: imcmda-tuned, tune: true},
+       {name: wbsmda, label: wbsmda-tuned, tune: true},
+       {name: hdmp, label: hdmp-tuned, tune: true},
+       {name: grnmf, label: grnmf-tuned, tune: true},
+       {name: amvml, label: amvml-tuned, tune: true},
+       {name: pmamca, label: pmamca-tuned, tune: true},
+       {name: nrlmf, label: nrlmf-tuned, tune: true},
+       {name: mclpmda, label: mclpmda-tuned, tune: true},
+       {name: lplns, label: lplns-tuned, tune: true},
+       {name: lfemda, label: lfemda-tuned, tune: true}]
+    protocols: &three [kfold, by-paper, temporal]
+    metrics: &ranking [auc, ap, matched-auc]
+
+  board-hmdd3.2:
+    description: >-
+      The same on HMDD v3.2, with the three quickest networks. Tuning cuts its validation pairs
+      once, where on HMDD v2.0 it has three folds.
+    datasets: [hmdd3.2]
+    models: &quicker
+      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf,
+       amvml, pmamca, nrlmf, mclpmda, lplns, lfemda, random, nimcgcn, minimda, mkgat,
+       {name: pmfmda, label: pmfmda-tuned, tune: &once {folds: 1}},
+       {name: imipmf, label: imipmf-tuned, tune: *once},
+       {name: rlsmda, label: rlsmda-tuned, tune: *once},
+       {name: rwrmda, label: rwrmda-tuned, tune: *once},
+       {name: ncpmda, label: ncpmda-tuned, tune: *once},
+       {name: cmfmda, label: cmfmda-tuned, tune: *once},
+       {name: imcmda, label: imcmda-tuned, tune: *once},
+       {name: wbsmda, label: wbsmda-tuned, tune: *once},
+       {name: hdmp, label: hdmp-tuned, tune: *once},
+       {name: grnmf, label: grnmf-tuned, tune: *once},
+       {name: amvml, label: amvml-tuned, tune: *once},
+       {name: pmamca, label: pmamca-tuned, tune: *once},
+       {name: nrlmf, label: nrlmf-tuned, tune: *once},
+       {name: mclpmda, label: mclpmda-tuned, tune: *once},
+       {name: lplns, label: lplns-tuned, tune: *once},
+       {name: lfemda, label: lfemda-tuned, tune: *once}]
+    protocols: *three
+    metrics: *ranking
+
+  board-hmdd4-recent:
+    description: The same on recent papers, which played no part in the design of any method.
+    datasets: [hmdd4-recent]
+    models: *quicker
+    protocols: *three
+    metrics: *ranking
+
+  leaks:
+    description: What leaks add to each method at its defaults, on random folds of HMDD v2.0.
     datasets: [hmdd2]
     similarities: [leak-free, published]
-    models: &all
-      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf, amvml,
-       pmamca, nrlmf, mclpmda, lplns, lfemda, random,
-       nimcgcn, mmgcn, gaemda, agaemd, minimda, mkgat, lagcn,
-       {name: nimcgcn, label: nimcgcn-early, early_stopping: true},
-       {name: mmgcn, label: mmgcn-early, early_stopping: true},
-       {name: minimda, label: minimda-early, early_stopping: true},
-       {name: mkgat, label: mkgat-early, early_stopping: true}]
+    models:
+      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf,
+       amvml, pmamca, nrlmf, mclpmda, lplns, lfemda, random, nimcgcn, mmgcn, gaemda, agaemd,
+       minimda, mkgat, lagcn, *nimcgcn-early, *mmgcn-early, *minimda-early, *mkgat-early]
     protocols: [kfold]
-
-  forecast-hmdd2:
-    description: The same methods on unseen papers and on later papers of HMDD v2.0.
-    datasets: [hmdd2]
-    models: *all
-    protocols: [by-paper, temporal]
-    metrics: &forecasting [ap, auc, matched-auc]
 
   papers:
     description: >-
@@ -244,16 +297,7 @@ suites:
     datasets: [hmdd2]
     models: [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, lplns]
     protocols: [{name: kfold, folds: 5, repeats: 10}, {name: by-paper, folds: 5, repeats: 10}]
-    metrics: *forecasting
-
-  leaderboard-hmdd3.2:
-    description: Random folds of HMDD v3.2, and what leaks add, for all but the slowest networks.
-    datasets: [hmdd3.2]
-    similarities: [leak-free, published]
-    models: &quicker
-      [mdstack, pmfmda, imipmf, rlsmda, rwrmda, ncpmda, cmfmda, imcmda, wbsmda, hdmp, grnmf, amvml,
-       pmamca, nrlmf, mclpmda, lplns, lfemda, random, nimcgcn, minimda, mkgat]
-    protocols: [kfold]
+    metrics: [ap, auc, matched-auc]
 
   mdstack-elsewhere:
     description: mdstack beside the strongest other methods, under random folds of four other datasets.
@@ -272,22 +316,6 @@ suites:
        pmamca, nrlmf, mclpmda, lplns, lfemda, random]
     protocols: [new-disease, new-mirna, {name: temporal, later: huang2019}]
     metrics: [ap, auc, disease-auc]
-
-  forecast-hmdd3.2:
-    description: Unseen papers and later papers of HMDD v3.2, for all but the slowest networks.
-    datasets: [hmdd3.2]
-    models: *quicker
-    protocols: [by-paper, temporal]
-    metrics: *forecasting
-
-  forecast-hmdd4-recent:
-    description: >-
-      The same on recent papers, without the networks. This data played no part in the design of
-      any method.
-    datasets: [hmdd4-recent]
-    models: *classical
-    protocols: [by-paper, temporal]
-    metrics: *forecasting
 
   timely:
     description: The Timely-MDA benchmark, on its own split by year and its own negatives.

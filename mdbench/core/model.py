@@ -1,6 +1,6 @@
 """Models: from a training view to a score for every pair."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -32,6 +32,8 @@ class Model(Consumer):
     """What `start` and `resume` offer. "exact" is used only while similarities are fixed."""
     developed_on: ClassVar[tuple[str, ...]] = ()
     """Datasets on which its design or defaults were chosen. Its figures there are marked."""
+    search_space: ClassVar[Mapping[str, Sequence[object]]] = {}
+    """What `tune: true` tries: values for some parameters, with the default first."""
     external: ClassVar[bool] = False
     """True if its scores were made elsewhere. Reports show it as not run by mdbench."""
     runs_other_code: ClassVar[bool] = False

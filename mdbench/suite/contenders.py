@@ -53,10 +53,11 @@ def _tuned(builder: Builder, model: Model, entry: object, label: str) -> Model:
     """`model` under `label`, with the tuning that `entry` asks for, if any."""
     if label != model.default_label and type(model).model_fields["label"].exclude:
         model = model.model_copy(update={"label": label})
-    if entry is None:
+    if entry is None or entry is False:
         return model
     with at("tune"):
-        search = validated(TuneSection, entry, "`tune`")
+        search = validated(TuneSection, {} if entry is True else entry, "`tune`")
+        search = search.model_copy(update={"over": search.over or _default_space(model)})
         with at("metric"):
             metric = builder.build("metric", search.metric)
             if metric.threshold_rule not in (None, "test"):
@@ -69,6 +70,21 @@ def _tuned(builder: Builder, model: Model, entry: object, label: str) -> Model:
         with at("over"):
             _check_ranges(search)
             return Tuned.over(model, search, metric, builder.folder)
+
+
+def _default_space(model: Model) -> dict[str, list[object]]:
+    space = {
+        key: list(values)
+        for key, values in model.search_space.items()
+        if model.model_fields_set.isdisjoint(map(str.strip, key.split(",")))
+    }
+    if not space:
+        cause = "is set by this entry" if model.search_space else "is empty"
+        raise Mistake(
+            f"The default search space of model '{model.name}' {cause}. Say what to try, as in "
+            "`tune: {over: {rank: [10, 50]}}`."
+        )
+    return space
 
 
 def _check_ranges(search: TuneSection) -> None:

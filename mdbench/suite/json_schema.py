@@ -27,7 +27,8 @@ def suite_json_schema(registry: Registry) -> Schema:
         made["properties"] = {**(unless_own or {}), **made.get("properties", {}), **properties}
         return made
 
-    options = of(schema.ModelOptions, tune=of(schema.TuneSection))["properties"]
+    tune = {"anyOf": [{"type": "boolean"}, of(schema.TuneSection)]}
+    options = of(schema.ModelOptions, tune=tune)["properties"]
     shared["additions"] = of(Additions)
     additions = {key: _ref(f"additions/properties/{key}") for key in Additions.model_fields}
     for kind in KINDS:

@@ -71,11 +71,13 @@ class Range(Section):
 class TuneSection(Section):
     """A search on inner folds of each split's training pairs."""
 
-    over: Annotated[dict[str, Values | Range], Field(min_length=1), BeforeValidator(_dotted)]
+    over: Annotated[dict[str, Values | Range], Field(min_length=1), BeforeValidator(_dotted)] = {}
+    """The default is the model's own search space, less the parameters that its entry sets."""
     method: Literal["grid", "optuna"] = "grid"
     trials: int = Field(20, ge=1, le=1000)
     """How many points Optuna tries."""
-    folds: int = Field(3, ge=2, le=20)
+    folds: int = Field(3, ge=1, le=20)
+    """With 1, a fifth of the training data is held out once."""
     metric: Any = "auc"
 
 

@@ -98,7 +98,8 @@ class Tuned(Model):
 
     def best_point(self, train: Training) -> Point:
         """The point of the search with the best mean validation figure. The first wins a tie."""
-        folds = train.validation(self.search.folds)
+        count = self.search.folds
+        folds = train.validation(count) if count > 1 else [train.validation()]
 
         def merit(point: Point) -> float:
             # A new model for each fold, since one fold's training pairs are another's answers.

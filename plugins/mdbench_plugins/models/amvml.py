@@ -30,6 +30,7 @@ class Amvml(Model):
     new_disease = True
     new_mirna = True
     deterministic = True
+    search_space = {"alpha,beta": [1e-4, 1e-2, 0.1]}
     citation = """@article{liang2019amvml,
   author = {Liang, Cheng and Yu, Shengpeng and Luo, Jiawei},
   title = {Adaptive multi-view multi-label learning for identifying disease-associated candidate

@@ -29,6 +29,7 @@ class Cmfmda(FactorModel):
     deterministic = True
     leave_one_out = "refit"  # With no minimum to return to, a warm start ranks a pair differently.
     developed_on = ("hmdd2", "hmdd2-clean")
+    search_space = {"rank": [50, 15, 5], "penalty": [1, 4, 16]}
     citation = """@article{shen2017cmfmda,
   author = {Shen, Zhen and others},
   title = {{miRNA}-disease association prediction with collaborative matrix factorization},

@@ -25,6 +25,7 @@ class Grnmf(Model):
     new_disease = True
     new_mirna = True
     developed_on = ("hmdd2", "hmdd2-clean")
+    search_space = {"rank": [50, 15, 5], "penalty": [1, 4, 16]}
     citation = """@article{xiao2018grnmf,
   author = {Xiao, Qiu and Luo, Jiawei and Liang, Cheng and Cai, Jie and Ding, Pingjian},
   title = {A graph regularized non-negative matrix factorization method for identifying

@@ -24,6 +24,7 @@ class Hdmp(TwoStageModel):
     wants = ("family", "cluster")
     new_mirna = True
     deterministic = True
+    search_space = {"neighbours": [20, 5, 50, 150, 400]}
     citation = """@article{xuan2013hdmp,
   author = {Xuan, Ping and others},
   title = {Prediction of {microRNAs} associated with human diseases based on weighted k most

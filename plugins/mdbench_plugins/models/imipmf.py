@@ -30,6 +30,7 @@ class Imipmf(ExpressionWeightedModel):
     new_disease = True
     new_mirna = True
     developed_on = ("hmdd2", "hmdd2-clean")
+    search_space = {"penalty": [1, 0.3, 3], "rank": [10, 3]}
     citation = """@article{ha2020imipmf,
   author = {Ha, Jihwan and Park, Chihyun and Park, Chanyoung and Park, Sanghyun},
   title = {{IMIPMF}: Inferring {miRNA}-disease interactions using probabilistic matrix

@@ -23,6 +23,7 @@ class Lfemda(FactorModel):
     title = "LFEMDA"
     new_disease = True
     new_mirna = True
+    search_space = {"rank": [50, 15, 5], "lambda_0": [6, 2, 18]}
     citation = """@article{che2019lfemda,
   author = {Che, Kai and others},
   title = {Predicting {miRNA}-disease association by latent feature extraction with positive

@@ -24,6 +24,7 @@ class Lplns(Model):
     new_disease = True
     new_mirna = True
     deterministic = True
+    search_space = {"absorption": [0.5, 0.2, 0.8, 0.95], "neighbours": [5, 0]}
     citation = """@article{li2018lplns,
   author = {Li, Guanghui and Luo, Jiawei and Xiao, Qiu and Liang, Cheng and Ding, Pingjian},
   title = {Predicting {microRNA}-disease associations using label propagation based on linear

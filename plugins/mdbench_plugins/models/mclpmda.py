@@ -22,6 +22,7 @@ class Mclpmda(TwoStageModel):
     new_disease = True
     new_mirna = True
     deterministic = True
+    search_space = {"retention": [0.99, 0.7, 0.3], "mirna_weight": [0.51, 0.2, 0.8]}
     citation = """@article{yu2019mclpmda,
   author = {Yu, Sheng-Peng and others},
   title = {{MCLPMDA}: A novel method for {miRNA}-disease association prediction based on matrix

@@ -22,6 +22,7 @@ class Ncpmda(TwoStageModel):
     new_disease = True
     new_mirna = True
     deterministic = True
+    search_space = {"variant": ["standard", "epsilon"]}
     citation = """@article{gu2016ncpmda,
   author = {Gu, Changlong and Liao, Bo and Li, Xiaoying and Li, Keqin},
   title = {Network consistency projection for human {miRNA}-disease associations inference},

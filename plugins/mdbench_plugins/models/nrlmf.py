@@ -22,6 +22,7 @@ class Nrlmf(Model):
     new_disease = True
     new_mirna = True
     developed_on = ("hmdd2", "hmdd2-clean")
+    search_space = {"penalty": [8, 2, 32], "importance": [5, 20]}
     citation = """@article{liu2016nrlmf,
   author = {Liu, Yong and Wu, Min and Miao, Chunyan and Zhao, Peilin and Li, Xiao-Li},
   title = {Neighborhood regularized logistic matrix factorization for drug-target interaction

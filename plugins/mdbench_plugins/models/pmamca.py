@@ -20,6 +20,7 @@ class Pmamca(ExpressionWeightedModel):
     name = "pmamca"
     title = "PMAMCA"
     developed_on = ("hmdd2", "hmdd2-clean")
+    search_space = {"rank": [10, 3, 20], "penalty": [5, 1.5, 15]}
     citation = """@article{ha2019pmamca,
   author = {Ha, Jihwan and Park, Chihyun and Park, Sanghyun},
   title = {{PMAMCA}: prediction of {microRNA}-disease association utilizing a matrix completion

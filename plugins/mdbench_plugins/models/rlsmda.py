@@ -22,6 +22,7 @@ class Rlsmda(TwoStageModel):
     title = "RLSMDA"
     new_disease = True
     deterministic = True
+    search_space = {"eta": [1, 10, 100], "mirna_weight": [0.9, 0.5, 0.1]}
     citation = """@article{chen2014rlsmda,
   author = {Chen, Xing and Yan, Gui-Ying},
   title = {Semi-supervised learning for potential human {microRNA}-disease associations inference},

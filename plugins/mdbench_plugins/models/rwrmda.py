@@ -21,6 +21,7 @@ class Rwrmda(TwoStageModel):
     title = "RWRMDA"
     new_mirna = True
     deterministic = True
+    search_space = {"restart": [0.9, 0.5, 0.2], "seeds": ["scaled", "binary"]}
     citation = """@article{chen2012rwrmda,
   author = {Chen, Xing and Liu, Ming-Xi and Yan, Gui-Ying},
   title = {{RWRMDA}: predicting novel human {microRNA}-disease associations},

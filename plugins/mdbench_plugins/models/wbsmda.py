@@ -22,6 +22,7 @@ class Wbsmda(TwoStageModel):
     new_disease = True
     new_mirna = True
     deterministic = True
+    search_space = {"variant": ["standard", "literal"]}
     citation = """@article{chen2016wbsmda,
   author = {Chen, Xing and others},
   title = {{WBSMDA}: within and between score for {miRNA}-disease association prediction},

@@ -23,6 +23,7 @@ class Imcmda(FactorModel):
     title = "IMCMDA"
     new_disease = True
     new_mirna = True
+    search_space = {"rank": [100, 20], "lambda_1,lambda_2": [1, 10, 100]}
     citation = """@article{chen2018imcmda,
   author = {Chen, Xing and Wang, Lei and Qu, Jia and Guan, Na-Na and Li, Jian-Qiang},
   title = {Predicting {miRNA}-disease association based on inductive matrix completion},

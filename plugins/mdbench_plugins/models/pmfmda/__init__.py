@@ -34,6 +34,7 @@ class Pmfmda(FactorModel):
     title = "PMFMDA"
     new_disease = True
     new_mirna = True
+    search_space = {"lambda_u,lambda_v": [1, 3, 10], "lambda_1,lambda_2": [0.005, 0.001, 0.02]}
     citation = """@article{xu2019pmfmda,
   author = {Xu, Junlin and others},
   title = {Identifying Potential {miRNAs}-Disease Associations With Probability Matrix
