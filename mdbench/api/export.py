@@ -43,6 +43,8 @@ def export_splits(
             data = LoadedDataset(form, guard=guard).data
             try:
                 splits = guard(protocol, partial(packed_splits, protocol, data, resolved.seed))
+                if any(len(split.papers.made_up) for split in splits):
+                    raise Skip("exported splits cannot hold the made-up papers of `noise`")
             except Skip as reason:
                 rows.append((dataset, label, 0, "", str(reason)))
                 continue

@@ -14,6 +14,7 @@ from mdbench.api.run_files import analysis_files, kept_files
 from mdbench.core.arrays import digest
 from mdbench.core.component import Guard
 from mdbench.core.settings import DeviceChoice, Settings, device_setting
+from mdbench.core.stored_results import reading
 from mdbench.errors import InputError, MdbenchError, contained, raise_together
 from mdbench.host.fingerprint import HOST, file_digest, library_version, outside_code
 from mdbench.host.guard import guarding
@@ -65,24 +66,28 @@ def run(
     declared, settings = _prepared(file, suite, cache, refit, reuse, device)
     settings = replace(settings, debug=debug, jobs=jobs, scheduler=scheduler, progress=progress)
     if folder:
+        if declared.join and declared.join.run.folder.resolve() == folder.path.resolve():
+            raise InputError(f"The suite joins {out}, and would replace it. Choose another --out.")
         folder.check(_MAIN_FILES)
     with guarding(settings) as guard:
         plan = make_plan(declared, guard, Devices(settings))
         manifest = make_manifest(plan)
+        theirs = _to_join(plan, manifest)
         fits = Scheduler(plan.cells, settings)
         reused, cells, store = fits.run(plan.datasets), fits.cells(), fits.store
         pages, failures = _analyses(declared, guard) if folder else ({}, {})
         manifest["analyses"] = [label for label in declared.analyses if label not in failures]
         results = _measured(plan, cells, manifest, guard, None if refit or debug else store)
-        results = replace(results, fits=reused)
+        results = _with_board(replace(results, fits=reused), plan, theirs)
         if not folder:
             return results
-        figures = _figures(results, store, refit)
-        reports, unwritten = report_files(declared.registry, results, figures, guard)
+        files = results.files()
+        figures = _figures(results, files, store, refit)
+        reports, unwritten = report_files(declared.registry, results, figures, guard, files)
     failures = {f"analysis {label}": error for label, error in failures.items()} | unwritten
     traces = {cell.title: cell.trace for cell in cells if cell.listed}
     traces |= {title: error.trace for title, error in failures.items()}
-    files = results.files() | figures | reports | _log(traces)
+    files |= figures | reports | _log(traces)
     with folder.locked():
         if not folder.holds("results.csv", files["results.csv"]):
             # The figures have changed, so the verdicts of an earlier `check` are removed.
@@ -111,6 +116,7 @@ def dry_run(
     declared, settings = _prepared(file, suite, cache, refit, reuse, device)
     with guarding(settings) as guard:
         plan = make_plan(declared, guard, Devices(settings))
+        _to_join(plan, make_manifest(plan))
         raise_together(_analyses(declared, guard, only_check=True)[1].values())
     scheduler = Scheduler(plan.cells, settings)
     to_fit, rows = {tasks[0].fit_key for tasks in scheduler.missing}, []
@@ -147,6 +153,30 @@ def _prepared(
     )
 
 
+def _to_join(plan: Plan, manifest: Mapping[str, Any]) -> Results | None:
+    """What the suite takes of other results. A mismatch is refused before anything is fitted."""
+    if not (join := plan.suite.join):
+        return None
+    from mdbench.results.joinable import require_same_test
+    from mdbench.results.merging import chosen
+
+    with reading(join.run.folder):
+        theirs = chosen(join, manifest)
+        require_same_test(theirs, manifest, plan.folds, (str(join.run.folder), "this run"))
+    return theirs
+
+
+def _with_board(results: Results, plan: Plan, theirs: Results | None) -> Results:
+    from mdbench.results.merging import joined
+
+    assert results.board
+    results = replace(results, board=results.board.model_copy(update={"folds": plan.folds}))
+    if not (plan.suite.join and theirs):
+        return results
+    with reading(folder := plan.suite.join.run.folder):
+        return joined(theirs, results, str(folder))
+
+
 def _measured(
     plan: Plan, cells: Sequence[Cell], manifest: dict[str, Any], guard: Guard, store: Store | None
 ) -> Results:
@@ -163,13 +193,17 @@ def _measured(
     return remembered(store, cells, manifest, [keys, *names.items()], measure)
 
 
-def _figures(results: Results, store: Store, refit: bool) -> dict[str, bytes]:
+def _figures(
+    results: Results, tables: Mapping[str, bytes], store: Store, refit: bool
+) -> dict[str, bytes]:
     """Drawing is a third of a rerun or more, so the figures are kept in the store."""
     from mdbench.report.figures.render import draw_figures
 
-    tables = results.files()
     drawn_from = [tables[name] for name in tables if name.endswith(".csv") and "times" not in name]
-    named = [results.manifest[part] for part in ("focus", "descriptions", "resolved", "data")]
+    named = [
+        results.manifest[part]
+        for part in ("focus", "descriptions", "resolved", "data", "protocol_grids")
+    ]
     code = [file_digest(HOST / part) for part in ("report", "drawing")]
     key = digest(*drawn_from, named, code, library_version("matplotlib"))
     return store.derived(key, lambda: draw_figures(results), afresh=refit)

@@ -11,7 +11,7 @@ from mdbench.drawing.terminal import say
 
 
 @click.command("report")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True)
 @click.option(
     "--method",
     "methods",
@@ -43,11 +43,12 @@ from mdbench.drawing.terminal import say
 )
 @plugin_option
 def command(
-    folder: Path, rename: tuple[tuple[str, str], ...], out: Path | None, **options: Any
+    folders: tuple[str, ...], rename: tuple[tuple[str, str], ...], out: Path | None, **options: Any
 ) -> None:
     """Redraw the report in DIR from its stored results.
 
-    DIR is the --out folder of a run. Nothing is fitted, and no data or model is needed.
+    DIR is the --out folder of a run, or a shipped board. Several are merged into --out, as if their
+    methods had been in one run. Nothing is fitted, and no data or model is needed.
     """
-    mdbench.redraw(folder, rename=dict(rename), out=out, **options)
-    say(f"Report: {(out or folder) / 'report.html'}")
+    mdbench.redraw(folders, rename=dict(rename), out=out, **options)
+    say(f"Report: {(out or Path(folders[0])) / 'report.html'}")

@@ -19,7 +19,9 @@ from mdbench.core.sources import Source, files_in
 
 
 def _beside_suite(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = (info.context or {}).get("folder", Path.cwd())
+    folder: Path | None = (info.context or {}).get("folder", Path.cwd())
+    if folder is None:
+        raise ValueError("a path in joined results is not followed")
     return (folder / path.expanduser()).absolute()
 
 

@@ -23,6 +23,9 @@ class Papers:
     """Held-out papers that the dataset does not cite, such as those of another test set."""
     last: int = 0
     """Nothing after this is known. The default is the last training paper, or the dataset's."""
+    made_up: Ints = field(default_factory=lambda: np.empty((0, 3), dtype=np.int64))
+    """For the host: under `noise`, a paper for each false pair. A row has the PMID that the paper
+    follows, the miRNA and the disease, and the rows are in time order."""
 
 
 class Mentions(NamedTuple):
@@ -99,9 +102,16 @@ def visible_literature(
     }
 
     pmids = np.unique(np.concatenate([shown[:, 0], *(each.paper for each in kept.values())]))
-    shown[:, 0] = np.searchsorted(pmids, shown[:, 0])
-    numbered = {
-        name: each._replace(paper=np.searchsorted(pmids, each.paper)) for name, each in kept.items()
-    }
-    end = int(np.searchsorted(pmids, earlier, "right")) - 1 if earlier else None
+    follows = papers.made_up[:, 0]
+
+    def number(pmid: Ints | int) -> Ints:
+        return np.asarray(np.searchsorted(pmids, pmid) + np.searchsorted(follows, pmid))
+
+    shown[:, 0] = number(shown[:, 0])
+    if len(follows):
+        own = np.searchsorted(pmids, follows, "right") + np.arange(len(follows))
+        shown = np.concatenate([shown, np.column_stack([own, papers.made_up[:, 1:]])])
+        shown = shown[np.argsort(shown[:, 0], kind="stable")]
+    numbered = {name: each._replace(paper=number(each.paper)) for name, each in kept.items()}
+    end = int(number(earlier + 1)) - 1 if earlier else None
     return Literature(shown if len(shown) else None, numbered, end)

@@ -56,7 +56,7 @@ class Order:
 
     def pairs(self, pairs: Ints) -> Ints:
         """Rows of (miRNA, disease), renumbered and sorted again, so that no trace is left."""
-        moved = self._renumbered(pairs)
+        moved = self.renumbered(pairs)
         return moved[np.lexsort(moved.T[::-1])]
 
     def names(self, data: Data, axis: Axis) -> tuple[str, ...]:
@@ -71,14 +71,14 @@ class Order:
         return Data(
             self.names(data, "mirna"),
             self.names(data, "disease"),
-            self._renumbered(data.pairs),
+            self.renumbered(data.pairs),
             data.evidence,
             mirna_groups=data.mirna_groups[self.mirnas],
             disease_groups=data.disease_groups[self.diseases],
             nouns=data.nouns,
         )
 
-    def _renumbered(self, pairs: Ints) -> Ints:
+    def renumbered(self, pairs: Ints) -> Ints:
         return np.column_stack([self.back.mirnas[pairs[:, 0]], self.back.diseases[pairs[:, 1]]])
 
 

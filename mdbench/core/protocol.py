@@ -3,9 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from mdbench.core.arrays import Ints, Mask, mask_of
 from mdbench.core.component import Component
@@ -60,6 +62,19 @@ class Split:
         return np.outer(tested.any(axis=1), tested.any(axis=0)) & untrained
 
 
+class Damage(BaseModel):
+    """Fewer or wrong training pairs, to see how a method stands up to them."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
+    )
+
+    keep: float = Field(1, gt=0, le=1)
+    """The share of the training pairs that is kept, or of the papers where those are held out."""
+    noise: float = Field(0, ge=0, le=10)
+    """How many false pairs are added, as a share of the pairs that are kept."""
+
+
 class Protocol(Component):
     """A way to evaluate. The same data and seed must give the same splits."""
 
@@ -74,6 +89,14 @@ class Protocol(Component):
     """Whether its splits name their training `papers`. The floor `paper-count` then joins."""
     forecasts: ClassVar[bool] = False
     """Whether it tests on later or outside reports. Validation then uses the latest papers."""
+
+    training_damage: SkipJsonSchema[Damage] = Field(Damage(), exclude=True, repr=False)
+    """For the host: its entry's `keep` and `noise`."""
+    damage_on_grid: SkipJsonSchema[tuple[Damage, ...]] = Field((), exclude=True, repr=False)
+    """For the host: those of every point of its `grid`."""
+
+    def parameters(self) -> dict[str, Any]:
+        return super().parameters() | self.training_damage.model_dump(exclude_defaults=True)
 
     @property
     def local(self) -> bool:

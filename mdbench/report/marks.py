@@ -16,6 +16,7 @@ SUPPLIED = "supplied input"
 FILE_ORDER = "file order"
 _DEVELOPMENT = "development data"
 _EXTERNAL = "not run by us"
+JOINED = "not measured here"
 GRID_POINT = "grid point"
 OPTIMISTIC = "optimistic"
 """The one mark that belongs to a metric, and not to a model."""
@@ -28,6 +29,7 @@ MEANINGS = {
     SIMULATED: "the data were generated",
     _DEVELOPMENT: "its design or defaults were chosen on this dataset",
     _EXTERNAL: "its scores were made elsewhere, from training data that could not be checked",
+    JOINED: "its figures were read from other results, on the word of whoever ran those",
     GRID_POINT: "one setting of a grid, scored on the test folds and not a tuned result",
     WAYS["refit"]: "leave-one-out with a new fit for each pair",
     WAYS["exact"]: "leave-one-out by a formula that equals a new fit",
@@ -53,6 +55,7 @@ def flags_of(row: Row, *, pooled: bool = False) -> list[str]:
         SIMULATED: row.simulated,
         _DEVELOPMENT: row.development,
         _EXTERNAL: row.external,
+        JOINED: row.source,
         GRID_POINT: row.grid,
     }
     if pooled and not row.external:
@@ -73,6 +76,8 @@ def meaning(mark: str) -> str:
 def _notes_of(row: Row, is_scored_whole: bool) -> Iterator[str]:
     if row.note:
         yield row.note.rstrip(".")
+    if row.source:
+        yield f"Measured in {row.source}"
     if row.dropped:
         yield (
             f"Summed over splits, {row.dropped:,} held-out pairs went unscored, since the protocol "

@@ -30,6 +30,7 @@ from mdbench.report.methods.statistics_sentences import age_warning, statistics_
 from mdbench.report.overview import Overview, has_overview
 from mdbench.report.plots import Plotter
 from mdbench.report.printed_settings import settings_table
+from mdbench.report.protocol_curves import protocol_curves
 from mdbench.report.run_tables import (
     cell_counts,
     leak_table,
@@ -69,6 +70,7 @@ class Outline:
         self.results, manifest = results, results.manifest
         self._found, self._whole = comparisons(results), comparisons(results, whole=True)
         self._comparisons = [each for each in self._found if not each.grid]
+        self._curves = protocol_curves(results, self._comparisons)
         self._has_honest = not all(each.leaks for each in self._found)
         self.title = f"mdbench report: {manifest['suite']}"
         self.description = manifest.get("description", "")
@@ -81,7 +83,7 @@ class Outline:
         }
         self.settings = settings_table(manifest)
         self.bibliography = bibliography(manifest, statistics_sources(results))
-        self.provenance = [table for table in provenance(manifest) if table.rows]
+        self.provenance = [table for table in provenance(results) if table.rows]
 
     @cached_property
     def answers(self) -> list[Block]:
@@ -100,6 +102,7 @@ class Outline:
     @cached_property
     def sections(self) -> dict[str, list[Block]]:
         drafts = {
+            "Along a protocol's grid": self._protocol_curves(),
             "Which methods beat counting?": self._overview(),
             "Leaderboards": self._leaderboards(),
             "Ablation": self._ablations(),
@@ -134,6 +137,7 @@ class Outline:
             *(f"{word}: {self.nouns.worded(text)}." for word, text in terms.items()),
             *(f"{meaning(mark)}." for mark in MEANINGS if mark in marks),
             *_each_once(self._found),
+            *self.results.manifest.get("join_notes", ()),
         ]
 
     @cached_property
@@ -146,8 +150,14 @@ class Outline:
 
     def _block(self, comparison: Comparison, figure: str = "") -> Block:
         path = f"{FIGURES}/{comparison.stem}" + (figure and f"_{figure}")
-        is_folded = comparison.leaks and self._has_honest
+        is_later_point = any(comparison in each.points[1:] for each in self._curves)
+        is_folded = is_later_point or (comparison.leaks and self._has_honest)
         return Block(comparison.title, comparison.marks.shared, figure=path, is_folded=is_folded)
+
+    def _protocol_curves(self) -> Iterator[Block]:
+        for curve in self._curves:
+            block = replace(self._block(curve.points[0]), title=curve.title, figure=curve.figure)
+            yield replace(block, tables=[curve.table()], curves=curve.plots(Plotter(self.results)))
 
     def _overview(self) -> Iterator[Block]:
         if has_overview(self._comparisons):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from mdbench.core.nouns import plural
 from mdbench.drawing.table import LEAKS, Datum, Table, number
@@ -86,7 +85,19 @@ def cell_counts(results: Results) -> str:
     return "Pairings: {} ran, {} failed, {} skipped.".format(*outcome_counts(results))
 
 
-def provenance(manifest: dict[str, Any]) -> Iterator[Table]:
+def models_by_source(results: Results) -> dict[str, list[str]]:
+    """Those that were joined, by where they were measured."""
+    found = grouped(results.table[results.table["source"] != ""], ["source"])
+    return {
+        source: list(dict.fromkeys(row.grid or row.model for row in rows))
+        for (source,), rows in found.items()
+    }
+
+
+def provenance(results: Results) -> Iterator[Table]:
+    manifest, sources = results.manifest, models_by_source(results).items()
+    rows = [[Datum(source), Datum(", ".join(models))] for source, models in sources]
+    yield Table("", "Not measured here", ["measured in", "models"], rows)
     datasets = manifest.get("data", {})
     counts = ["mirnas", "diseases", "associations"]
     rows = [

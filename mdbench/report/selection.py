@@ -142,6 +142,7 @@ def _in_manifest(results: Results, names: Names) -> dict[str, Any]:
     papers = keys("datasets", old.get("common_papers", {}))
     new["common_papers"] = {dataset: keys("protocols", own) for dataset, own in papers.items()}
     new["data"] = keys("datasets", old.get("data", {}))
+    new["protocol_grids"] = keys("protocols", old.get("protocol_grids", {}))
     new["devices"] = keys("models", old.get("devices", {}))
     new["focus"] = names["models"].get(old.get("focus", ""), old.get("focus"))
     for kind, key in _CHOSEN.items():

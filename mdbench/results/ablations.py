@@ -57,9 +57,9 @@ def _of_recipes(
     if recipes[:1] != [key.similarity]:
         return
     for recipe in recipes[1:]:
-        other = outcomes[key._replace(similarity=recipe)][focus]
-        # A model that ignores similarities has one estimate for all recipes.
-        if other.estimate is not own:
+        other = outcomes.get(key._replace(similarity=recipe), {}).get(focus)
+        # A model that ignores similarities has the same figures under all recipes.
+        if other and (not other.estimate or other.estimate.values != own.values):
             row = {"model": focus, "similarity": recipe, "kind": "recipe"}
             yield row | {"change": json.dumps({"similarity": recipe})} | _gap(other, own)
 

@@ -4,17 +4,12 @@ This is the estimator of Cameron, Gelbach and Miller (2011). docs/statistics.md 
 the sources of its corrections for small samples, and a worked example.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from mdbench.core.arrays import Floats
-from mdbench.results.influence import Influences, shares_of
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from mdbench.results.influence import Influences, Shares, shares_of
 
 
 class Variance(NamedTuple):
@@ -23,25 +18,13 @@ class Variance(NamedTuple):
     """The degrees of freedom of Student's t."""
 
 
-def two_way_variance(influences: Influences, shares: csr_array) -> Variance:
-    """`shares` has each held-out pair's share of the figure."""
-    held_out = influences.held_out
+def two_way_variance(of: Influences, shares: Shares) -> Variance:
     # A cell's own noise is in both its row and its column, and must count only once.
-    cells = float(np.square(held_out.data).sum())
-    rows, columns = (
-        _one_way(held_out.sum(axis=axis), candidates, shares.sum(axis=axis), cells)
-        for axis, candidates in (
-            (1, influences.candidates_by_mirna),
-            (0, influences.candidates_by_disease),
-        )
-    )
+    cells = float(np.square(of.pairs).sum())
+    rows = _one_way(of.pairs_by_mirna, of.candidates_by_mirna, shares.by_mirna, cells)
+    columns = _one_way(of.pairs_by_disease, of.candidates_by_disease, shares.by_disease, cells)
     size = max(rows.size + columns.size - cells, rows.size, columns.size)
-    return Variance(size, min(rows.freedom, columns.freedom, fewest_clusters(shares) - 1))
-
-
-def fewest_clusters(shares: csr_array) -> int:
-    """How many miRNAs have a held-out pair, or how many diseases if they are fewer."""
-    return min(int(np.count_nonzero(shares.sum(axis=axis))) for axis in (0, 1))
+    return Variance(size, min(rows.freedom, columns.freedom, shares.fewest_clusters - 1))
 
 
 def _one_way(held_out: Floats, candidates: Floats, shares: Floats, cells: float) -> Variance:

@@ -6,12 +6,12 @@ and by disease.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import operator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mdbench.core.arrays import Floats
+from mdbench.core.arrays import Floats, digest
 from mdbench.core.candidate_sums import usual_slopes
 from mdbench.core.metric import Influence
 from mdbench.core.parts import AXES, Axis
@@ -23,35 +23,71 @@ if TYPE_CHECKING:
 _LISTS_WITHIN = {"mirna": "mirna", "disease": "disease", "matched": "disease"}
 
 
-@dataclass(frozen=True, eq=False)
-class Influences:
-    """The influence of every scored cell on one figure. They add and scale as figures do."""
+class Cells(NamedTuple):
+    """The influences in some splits, summed. Both matrices are miRNAs x diseases."""
 
     held_out: csr_array
-    """A miRNAs x diseases matrix."""
+    shares: csr_array
+    """Each held-out pair's share of the figure."""
     candidates_by_mirna: Floats
     candidates_by_disease: Floats
 
-    def __add__(self, other: Influences) -> Influences:
-        return Influences(
-            self.held_out + other.held_out,
-            self.candidates_by_mirna + other.candidates_by_mirna,
-            self.candidates_by_disease + other.candidates_by_disease,
-        )
-
-    def __mul__(self, factor: float) -> Influences:
-        return Influences(
-            self.held_out * factor,
-            self.candidates_by_mirna * factor,
-            self.candidates_by_disease * factor,
-        )
-
-    def __sub__(self, other: Influences) -> Influences:
-        return self + other * -1
+    def plus(self, other: Cells) -> Cells:
+        return Cells._make(map(operator.add, self, other, strict=True))
 
 
-def split_influences(ranks: Ranks, part: Influence) -> tuple[Influences, csr_array]:
-    """The influences in one split, and each held-out pair's share of its figure.
+class Influences(NamedTuple):
+    """What a test needs of the influences on one figure. It does not name the pairs."""
+
+    pairs: Floats
+    """That of each held-out pair, in the order of the matrix's cells."""
+    pairs_by_mirna: Floats
+    pairs_by_disease: Floats
+    candidates_by_mirna: Floats
+    candidates_by_disease: Floats
+
+    def times(self, factor: float) -> Influences:
+        return Influences._make(part * factor for part in self)
+
+    def plus(self, other: Influences) -> Influences:
+        return Influences._make(map(operator.add, self, other, strict=True))
+
+    def minus(self, other: Influences) -> Influences:
+        return Influences._make(map(operator.sub, self, other, strict=True))
+
+
+class Shares(NamedTuple):
+    """How the held-out pairs divide a figure. It is the same for every model."""
+
+    by_mirna: Floats
+    by_disease: Floats
+    pairs_digest: str
+
+    @property
+    def fewest_clusters(self) -> int:
+        """How many miRNAs have a held-out pair, or how many diseases if they are fewer."""
+        return int(min(np.count_nonzero(self.by_mirna), np.count_nonzero(self.by_disease)))
+
+
+def mean_influences(sums: Cells, splits: int, figure: float) -> tuple[Influences, Shares]:
+    """Those on `figure`, which is the mean of so many splits."""
+    # A pair that several splits hold out, or rank against, counts once, with its mean influence.
+    held_out, shares = (sums.held_out - sums.shares * figure) / splits, sums.shares / splits
+    shares.sort_indices()
+    mirna, disease = shares.nonzero()
+    influences = Influences(
+        held_out[mirna, disease],
+        held_out.sum(axis=1),
+        held_out.sum(axis=0),
+        sums.candidates_by_mirna / splits,
+        sums.candidates_by_disease / splits,
+    )
+    pairs_digest = digest(np.array([mirna, disease], dtype="<i4"))[:16]
+    return influences, Shares(shares.sum(axis=1), shares.sum(axis=0), pairs_digest)
+
+
+def split_influences(ranks: Ranks, part: Influence) -> Cells:
+    """The influences in one split.
 
     A pair's share times the figure has yet to be taken from its influence. That figure is the mean
     of all splits, since the diseases' differences would vanish if each were a split of its own.
@@ -68,7 +104,7 @@ def split_influences(ranks: Ranks, part: Influence) -> tuple[Influences, csr_arr
         own = (np.bincount(alike, own) / np.bincount(alike))[alike]
     held_out = csr_array((shares * own, cells), ranks.shape)
     by_mirna, by_disease = (_of_candidates(ranks, part, shares, side) for side in AXES)
-    return Influences(held_out, by_mirna, by_disease), csr_array((shares, cells), ranks.shape)
+    return Cells(held_out, csr_array((shares, cells), ranks.shape), by_mirna, by_disease)
 
 
 def _of_candidates(ranks: Ranks, part: Influence, shares: Floats, side: Axis) -> Floats:

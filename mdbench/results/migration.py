@@ -33,6 +33,8 @@ def migrated(stored: Stored) -> Stored:
         stored = _from_format_2(stored)
     if stored["format"] == 3:
         stored = _from_format_3(stored)
+    if stored["format"] == 4:
+        stored = _from_format_4(stored)
     return stored
 
 
@@ -75,6 +77,13 @@ def _from_format_3(stored: Stored) -> Stored:
     table = stored["tables"]["table"]
     table["file_order"] = [False] * len(table["model"])
     return stored | {"format": 4}
+
+
+def _from_format_4(stored: Stored) -> Stored:
+    """Format 4 had no joined rows."""
+    table = stored["tables"]["table"]
+    table["source"] = [""] * len(table["model"])
+    return stored | {"format": 5}
 
 
 def _empty(tables: dict[str, str]) -> Stored:

@@ -53,7 +53,7 @@ def update_pins(suite_file: Path, suite: Suite, results: Results) -> list[Pin]:
     path = pinned_file(suite_file)
     suites = _read(path)
     tolerances = {pin.labels: pin.tolerance for pin in suites.get(suite.name, [])}
-    measured = results.table[results.table["status"] == "ok"]
+    measured = results.measured_here.query("status == 'ok'")
     pins = []
     for row in measured.to_dict("records"):
         labels, mean = {label: row[label] for label in LABELS}, row["mean"]

@@ -1,24 +1,17 @@
 """From a metric's readings of splits, a few at a time, to one estimate."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mdbench.core.metric import Metric
 from mdbench.core.ranks import Ranks
 from mdbench.errors import MdbenchError, Skip
-from mdbench.results.clustering import fewest_clusters
-from mdbench.results.influence import Influences, split_influences
+from mdbench.results.influence import Cells, Shares, mean_influences, split_influences
 from mdbench.results.uncertainty import Estimate
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _SEEDED_SCORES = (
     "one fit cannot show the luck of its seed (set `seeds`, use more splits, or declare the model "
@@ -35,8 +28,7 @@ class Reading:
     """The figures of the splits for which it has a meaning."""
     skipped: str = ""
     """Why it has none for the last of the others."""
-    sums: tuple[Influences, csr_array] | None = None
-    """The sums over those splits of what `split_influences` returns."""
+    sums: Cells | None = None
     untested: str = ""
     """Why there can be no interval and no test."""
     bounds: tuple[float, float] | None = None
@@ -47,7 +39,7 @@ class Reading:
     def __add__(self, later: Reading) -> Reading:
         sums = self.sums or later.sums
         if self.sums and later.sums:
-            sums = self.sums[0] + later.sums[0], self.sums[1] + later.sums[1]
+            sums = self.sums.plus(later.sums)
         return replace(
             self if self.values else later,
             values={**self.values, **later.values},
@@ -102,27 +94,29 @@ def estimate_of(seeds: Sequence[Reading], deterministic: bool) -> Estimate:
     by_seed = np.array([list(each.values.values()) for each in seeds])
     # Unlike NumPy's, this mean of equal numbers is that very number.
     values = dict(zip(first.values, map(statistics.mean, by_seed.T.tolist()), strict=True))
-    estimate = Estimate(values, by_seed, _why_untested(seeds, deterministic))
-    if estimate.untested or first.sums is None:
-        return estimate
-    total, shares = first.sums
-    # The mean over seeds, written so that seeds which agree change no digit.
-    for each in seeds[1:]:
-        assert each.sums
-        total += (each.sums[0] - first.sums[0]) * (1 / len(seeds))
-    # A pair that several splits hold out, or rank against, counts once, with its mean influence.
-    total = replace(total, held_out=total.held_out - shares * estimate.mean)
-    each_split = 1 / len(values)
-    return replace(
-        estimate, influences=total * each_split, shares=shares * each_split, bounds=first.bounds
+    estimate = Estimate(
+        values, by_seed, next((each.untested for each in seeds if each.untested), "")
     )
+    if estimate.untested:
+        return estimate
+    found = [mean_influences(each.sums, len(values), estimate.mean) for each in seeds if each.sums]
+    if len({shares.pairs_digest for _, shares in found}) > 1:
+        return replace(estimate, untested="its seeds were measured on different pairs")
+    if not found:
+        return estimate
+    (own, shares), *others = found
+    if untested := _why_untested(seeds, shares, deterministic):
+        return replace(estimate, untested=untested)
+    # The mean over seeds, written so that seeds which agree change no digit.
+    mean = own
+    for influences, _ in others:
+        mean = mean.plus(influences.minus(own).times(1 / len(seeds)))
+    return replace(estimate, influences=mean, shares=shares, bounds=first.bounds)
 
 
-def _why_untested(seeds: Sequence[Reading], deterministic: bool) -> str:
+def _why_untested(seeds: Sequence[Reading], shares: Shares, deterministic: bool) -> str:
     first = seeds[0]
-    if reason := next((each.untested for each in seeds if each.untested), ""):
-        return reason
-    if first.sums and fewest_clusters(first.sums[1]) == 1:
+    if shares.fewest_clusters == 1:
         return "all held-out pairs have the same miRNA or the same disease"
     if len(seeds) == len(first.values) == 1 and not first.pooled:
         if first.validated:

@@ -2,25 +2,21 @@
 
 import gzip
 import json
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
+from mdbench.core.board import BOARD, Board
+from mdbench.core.stored_results import FORMAT, STORED, reading, results_in
 from mdbench.core.text import csv_bytes
-from mdbench.errors import InputError
 from mdbench.results.migration import migrated
 from mdbench.results.table_columns import COLUMNS, PAIRING, from_columns
 from mdbench.runner.scheduler import Reuse
 
-STORED = "results.json.gz"
-FORMAT = 4
 _SHOWN = [*PAIRING, "metric", "mean", "std", "n", "status"]
 _FLAGS = ["leaks", "supplied", "file_order", "simulated", "development", "external", "optimistic"]
-MAX_STORED_BYTES = 500_000_000
-_DAMAGE = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +35,8 @@ class Results:
     the model is a point), `way` (refit, exact, warm), `dropped`, `note`, `untested` (why there is
     no interval), the flag `supplied`, `twins` (a count), `without_twins` (a mean), `seeds` (fits
     of each split), `seed_std` (between the seeds of a split), and the flags `optimistic` and
-    `file_order` (the model saw the entities in the dataset's own order)."""
+    `file_order` (the model saw the entities in the dataset's own order). A row that was joined
+    has its `source`: where, and with which version, it was measured."""
     splits: pd.DataFrame
     """Pairing, `metric`, `split` ("pooled" for leave-one-out), `value`, `pairs` (held out) and
     `tuned` (the parameters chosen on inner folds, as JSON)."""
@@ -103,6 +100,8 @@ class Results:
     """The format in which the run first stored these. Formats 1 to 3 had other tests."""
     fits: Reuse | None = None
     """How many fits this run computed and reused, and why any were made again. It is not stored."""
+    board: Board | None = None
+    """What a join needs of a run. `open` leaves it unread."""
 
     def __repr__(self) -> str:
         return repr(self._overview())
@@ -115,24 +114,37 @@ class Results:
 
     def _overview(self) -> pd.DataFrame:
         """The main columns, and each caveat that some row has."""
-        caveats = [*_FLAGS, "grid", "reason"]
+        caveats = [*_FLAGS, "grid", "source", "reason"]
         return self.table[_SHOWN + [name for name in caveats if any(self.table[name])]]
 
     @property
-    def failed(self) -> bool:
-        """Whether any row of `table` failed."""
-        return bool((self.table["status"] == "failed").any())
+    def measured_here(self) -> pd.DataFrame:
+        """The rows of `table` that were not joined. Only those can be pinned."""
+        return self.table[self.table["source"] == ""]
 
-    def files(self) -> dict[str, bytes]:
-        """The content of each file, by its path within the output folder."""
+    @property
+    def failed(self) -> bool:
+        """Whether any row that was measured here failed."""
+        return bool((self.measured_here["status"] == "failed").any())
+
+    def tables_and_manifest(self) -> dict[str, bytes]:
+        """The files that people and their programs read, by path within the output folder."""
         tables: dict[str, pd.DataFrame] = {name: getattr(self, name) for name in COLUMNS}
         return {
             "results.csv": csv_bytes(tables.pop("table")),
             "splits.csv": csv_bytes(tables.pop("splits")),
             **{f"details/{name}.csv": csv_bytes(table) for name, table in tables.items()},
             "manifest.json": f"{json.dumps(self.manifest, indent=2)}\n".encode(),
-            STORED: gzip.compress(self.to_json(), compresslevel=6, mtime=0),
         }
+
+    def files(self) -> dict[str, bytes]:
+        """The content of each file, by its path within the output folder."""
+        stored = {STORED: gzip.compress(self.to_json(), compresslevel=6, mtime=0)}
+        return (
+            self.tables_and_manifest()
+            | stored
+            | ({BOARD: self.board.content()} if self.board else {})
+        )
 
     def to_json(self) -> bytes:
         """What `results.json.gz` unpacks to."""
@@ -150,30 +162,13 @@ class Results:
         stored = migrated(stored)
         tables = {name: from_columns(name, stored["tables"][name]) for name in COLUMNS}
         manifest, measured_in = dict(stored["manifest"]), int(stored["measured_in"])
-        return cls(**tables, manifest=manifest, measured_in=measured_in, fits=None)
+        return cls(**tables, manifest=manifest, measured_in=measured_in, fits=None, board=None)
 
     @classmethod
     def open(cls, folder: str | Path) -> Self:
         """The results that a run wrote into `folder`. No plugin and no data is needed."""
-        path = Path(folder) / STORED
-        if not path.is_file():
-            raise InputError(f"{folder} has no {STORED}. Name the --out folder of `mdbench run`.")
-        try:
-            with gzip.open(path) as file:
-                packed = file.read(MAX_STORED_BYTES + 1)
-            if len(packed) > MAX_STORED_BYTES:
-                raise InputError(f"{path} unpacks to over {MAX_STORED_BYTES:,} bytes. Run less.")
-            stored = json.loads(packed)
-            if stored["format"] > FORMAT:
-                raise InputError(
-                    f"{path} has format {stored['format']}, and this mdbench reads {FORMAT}. "
-                    "Upgrade mdbench."
-                )
-            return cls.from_stored(stored)
-        except _DAMAGE as error:
-            raise InputError(
-                f"{path} is damaged ({error}). Run the suite again to rewrite it."
-            ) from error
+        with reading(Path(folder) / STORED):
+            return cls.from_stored(results_in(Path(folder)))
 
 
 def _json_columns(table: pd.DataFrame) -> dict[str, list[Any]]:

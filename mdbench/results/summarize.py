@@ -6,23 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from mdbench.core.board import FigureKey
 from mdbench.core.component import Guard, unguarded
 from mdbench.core.metric import Metric
-from mdbench.results.ablations import Outcomes, ablations
-from mdbench.results.comparisons import (
-    ComparisonKey,
-    paired_tests,
-    ranks_across_datasets,
-    tests_against,
-)
+from mdbench.results.across_models import with_comparisons
 from mdbench.results.fits import Fits
-from mdbench.results.from_manifest import floors_of, supplied_recipes, whole_points
+from mdbench.results.from_manifest import supplied_recipes, whole_points
 from mdbench.results.measuring import Figures, Measured, Measurer
 from mdbench.results.results import Results
+from mdbench.results.stored_estimates import board_of
 from mdbench.results.table_columns import COLUMNS, PAIRING, from_columns
-from mdbench.results.uncertainty import Estimate, Inference
+from mdbench.results.uncertainty import Inference
 from mdbench.runner.cell import Cell
-from mdbench.suite.read import FLOOR
 
 MATCHED = "matched-auc"
 """The metric that every run measures, whether or not its suite lists it."""
@@ -96,22 +91,18 @@ def summarize(
         for name, columns in measured.breakdowns.items():
             tables.add_rows(name, _pairing(cell), columns)
 
-    compared, floors = _estimates(entries), floors_of(manifest)
-    # The file's order may hold the answers, so a model that saw it is tested but never leads.
-    eligible = _estimates([entry for entry in entries if not entry.cell.file_order])
-    focus = {"focus": [manifest["focus"]]} if manifest.get("focus") else {}
-    points = [cell.model for cell in cells if cell.grid]
-    for name, rows in (
-        ("tests", paired_tests(compared, eligible, floors | focus)),
-        ("ablations", ablations(_outcomes(entries), points, manifest)),
-        ("ranks", ranks_across_datasets(eligible)),
-        ("leaks", _leaks([entry for entry in entries if not entry.cell.grid])),
-        ("matched", _matched(matched_entries, floors[FLOOR])),
-    ):
-        for row in rows:
-            tables.add_row(name, row)
+    for row in _leaks([entry for entry in entries if not entry.cell.grid]):
+        tables.add_row("leaks", row)
+    for entry in matched_entries:
+        tables.add_row("matched", _summary(entry) | {"p_holm": math.nan})
+    estimates = {
+        _key(entry): entry.figures.estimate
+        for entry in (*entries, *matched_entries)
+        if entry.cell.listed and entry.figures.estimate
+    }
     frames: dict[str, Any] = {name: from_columns(name, tables.columns[name]) for name in COLUMNS}
-    return Results(**frames, manifest=dict(manifest))
+    results = Results(**frames, manifest=dict(manifest), board=board_of(estimates))
+    return with_comparisons(results, estimates)
 
 
 def _label_among(metrics: Mapping[str, Metric], metric: Metric) -> str:
@@ -155,7 +146,7 @@ def _add_figures(
 ) -> None:
     cell, estimate = entry.cell, entry.figures.estimate
     row = _summary(entry) | {column: getattr(cell, column) for column in _COPIED}
-    row |= marks
+    row |= {**marks, "source": ""}
     row["seeds"] = estimate.seeds if estimate else 0
     row["seed_std"] = estimate.seed_std if estimate else math.nan
     row["way"] = "+".join(sorted(measured.fits.ways))
@@ -181,45 +172,16 @@ def _add_details(tables: _Tables, cell: Cell, fits: Fits) -> None:
         tables.add_row("thresholds", _pairing(cell) | row)
 
 
-def _estimates(entries: Sequence[_Entry]) -> dict[ComparisonKey, dict[str, Estimate]]:
-    compared: dict[ComparisonKey, dict[str, Estimate]] = {}
-    for entry in entries:
-        cell, estimate = entry.cell, entry.figures.estimate
-        # A grid's best point was picked on the test folds, so it competes with nothing.
-        if estimate and cell.listed and not cell.grid:
-            compared.setdefault(_key(entry), {})[cell.model] = estimate
-    return compared
-
-
-def _outcomes(entries: Sequence[_Entry]) -> Outcomes:
-    outcomes: dict[ComparisonKey, dict[str, Figures]] = {}
-    for entry in (each for each in entries if each.cell.listed):
-        outcomes.setdefault(_key(entry), {})[entry.cell.model] = entry.figures
-    return outcomes
-
-
-def _key(entry: _Entry) -> ComparisonKey:
-    cell = entry.cell
-    return ComparisonKey(cell.dataset, cell.similarity, cell.protocol, entry.metric)
-
-
-def _matched(entries: Sequence[_Entry], floor: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """The rows of matched-auc, each tested against `degree`, which scores 0.5 there."""
-    p_holm = {
-        (key, test["model"]): test["p_holm"]
-        for key, models in _estimates(entries).items()
-        for test in tests_against(floor, models)
-    }
-    for entry in entries:
-        yield _summary(entry) | {"p_holm": p_holm.get((_key(entry), entry.cell.model), math.nan)}
+def _key(entry: _Entry) -> FigureKey:
+    return FigureKey(**_pairing(entry.cell), metric=entry.metric)
 
 
 def _leaks(entries: Sequence[_Entry]) -> Iterator[dict[str, Any]]:
     """Each leaking figure beside that of the same recipe, built from training pairs."""
-    found = {(_key(entry), entry.cell.model): entry.figures for entry in entries}
+    found = {_key(entry): entry.figures for entry in entries}
     for entry in entries:
         cell, leaking = entry.cell, entry.figures.estimate
-        honest = found.get((_key(entry)._replace(similarity=cell.honest_recipe), cell.model))
+        honest = found.get(_key(entry)._replace(similarity=cell.honest_recipe))
         if not (cell.honest_recipe and leaking and honest):
             continue
         row = _pairing(cell) | {"metric": entry.metric, "honest_recipe": cell.honest_recipe}

@@ -19,7 +19,7 @@ COLUMNS = {
     "table": _columns(
         f"{_PAIRING} metric mean std n status reason ci_low ci_high interval "
         "leaks simulated development external grid way dropped note "
-        "untested supplied twins without_twins seeds seed_std optimistic file_order",
+        "untested supplied twins without_twins seeds seed_std optimistic file_order source",
         float64="mean std ci_low ci_high without_twins seed_std",
         int64="n dropped twins seeds",
         bool="leaks simulated development external supplied optimistic file_order",

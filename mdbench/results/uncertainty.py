@@ -4,21 +4,16 @@ A gap must pass two t-tests: one between miRNAs and diseases, and one between fi
 the logit scale. `python -m perf calibration` measures how often they err.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from mdbench.core.arrays import Floats
-from mdbench.results.clustering import Variance, fewest_clusters, two_way_variance
-from mdbench.results.influence import Influences
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from mdbench.results.clustering import Variance, two_way_variance
+from mdbench.results.influence import Influences, Shares
 
 METHOD = "two-way-clustered"
 LEVEL = 0.05
@@ -53,8 +48,7 @@ class Estimate:
     untested: str = ""
     """Why there are no influences, and so no interval and no test."""
     influences: Influences | None = None
-    shares: csr_array | None = None
-    """Each held-out pair's share of the figure. It is the same for every model."""
+    shares: Shares | None = None
     bounds: tuple[float, float] | None = None
 
     @property
@@ -83,7 +77,7 @@ class Estimate:
             return Inference()
         if self.bounds and not _is_inside(self.bounds, self.mean):
             # A perfect figure has no spread to go by. This is Clopper and Pearson's interval.
-            half_width = (1 - (LEVEL / 2) ** (1 / fewest_clusters(self.shares))) * np.ptp(
+            half_width = (1 - (LEVEL / 2) ** (1 / self.shares.fewest_clusters)) * np.ptp(
                 self.bounds
             )
             low, high = np.clip([self.mean - half_width, self.mean + half_width], *self.bounds)
@@ -91,7 +85,7 @@ class Estimate:
         scale = _Scale(self.bounds)
         centre, slope = scale.at(self.mean)
         half_width = _half_width(
-            _variances(self.influences * slope, self.shares, self._fits() * slope)
+            _variances(self.influences.times(slope), self.shares, self._fits() * slope)
         )
         return Inference(
             scale.back(centre - half_width), scale.back(centre + half_width), test=METHOD
@@ -100,21 +94,22 @@ class Estimate:
     def minus(self, other: Estimate) -> Gap:
         shared = [split for split in self.values if split in other.values]
         difference = float(np.mean([self.values[each] - other.values[each] for each in shared]))
-        if self.influences is None or other.influences is None or self.shares is None:
+        if not (self.influences and other.influences and self.shares and other.shares):
             return Gap(difference, untested=self.untested or other.untested)
-        if list(self.values) != list(other.values):
+        same_pairs = self.shares.pairs_digest == other.shares.pairs_digest
+        if list(self.values) != list(other.values) or not same_pairs:
             return Gap(difference, untested="the two figures come from different splits")
         inside = self.bounds and _is_inside(self.bounds, self.mean, other.mean)
         scale = _Scale(self.bounds if inside else None)
         (own, own_slope), (theirs, their_slope) = scale.at(self.mean), scale.at(other.mean)
-        influences = self.influences * own_slope - other.influences * their_slope
+        influences = self.influences.times(own_slope).minus(other.influences.times(their_slope))
         # Seeds are paired too, since variants of a model may share their luck.
         fits = self._fits() * own_slope - other._fits() * their_slope
         variances = _variances(influences, self.shares, fits)
         lead, middle, half_width = own - theirs, (own + theirs) / 2, _half_width(variances)
         if half_width < _ROUNDING * abs(lead):
             # The same gap at every pair is no certainty: each entity is one toss of a coin.
-            p = 2.0 ** (1 - fewest_clusters(self.shares))
+            p = 2.0 ** (1 - self.shares.fewest_clusters)
             return Gap(difference, Inference(p=p, test="sign"))
         low, high = (
             scale.back(middle + end / 2) - scale.back(middle - end / 2)
@@ -158,7 +153,7 @@ def _is_inside(bounds: tuple[float, float], *figures: float) -> bool:
     return bounds[0] + _ROUNDING < min(figures) and max(figures) < bounds[1] - _ROUNDING
 
 
-def _variances(influences: Influences, shares: csr_array, fits: Floats) -> list[Variance]:
+def _variances(influences: Influences, shares: Shares, fits: Floats) -> list[Variance]:
     """One for each t-test."""
     clustered = two_way_variance(influences, shares)
     if fits.size == 1:

@@ -52,7 +52,7 @@ class Verdict(NamedTuple):
 
 def verdicts(results: Results, suite: Suite, pins: Sequence[Pin] = ()) -> pd.DataFrame:
     """A row, with the fields of `Verdict`, for each failed result, expected figure and pin."""
-    rows = results.table.to_dict("records")
+    rows = results.measured_here.to_dict("records")
     found = list(failures(rows))
     expectations: list[Expectation | Pin] = [*suite.expect, *pins]
     for expectation in expectations:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
+from mdbench.core.arrays import digest
 from mdbench.core.component import Component, description_of, entry_of
 from mdbench.core.model import Model
 from mdbench.core.sources import Source
@@ -45,6 +46,7 @@ def make_manifest(plan: Plan) -> dict[str, Any]:
         "focus": suite.focus,
         "variants": suite.variants,
         "resolved": _resolved(suite),
+        "protocol_grids": suite.protocol_grids,
         "components": components,
         "descriptions": _descriptions(suite, plan),
         "versions": {
@@ -80,10 +82,13 @@ def _untuned(model: Model) -> Model:
 
 def _descriptions(suite: Suite, plan: Plan) -> dict[str, Any]:
     """By kind and label. A similarity's label holds only within one side of one recipe."""
-    listed = {
+    listed: dict[str, dict[str, dict[str, Any]]] = {
         plural: {label: description_of(each) for label, each in getattr(suite, plural).items()}
         for plural in ("datasets", "protocols", "metrics")
     }
+    for label, protocol in suite.protocols.items():
+        damage = protocol.training_damage.model_dump(exclude_defaults=True)
+        listed["protocols"][label] |= damage | {"whole_papers": protocol.whole_papers}
     recipes = {
         label: {
             side: {each.label: description_of(each.similarity) for each in fusion.ingredients()}
@@ -92,7 +97,9 @@ def _descriptions(suite: Suite, plan: Plan) -> dict[str, Any]:
         for label, recipe in suite.recipes.items()
     }
     models = {
-        label: description_of(_untuned(each.model)) | _inputs(label, each.model, plan)
+        label: description_of(model := _untuned(each.model))
+        | {"method": digest(model.name, repr(model.method_identity()))[:16]}
+        | _inputs(label, each.model, plan)
         for label, each in suite.models.items()
     }
     return {**listed, "similarities": recipes, "models": models}

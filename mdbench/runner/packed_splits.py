@@ -1,6 +1,6 @@
 """A protocol's splits: checked, cleared of twins, and packed for keys and workers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,14 +10,18 @@ from numpy.typing import NDArray
 from mdbench.core.arrays import Ints, Mask, digest, mask_of
 from mdbench.core.dataset import Data
 from mdbench.core.literature import Papers
-from mdbench.core.protocol import Protocol, Split
+from mdbench.core.protocol import Damage, Protocol, Split
 from mdbench.core.twins import without_twins
 from mdbench.core.validation import Cut
 from mdbench.errors import InputError, MdbenchError, Skip
 from mdbench.names.rules import grouped
+from mdbench.runner.damage import DamagedTraining
 
 MAX_SPLITS = 5_000
 MAX_SPLIT_BYTES = 1_000_000_000
+
+_Scored = Iterator[tuple[Split, Split | None]]
+"""Each split as it is scored and, if that is with twins, what it is without them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,7 @@ class PackedSplit:
     test_cells: Ints
     candidate_bits: NDArray[np.uint8]
     candidate_digest: str
+    """Boards are compared by it, so how it is made must never change."""
     asked_mirnas: Mask
     asked_diseases: Mask
     view_digest: str
@@ -80,11 +85,18 @@ class PackedSplit:
 
 def splits_of(protocol: Protocol, data: Data, suite_seed: int) -> list[Split]:
     """The splits that a run with this seed uses, of data that need not have been loaded."""
-    return [split for split, _ in _within_limits(protocol, grouped(data), suite_seed)]
+    return [
+        split for split, _ in _within_limits(protocol, _cut(protocol, grouped(data), suite_seed))
+    ]
 
 
 def packed_splits(protocol: Protocol, data: Data, suite_seed: int) -> list[PackedSplit]:
-    return [packed for _, packed in _within_limits(protocol, data, suite_seed)]
+    return [packed for _, packed in _within_limits(protocol, _cut(protocol, data, suite_seed))]
+
+
+def repacked(protocol: Protocol, splits: Iterable[Split], data: Data) -> list[PackedSplit]:
+    """Splits that `protocol` made in an earlier run, checked as its new ones are."""
+    return [packed for _, packed in _within_limits(protocol, _scored(protocol, splits, data))]
 
 
 def untested_split(data: Data, known: Mask, whole_papers: bool) -> PackedSplit:
@@ -109,12 +121,20 @@ def share_with_common_paper(data: Data, splits: Sequence[PackedSplit]) -> float:
     return shared / sum(len(split.test_cells) for split in splits)
 
 
-def _within_limits(
-    protocol: Protocol, data: Data, seed: int
-) -> Iterator[tuple[Split, PackedSplit]]:
+def _cut(protocol: Protocol, data: Data, seed: int) -> _Scored:
+    damage, grid = protocol.training_damage, protocol.damage_on_grid
+    for split, cleared in _scored(protocol, protocol.splits(data, seed), data):
+        if {damage, *grid} == {Damage()}:
+            yield split, cleared
+        else:
+            training = DamagedTraining(split, data, seed, damage, grid)
+            yield training.applied_to(split), cleared and training.applied_to(cleared)
+
+
+def _within_limits(protocol: Protocol, scored: _Scored) -> Iterator[tuple[Split, PackedSplit]]:
     size = 0
     previous: PackedSplit | None = None
-    for count, (split, cleared) in enumerate(_scored(protocol, data, seed), 1):
+    for count, (split, cleared) in enumerate(scored, 1):
         packed = _pack(split, previous)
         if cleared is not None:
             rest = _pack(cleared, previous.without_twins if previous else None)
@@ -128,13 +148,12 @@ def _within_limits(
         yield split, packed
 
 
-def _scored(protocol: Protocol, data: Data, seed: int) -> Iterator[tuple[Split, Split | None]]:
-    """Each split as it is scored and, if that is with twins, what it is without them."""
+def _scored(protocol: Protocol, splits: Iterable[Split], data: Data) -> _Scored:
     # A split whose held-out pairs are all twins is not run, but they must still be counted. They
     # are added to the last split that is run, so each is yielded only when the next is known.
     waiting: Split | None = None
     twins = dropped = 0
-    for split in _checked(protocol, data, seed):
+    for split in _checked(protocol, splits, data):
         cleared = without_twins(split, data)
         if split.fixed:
             yield replace(split, twins=cleared.twins), None if cleared is split else cleared
@@ -154,9 +173,9 @@ def _scored(protocol: Protocol, data: Data, seed: int) -> Iterator[tuple[Split, 
         )
 
 
-def _checked(protocol: Protocol, data: Data, seed: int) -> Iterator[Split]:
+def _checked(protocol: Protocol, splits: Iterable[Split], data: Data) -> Iterator[Split]:
     names: set[str] = set()
-    for split in protocol.splits(data, seed):
+    for split in splits:
         if fault := _fault(split, data.shape, names) or _inner_fault(split, data):
             raise MdbenchError(f"Split '{split.name}' of protocol '{protocol.name}' {fault}.")
         names.add(split.name)
@@ -253,4 +272,5 @@ def _papers_parts(papers: Papers) -> list[object]:
     return [
         *(each is not None and np.unique(each).astype(np.int64) for each in listed),
         int(papers.last),
+        papers.made_up,
     ]

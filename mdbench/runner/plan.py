@@ -6,18 +6,26 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mdbench.core.arrays import derive_seed
+from mdbench.core.board import BOARD, Folds
 from mdbench.core.component import Guard, unguarded
-from mdbench.core.dataset import Dataset
+from mdbench.core.dataset import Data, Dataset
 from mdbench.core.protocol import Protocol
 from mdbench.core.recipe import Recipe
+from mdbench.core.stored_results import reading
 from mdbench.core.validation import Cut
-from mdbench.errors import InputError, Skip, contained
+from mdbench.errors import InputError, MdbenchError, Skip, contained
 from mdbench.host.fingerprint import Fingerprints
 from mdbench.host.thresholds import extra_rules
 from mdbench.runner.cell import Cell
 from mdbench.runner.devices import Devices
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.packed_splits import PackedSplit, packed_splits, share_with_common_paper
+from mdbench.runner.packed_splits import (
+    PackedSplit,
+    packed_splits,
+    repacked,
+    share_with_common_paper,
+)
+from mdbench.runner.stored_folds import FoldNumbers
 from mdbench.runner.task import Setup, Task, make_setup
 from mdbench.suite.read import Suite
 
@@ -33,6 +41,7 @@ class Plan:
     cells: list[Cell]
     common_papers: dict[str, dict[str, float]]
     """By dataset and protocol, the share of held-out pairs with a paper in common with training."""
+    folds: list[Folds]
 
     def disease_names(self) -> dict[tuple[str, str], Sequence[str]]:
         """By dataset and protocol."""
@@ -49,7 +58,9 @@ def make_plan(suite: Suite, guard: Guard = unguarded, devices: Devices | None = 
     planner.count(len(suite.datasets) * len(suite.protocols) * per_split)
     pairs = itertools.product(suite.datasets, suite.protocols)
     cells = [cell for dataset, protocol in pairs for cell in planner.cells(dataset, protocol)]
-    return Plan(suite, planner.fingerprints, planner.datasets, cells, planner.common_papers)
+    return Plan(
+        suite, planner.fingerprints, planner.datasets, cells, planner.common_papers, planner.folds
+    )
 
 
 def _stopped(cell: Cell, error: BaseException) -> Cell:
@@ -100,6 +111,7 @@ class _Planner:
         self.datasets: dict[str, LoadedDataset] = {}
         self._recipes = _with_counterparts(list(suite.recipes.values()))
         self.common_papers: dict[str, dict[str, float]] = {}
+        self.folds: list[Folds] = []
         self._size = 0
 
     def count(self, fits: int) -> None:
@@ -118,8 +130,7 @@ class _Planner:
         ]
         try:
             form = self._load(dataset, protocol.dataset_to_split(suite.datasets[dataset]))
-            cut = partial(packed_splits, protocol, self.datasets[form].data, suite.seed)
-            splits = self._guard(protocol, cut)
+            splits = self._splits(dataset, protocol_label, self.datasets[form].data)
         except (Exception, SystemExit) as error:
             yield from [
                 _stopped(cell, error) for cell, _ in cells if cell.model not in suite.optional
@@ -138,6 +149,19 @@ class _Planner:
                 yield self._with_tasks(cell, form, recipe, splits)
             except (Exception, SystemExit) as error:
                 yield _stopped(cell, error)
+
+    def _splits(self, dataset: str, label: str, data: Data) -> list[PackedSplit]:
+        """Those that the joined results stored, or else the protocol's own."""
+        join, protocol, numbers = self.suite.join, self.suite.protocols[label], FoldNumbers(data)
+        theirs = join.run.board.folds_of(dataset, label) if join else None
+        can_read = theirs and theirs.splits and theirs.digests.get("data") == numbers.data_digest
+        if join and theirs and can_read and label in join.stored_protocols:
+            with reading(join.run.folder / BOARD, MdbenchError):
+                splits = repacked(protocol, numbers.splits(theirs), data)
+        else:
+            splits = self._guard(protocol, partial(packed_splits, protocol, data, self.suite.seed))
+        self.folds.append(numbers.folds(dataset, label, splits))
+        return splits
 
     def _load(self, label: str, dataset: Dataset) -> str:
         if dataset is not self.suite.datasets[label]:

@@ -160,7 +160,9 @@ class Views:
         if split.papers.training is None and not mentions:
             return Literature(None, {})
         earlier = split.validation.papers.last if split.validation else 0
-        return visible_literature(self.data.reports, mentions, known, split.papers, earlier)
+        follows, pairs = np.hsplit(split.papers.made_up, [1])
+        papers = replace(split.papers, made_up=np.hstack([follows, self.order.renumbered(pairs)]))
+        return visible_literature(self.data.reports, mentions, known, papers, earlier)
 
 
 def seed_for(setup: Setup, known: Mask) -> int:

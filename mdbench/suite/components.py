@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, Union
 
 from mdbench.core.component import Component, Consumer, how_to_install, nested
 from mdbench.core.dataset import Data
+from mdbench.core.metric import Metric
+from mdbench.core.protocol import Protocol
 from mdbench.core.sources import Source
 from mdbench.errors import suggest
 from mdbench.host.fingerprint import is_built_in, outside_code
@@ -81,11 +83,13 @@ class Builder:
     declared: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """What a suite has declared, by kind and label. A label comes before a name."""
     dry_build: DryBuild | None = None
+    follows_paths: bool = True
+    """False for the entries of a board, which may be anyone's."""
 
     @property
     def context(self) -> dict[str, Any]:
         """For the validators of parameters."""
-        return {"folder": self.folder, "builder": self}
+        return {"folder": self.folder if self.follows_paths else None, "builder": self}
 
     def build(self, kind: str, entry: Entry) -> Any:
         """The component that a name, an object, or a mapping with one as `name` stands for."""
@@ -99,7 +103,7 @@ class Builder:
             raise Mistake(f"{given.name} is a {given.kind}, and a {kind} is needed here.")
         if isinstance(given, str | type):
             with at("name"):
-                given = self._find(kind, given)
+                given = self.find(kind, given)
         elif not isinstance(given, Component):
             raise Mistake(f"Write a {kind} as its name, or as {{name: NAME, PARAMETER: VALUE}}.")
         options = _take_host_options(given, parameters, self.context)
@@ -128,15 +132,15 @@ class Builder:
         def build(entry: Entry) -> list[tuple[str, Any]]:
             rest, label = take_label(entry)
             component = self.build(kind, rest)
-            parts = component.expanded_entries() if kind in ("metric", "protocol") else {}
-            return [
-                (f"{label}-{ending}" if label else part.default_label, part)
-                for ending, part in parts.items()
-            ] or [(label or component.default_label, component)]
+            return (
+                expanded(component, label)
+                if kind == "metric"
+                else [(label or component.default_label, component)]
+            )
 
         return by_label(entries, build)
 
-    def _find(self, kind: str, name: object) -> type[Component]:
+    def find(self, kind: str, name: object) -> type[Component]:
         if isinstance(name, type) and issubclass(name, Component) and name.kind == kind:
             return name
         classes = self.registry.classes(kind)
@@ -149,6 +153,14 @@ class Builder:
         )
         hint = suggest(str(name), [*classes, *self.declared.get(kind, ())])
         raise Mistake(f"There is no {kind} '{name}'. {hint}{broken}")
+
+
+def expanded[C: (Metric, Protocol)](component: C, label: str | None) -> list[tuple[str, Any]]:
+    """The entries that one stands for, with their labels."""
+    return [
+        (f"{label}-{ending}" if label else part.default_label, part)
+        for ending, part in component.expanded_entries().items()
+    ] or [(label or component.default_label, component)]
 
 
 def varied[C: Component](component: C, point: Mapping[str, Any], context: dict[str, Any]) -> C:

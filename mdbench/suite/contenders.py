@@ -9,7 +9,7 @@ from mdbench.errors import suggest
 from mdbench.suite.components import Builder, Entry, Point, take, take_label
 from mdbench.suite.problems import Mistake, at, validated
 from mdbench.suite.schema import ModelOptions, Range, TuneSection
-from mdbench.suite.tuning import Tuned, choices, points
+from mdbench.suite.tuning import Tuned, choices, first_names, point_label, points
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,8 @@ def build_contenders(builder: Builder, entry: Entry) -> Iterator[tuple[str, Cont
         grid = points(options.grid)
         models = builder.make(model, grid)
     for point, at_point in zip(grid, models, strict=True):
-        shown = {key.split(",")[0].strip(): value for key, value in point.items()}
-        values = ", ".join(f"{name}={value}" for name, value in shown.items())
-        own = f"{label}[{values}]"
+        shown = first_names(point)
+        own = point_label(label, shown)
         yield own, Contender(_tuned(builder, at_point, options.tune, own), label, shown)
 
 

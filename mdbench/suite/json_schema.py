@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from mdbench.core.additions import Additions
+from mdbench.core.protocol import Damage
 from mdbench.host.registry import KINDS, Registry
 from mdbench.suite import schema
 from mdbench.suite.recipes import BUILT_IN
@@ -31,11 +32,15 @@ def suite_json_schema(registry: Registry) -> Schema:
     options = of(schema.ModelOptions, tune=tune)["properties"]
     shared["additions"] = of(Additions)
     additions = {key: _ref(f"additions/properties/{key}") for key in Additions.model_fields}
+    host_options = _HOST_OPTIONS | {
+        "dataset": additions,
+        "protocol": of(Damage)["properties"] | of(schema.ProtocolOptions)["properties"],
+    }
     for kind in KINDS:
         classes = registry.classes(kind)
         name = {"anyOf": [{"enum": list(classes)}, _TEXT]}
         extras = {"name": _TEXT, "label": _TEXT, **(options if kind == "model" else {})}
-        host = additions if kind == "dataset" else _HOST_OPTIONS.get(kind, {})
+        host = host_options.get(kind, {})
         rules = [
             {
                 "if": {"properties": {"name": {"const": known}}},
@@ -54,6 +59,7 @@ def suite_json_schema(registry: Registry) -> Schema:
     shared["expectation"] = of(schema.Expectation)
     lists = {plural: _list_of(kind) for kind, (_, plural) in KINDS.items()}
     lists |= {"similarities": _list_of("recipe"), "expect": _list_of("expectation")}
+    lists["join"] = {"anyOf": [_TEXT, of(schema.JoinSection)]}
     suites = {"type": "object", "additionalProperties": of(schema.SuiteSection, **lists)}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from mdbench.errors import InputError, suggest
 
 Place = tuple[str | int, ...]
+_FOR_THE_HOST = ("entity_order", "reuse_fits", "additions", "training_damage", "damage_on_grid")
 
 
 class Mistake(InputError):
@@ -42,9 +43,7 @@ def validated[Checked: BaseModel](
     for key in given:
         name = spellings.get(str(key).replace("-", "_"))
         if name is None:
-            offered = (
-                each for each in names if each not in ("entity_order", "reuse_fits", "additions")
-            )
+            offered = (each for each in names if each not in _FOR_THE_HOST)
             raise Mistake(f"{what} has no '{key}'. {suggest(str(key), offered)}", key)
         if written.setdefault(name, key) != key:
             raise Mistake(f"{what} sets '{name}' twice. Remove one.", key)

@@ -1,7 +1,7 @@
 """A suite, with every name looked up and every parameter checked."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,14 +13,17 @@ from mdbench.core.metric import Metric
 from mdbench.core.protocol import Protocol
 from mdbench.core.recipe import Recipe
 from mdbench.core.settings import Settings, current_settings
+from mdbench.core.stored_results import reading
 from mdbench.errors import InputError, suggest
-from mdbench.host.registry import IMPORT_SECONDS, KINDS, Registry
+from mdbench.host.registry import IMPORT_SECONDS, Registry
 from mdbench.host.sandbox import Sandbox
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import Contender, build_contenders, variants_of
 from mdbench.suite.document import Document
 from mdbench.suite.dry_build import DryBuild
+from mdbench.suite.joining import Join, read_join
 from mdbench.suite.problems import Mistake, at, validated
+from mdbench.suite.protocol_entries import build_protocols
 from mdbench.suite.recipes import build_recipe
 from mdbench.suite.schema import Expectation, FileSection, SuiteSection
 
@@ -41,6 +44,9 @@ class Suite:
     variants: list[str]
     """The labels of the models that are variants of the focus."""
     protocols: dict[str, Protocol]
+    protocol_grids: dict[str, dict[str, Any]]
+    """For each protocol that is a point of a grid: that `grid`, by label, and the `point`."""
+    join: Join | None
     metrics: dict[str, Metric]
     analyses: dict[str, Analysis]
     expect: list[Expectation]
@@ -130,24 +136,39 @@ def _import_limit(body: object) -> float:
     return given if isinstance(given, int | float) and given > 0 else IMPORT_SECONDS
 
 
+def _recipes(builder: Builder, entries: Sequence[Entry]) -> dict[str, Recipe]:
+    return by_label(entries, lambda entry: [((made := build_recipe(builder, entry)).label, made)])
+
+
+_BUILDERS: dict[str, Callable[[Builder, Sequence[Entry]], dict[str, Any]]] = {
+    "datasets": lambda builder, entries: builder.labelled("dataset", entries),
+    "protocols": lambda builder, entries: by_label(entries, partial(build_protocols, builder)),
+    "metrics": lambda builder, entries: builder.labelled("metric", entries),
+    "similarities": _recipes,
+}
+
+
 def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Suite:
     section = validated(SuiteSection, body, f"suite '{name}'")
+    join = None
+    if section.join is not None:
+        with at("join"):
+            join = read_join(section, builder.folder)
+        with reading(join.run.folder):
+            section = join.section(section)
     if not section.datasets and (section.models or not section.analyses):
         raise Mistake(f"suite '{name}' needs `datasets`, as in `datasets: [simulated]`.")
     if section.datasets and "models" not in section.model_fields_set:
         raise Mistake(f"suite '{name}' needs `models`, as in `models: [{FLOOR}]`.")
     built: dict[str, Any] = {}
-    for kind in ("dataset", "protocol", "metric"):
-        plural = KINDS[kind][1]
-        with at(plural):
-            built[plural] = builder.labelled(kind, getattr(section, plural))
-
-    def recipe(entry: Entry) -> list[tuple[str, Recipe]]:
-        made = build_recipe(builder, entry)
-        return [(made.label, made)]
-
-    with at("similarities"):
-        recipes = by_label(section.similarities, recipe)
+    for plural, build in _BUILDERS.items():
+        with at(plural), reading(join.run.folder) if join else contextlib.nullcontext():
+            entries = getattr(section, plural)
+            built[plural] = (
+                join.built(plural, entries, build, builder) if join else build(builder, entries)
+            )
+    recipes, protocols = built.pop("similarities"), built["protocols"]
+    built["protocols"] = {label: each.protocol for label, each in protocols.items()}
     with at("models"):
         models = by_label(section.models, partial(build_contenders, builder))
         floors = [FLOOR]
@@ -159,7 +180,8 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
             if models.setdefault(label, floor) != floor:
                 raise Mistake(f"The label '{label}' belongs to a floor model. Choose another.")
     with at("focus"):
-        variants = [] if section.focus is None else variants_of(section.focus, models)
+        is_joined = join and section.focus in join.models and section.focus not in models
+        variants = [] if section.focus is None or is_joined else variants_of(section.focus, models)
     fitted = {label: contender.model for label, contender in models.items()}
     declared = {"dataset": built["datasets"], "model": fitted, "recipe": recipes}
     builder = replace(builder, declared=declared)
@@ -174,6 +196,12 @@ def _resolve(body: object, path: Path | None, name: str, builder: Builder) -> Su
         name=name,
         registry=builder.registry,
         recipes=recipes,
+        join=join,
+        protocol_grids={
+            label: {"grid": each.grid, "point": each.point}
+            for label, each in protocols.items()
+            if each.grid
+        },
         models=models,
         focus=section.focus,
         variants=variants,

@@ -103,6 +103,16 @@ def describe_fusion(fusion: Fusion) -> dict[str, Any]:
     return {"fusion": fusion.fusion, "parts": parts, **weights}
 
 
+def as_entry(described: Mapping[str, Any]) -> dict[str, Any]:
+    """A recipe of a manifest, or a part of one, as a suite would declare it."""
+    if "mirna" in described and described["name"] in BUILT_IN:
+        return {"name": described["name"]}
+    entry = {key: value for key, value in described.items() if key not in ("origin", "vouched-by")}
+    if "all-pairs" in entry:
+        return entry | {axis: as_entry(entry[axis]) for axis in AXES}
+    return entry if "name" in entry else entry | {"parts": list(map(as_entry, entry["parts"]))}
+
+
 def _describe_ingredient(ingredient: Ingredient) -> dict[str, Any]:
     similarity = ingredient.similarity
     entry = {"name": similarity.name, "label": ingredient.label, **similarity.parameters()}

@@ -88,6 +88,19 @@ class ModelOptions(Section):
     tune: Any = None
 
 
+class ProtocolOptions(Section):
+    """What a protocol's entry may hold beside its name, label, parameters, `keep` and `noise`."""
+
+    grid: Grid | None = None
+
+
+class JoinSection(Section):
+    name: str
+    """A shipped board, or a results folder."""
+    models: Annotated[list[str], Field(min_length=1)] | None = None
+    """The labels of the methods to take. The default is all of them."""
+
+
 class FusionSection(Section):
     parts: Values
     fusion: Literal["fill", "mean", "weights"] = "fill"
@@ -105,6 +118,8 @@ class RecipeSection(Section):
 
 class SuiteSection(Section):
     description: str = ""
+    join: Any = None
+    """A board or a results folder, whose methods join the comparison without being fitted."""
     datasets: Entries = []
     similarities: Values = ["leak-free"]
     models: Entries = []

@@ -28,6 +28,16 @@ def points(grid: Mapping[str, Sequence[Any]]) -> list[Point]:
     return [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
 
 
+def first_names(point: Point) -> Point:
+    """Parameters that are tied, as in "a,b", go by the first of their names."""
+    return {key.split(",")[0].strip(): value for key, value in point.items()}
+
+
+def point_label(label: str, point: Point) -> str:
+    values = ", ".join(f"{name}={value}" for name, value in point.items())
+    return f"{label}[{values}]" if point else label
+
+
 def choices(search: TuneSection) -> dict[str, list[Any]]:
     """Each parameter's values, or the two ends of its range."""
     return {

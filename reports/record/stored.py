@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from mdbench import Results
-from mdbench.results.results import STORED
+from mdbench.core.stored_results import STORED
 from mdbench.suite.read import Suite, read_suite, suite_bodies
 
 CASE_STUDIES = "case-studies"

@@ -87,7 +87,7 @@ def test_the_influence_of_a_disease_is_what_more_weight_on_it_would_change(metri
     moved = replace(ranks, calls={"0.5": mdbench.Calls(0.5, tp, fp, fn, tn)})
     change = (metric.measure(moved) - metric.measure(ranks)) / 1e-6
     found = estimate_of(metric, {"a": ranks}).influences
-    by_disease = found.held_out.sum(axis=0) + found.candidates_by_disease
+    by_disease = found.pairs_by_disease + found.candidates_by_disease
     assert by_disease[1] == pytest.approx(change, rel=1e-3) and change
 
 

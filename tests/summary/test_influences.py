@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from mdbench import Influence, Metric, Ranks
+from mdbench.results.readings import reading_of
 from mdbench_plugins.metrics.auc import Auc, DiseaseAuc, MirnaAuc
 from mdbench_plugins.metrics.average_precision import ApAll, AveragePrecision, DiseaseAp, MirnaAp
 from mdbench_plugins.metrics.matched_auc import MatchedAuc
@@ -77,12 +78,16 @@ def all_pairs_weight(case):
 def test_an_influence_is_the_derivative_by_the_weight_of_a_cell(metric, reference, seed, levels):
     case = random_case(seed, (12, 7), levels, signal=levels // 3)
     found = estimate_of(metric, {"a": case.ranks()}).influences
+    held_out = np.zeros((12, 7))
+    held_out[reading_of(metric, {"a": case.ranks()}).sums.shares.toarray() > 0] = found.pairs
+    assert found.pairs_by_mirna == pytest.approx(held_out.sum(axis=1))
+    assert found.pairs_by_disease == pytest.approx(held_out.sum(axis=0))
     rng = np.random.default_rng(seed)
     by_pair = rng.normal(size=(12, 7)) * case.test
     by_mirna, by_disease = rng.normal(size=12), rng.normal(size=7)
     # One derivative in a random direction checks every entry. Candidates' sums have 8 bits.
     for direction, change, tolerance in (
-        (by_pair, (found.held_out.toarray() * by_pair).sum(), 1e-6),
+        (by_pair, (held_out * by_pair).sum(), 1e-6),
         (by_mirna[:, None] * case.candidates, found.candidates_by_mirna @ by_mirna, 1e-3),
         (by_disease * case.candidates, found.candidates_by_disease @ by_disease, 1e-3),
     ):
@@ -101,7 +106,7 @@ def test_the_influences_of_several_splits_and_of_leave_one_out_are_those_of_the_
     whole = estimate_of(Auc(), {"a": case.ranks()}).influences
     for splits in (dict(enumerate(alone)), {"pooled": Ranks.concatenate(alone)}):
         found = estimate_of(Auc(), splits).influences
-        assert found.held_out.toarray() == pytest.approx(whole.held_out.toarray())
+        assert found.pairs == pytest.approx(whole.pairs)
         assert found.candidates_by_mirna == pytest.approx(whole.candidates_by_mirna, abs=3e-4)
         assert found.candidates_by_disease == pytest.approx(whole.candidates_by_disease, abs=3e-4)
 

@@ -4,10 +4,13 @@ from mdbench.errors import InputError
 from mdbench.report.answer import forest
 from mdbench.report.charts import FIGURES
 from mdbench.report.comparison import KEY, across_datasets, comparisons, grouped, marks_of_all
+from mdbench.report.figures.canvas import Caption
 from mdbench.report.figures.critical_difference import draw_ranks
 from mdbench.report.figures.curves import draw_apart, draw_forest, draw_together
 from mdbench.report.figures.grids import draw_grid
+from mdbench.report.figures.lines import VECTOR, draw_column
 from mdbench.report.plots import Plotter
+from mdbench.report.protocol_curves import protocol_curves
 from mdbench.report.run_tables import ranks_stem
 from mdbench.report.selection import titled
 from mdbench.results.results import Results
@@ -29,6 +32,10 @@ def draw_figures(results: Results) -> dict[str, bytes]:
         if (curves := plotter.curves(comparison)).charts:
             figures |= draw_together(comparison, curves) | draw_apart(comparison, curves)
         figures |= draw_apart(comparison, plotter.training(comparison))
+    for curve in protocol_curves(results, found):
+        plots, first = curve.plots(plotter), curve.points[0]
+        caption = Caption(curve.title, marks_of_all(curve.points), first.left_out)
+        figures |= draw_column(curve.figure, caption, plots.charts, plots.legend, (*VECTOR, "png"))
     for (similarity, protocol), ranks in grouped(results.ranks, ["similarity", "protocol"]).items():
         marks = marks_of_all(
             across_datasets(comparisons(results, whole=True), similarity, protocol)

@@ -11,6 +11,7 @@ from mdbench.report.comparison import Comparison, thresholded_metrics
 from mdbench.report.marks import (
     FLOORS,
     GRID_POINT,
+    JOINED,
     MATCHED,
     MEANINGS,
     OPTIMISTIC,
@@ -22,12 +23,12 @@ from mdbench.report.methods.model_sentences import model_sentences
 from mdbench.report.methods.recipe_sentences import recipe_sentences
 from mdbench.report.methods.statistics_sentences import statistics_sentences
 from mdbench.report.printed_settings import Entry, parameters_of, settings_phrase
-from mdbench.report.run_tables import outcome_counts
+from mdbench.report.run_tables import models_by_source, outcome_counts
 from mdbench.results.from_manifest import coverage_sentences, described, nouns_of
 from mdbench.results.results import Results
 from mdbench.suite.read import PAPER_FLOOR
 
-_TOLD_ELSEWHERE = (LEAKS, GRID_POINT, OPTIMISTIC)
+_TOLD_ELSEWHERE = (LEAKS, JOINED, GRID_POINT, OPTIMISTIC)
 
 
 def methods(
@@ -113,6 +114,7 @@ def _phrase(results: Results, kind: str, label: str, entry: Entry) -> str:
 def _protocols(results: Results, found: list[Comparison]) -> Iterator[str]:
     for label, entry in results.manifest.get("resolved", {}).get("protocols", {}).items():
         yield f"Under {label}, {_phrase(results, 'protocol', label, entry)}."
+        yield from _damage(results, label)
         shares = dict.fromkeys(
             f"{each.common_papers:.1%} on {each.dataset}"
             for each in found
@@ -122,6 +124,15 @@ def _protocols(results: Results, found: list[Comparison]) -> Iterator[str]:
             share = joined(list(shares))
             yield f"Of these held-out pairs, {share} had a paper in common with training."
     yield "Every method met the same splits."
+
+
+def _damage(results: Results, protocol: str) -> Iterator[str]:
+    own = described(results.manifest, "protocols", protocol)
+    if "keep" in own:
+        what = "papers" if own["whole_papers"] else "pairs"
+        yield f"Only a random {own['keep'] * 100:g}% of the training {what} were kept."
+    if "noise" in own:
+        yield f"For every 100 training pairs, {own['noise'] * 100:g} false ones were added."
 
 
 def _floors(results: Results, found: list[Comparison]) -> Iterator[str]:
@@ -139,6 +150,9 @@ def _floors(results: Results, found: list[Comparison]) -> Iterator[str]:
 def _fits(results: Results) -> Iterator[str]:
     if (seeds := results.table["seeds"].max()) > 1:
         yield f"Each split was fitted with {seeds} seeds, and its figure is their mean."
+    for source, models in models_by_source(results).items():
+        yield f"The figures of {joined(models)} were not measured here, but in {source}."
+    yield from results.manifest.get("join_notes", ())
     devices = results.manifest.get("devices", {}).values()
     if gpus := sorted({kind for kind in devices if not kind.startswith("cpu")}):
         yield f"Methods that can use a GPU were fitted on {joined(gpus)}."

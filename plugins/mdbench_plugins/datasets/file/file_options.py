@@ -60,7 +60,7 @@ class FileOptions(Dataset):
     """A pair list's disease column."""
     label_column: int | str | None = None
     """A column that is 1 for a known pair and 0 otherwise. With `none`, every row is known."""
-    where: dict[str, str | tuple[str, ...]] = {}  # noqa: RUF012
+    where: dict[str, str | tuple[str, ...]] = {}
     """Keep the rows with these values in these columns, as in `{Species: Homo sapiens}`."""
     rows: Literal["mirnas", "diseases"] | None = None
     """What the rows of a matrix are."""
