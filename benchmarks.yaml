@@ -281,6 +281,29 @@ suites:
     protocols: *three
     metrics: *ranking
 
+  tuned-for-ap:
+    description: The tuned methods of board-hmdd2 again, with their parameters chosen by AP.
+    datasets: [hmdd2]
+    models:
+      - {name: pmfmda, label: pmfmda-tuned-for-ap, tune: &by-ap {metric: ap}}
+      - {name: imipmf, label: imipmf-tuned-for-ap, tune: *by-ap}
+      - {name: rlsmda, label: rlsmda-tuned-for-ap, tune: *by-ap}
+      - {name: rwrmda, label: rwrmda-tuned-for-ap, tune: *by-ap}
+      - {name: ncpmda, label: ncpmda-tuned-for-ap, tune: *by-ap}
+      - {name: cmfmda, label: cmfmda-tuned-for-ap, tune: *by-ap}
+      - {name: imcmda, label: imcmda-tuned-for-ap, tune: *by-ap}
+      - {name: wbsmda, label: wbsmda-tuned-for-ap, tune: *by-ap}
+      - {name: hdmp, label: hdmp-tuned-for-ap, tune: *by-ap}
+      - {name: grnmf, label: grnmf-tuned-for-ap, tune: *by-ap}
+      - {name: amvml, label: amvml-tuned-for-ap, tune: *by-ap}
+      - {name: pmamca, label: pmamca-tuned-for-ap, tune: *by-ap}
+      - {name: nrlmf, label: nrlmf-tuned-for-ap, tune: *by-ap}
+      - {name: mclpmda, label: mclpmda-tuned-for-ap, tune: *by-ap}
+      - {name: lplns, label: lplns-tuned-for-ap, tune: *by-ap}
+      - {name: lfemda, label: lfemda-tuned-for-ap, tune: *by-ap}
+    protocols: *three
+    metrics: *ranking
+
   leaks:
     description: What leaks add to each method at its defaults, on random folds of HMDD v2.0.
     datasets: [hmdd2]

@@ -14,7 +14,7 @@ SECTIONS = {
         *(components.pmfmda, components.sweeps, components.models, components.similarities),
         *(components.protocols, components.loaders, components.harness, networks.networks),
         *(runs.loocv, runs.seven, runs.mdstack, runs.memory, runs.workers, runs.suites, runs.scale),
-        *(features.features, features.clean_process, features.report),
+        *(features.features, features.clean_process, features.report, features.join),
         *(calibration.calibration, calibration.power),
         *(calibration.other_metrics, calibration.thresholds),
     )

@@ -11,7 +11,7 @@ import pandas as pd
 
 import mdbench
 from perf.components import build
-from perf.timing import Row, command, once, run_command, scratch, suite_file
+from perf.timing import Row, command, once, ratio, run_command, scratch, suite_file
 
 PROTOCOLS = {
     "hmdd2": ["by-paper", "temporal", "kfold-holdout"],
@@ -86,6 +86,21 @@ def report(_: Sequence[str]) -> Iterator[Row]:
         yield _both("redraw", ["report", folder / "out"], partial(mdbench.redraw, folder / "out"))
         arguments = ["store", "--cache", folder / "cache"]
         yield _both("show the store", arguments, partial(mdbench.store, folder / "cache"))
+
+
+def join(_: Sequence[str]) -> Iterator[Row]:
+    """A plugin that joins board-hmdd2, from an empty store, with two workers"""
+    yield "its own fits, s", "command, s", "API, s", "the board's fits, s", "quicker by"
+    with scratch() as folder:
+        (folder / "votes.py").write_text(PLUGIN)
+        suite = suite_file(
+            folder, ["votes.py"], join="board-hmdd2", models=["votes"], focus="votes"
+        )
+        _, seconds, api, _ = _run("", suite, folder, fresh=True)
+        fits = mdbench.Results.open(folder / "out").times.groupby("model")["seconds"].sum()
+    # Two workers would share the board's fits. Its times are those that it stores.
+    rerun = fits.sum() / 2
+    yield fits["votes"], seconds, api, round(fits.drop("votes").sum()), ratio(rerun, seconds)
 
 
 def _protocols(dataset: str, folder: Path) -> Iterator[Row]:

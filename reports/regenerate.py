@@ -29,7 +29,7 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
             click.echo(f"Running {name}")
             whole = REPORTS.parent / "results" / name
             results = mdbench.run(SUITES, name, out=whole, jobs=jobs, progress=True)
-            keep(whole, out / name)
+            keep(whole, stored.place(name))
             if results.failed:
                 failed.append(name)
         out.mkdir(parents=True, exist_ok=True)

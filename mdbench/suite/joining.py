@@ -112,7 +112,7 @@ def read_join(section: SuiteSection, beside: Path) -> Join:
     chosen = validated(JoinSection, entry, "`join`")
     run = FinishedRun.open(chosen.name, beside)
     with reading(run.folder / STORED):
-        resolved, table = run.manifest["resolved"], run.stored["tables"]["table"]
+        protocols, table = list(run.manifest["resolved"]["protocols"]), run.stored["tables"]["table"]
         # A grid is chosen whole, by its label.
         entries = {m: grid or m for m, grid in zip(table["model"], table["grid"], strict=True)}
     for label in chosen.models or ():
@@ -120,5 +120,5 @@ def read_join(section: SuiteSection, beside: Path) -> Join:
             hint = suggest(label, dict.fromkeys(entries.values()))
             raise Mistake(f"The joined results have no model '{label}'. {hint}", "models")
     models = [model for model in entries if entries[model] in (chosen.models or entries.values())]
-    listed = section.protocols if "protocols" in section.model_fields_set else resolved["protocols"]
+    listed = section.protocols if "protocols" in section.model_fields_set else protocols
     return Join(run, models, frozenset(each for each in listed if isinstance(each, str)))

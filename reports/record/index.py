@@ -19,10 +19,12 @@ Each suite of `benchmarks.yaml` has its stored results here. To draw its whole r
 no data and no fit:
 
 ```sh
-mdbench report reports/leaderboard --out results/leaderboard
+mdbench report reports/papers --out results/papers
+mdbench report board-hmdd2 --out results/board-hmdd2    # this one ships inside the package
 ```
 
-The pages of `case-studies` come only from running it. `python reports/regenerate.py [SUITE ...]` \
+Only the three boards are stored with what a [join](../docs/boards.md) needs. The pages of \
+`case-studies` come only from running it. `python reports/regenerate.py [SUITE ...]` \
 runs suites into `results/`, stores their results here, and writes these three pages and \
 the figures that the README and the manual quote. `--pages-only` runs nothing. Published figures, \
 and the causes of misses, are in the `expect` entries of `benchmarks.yaml` or, where those cannot \

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from mdbench import joined
 from mdbench.report.comparison import comparisons
+from record.leaderboard import METRICS, QUESTIONS, questions
 from record.leads import lead_over_others, leads
 from record.section import table
-from record.stored import Stored
+from record.stored import BOARDS, Stored
 
 _PASSAGE = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.S)
 _TITLES = {
@@ -21,17 +23,12 @@ _TITLES = {
     "paper-count": "`paper-count`, which only counts papers",
 }
 NETWORKS = ("nimcgcn", "mmgcn", "gaemda", "agaemd", "minimda", "mkgat", "lagcn")
-_NETWORK_RUNS = {
-    "random folds": ("leaderboard", "kfold"),
-    "unseen papers": ("forecast-hmdd2", "by-paper"),
-    "later papers": ("forecast-hmdd2", "temporal"),
-}
 FORECASTS = {
-    "hmdd4-recent, `by-paper`": ("forecast-hmdd4-recent", "by-paper"),
-    "hmdd4-recent, `temporal`": ("forecast-hmdd4-recent", "temporal"),
+    "hmdd4-recent, `by-paper`": ("board-hmdd4-recent", "by-paper"),
+    "hmdd4-recent, `temporal`": ("board-hmdd4-recent", "temporal"),
     "hmdd2 to the Huang set": ("unseen", "temporal"),
-    "hmdd3.2, `by-paper`": ("forecast-hmdd3.2", "by-paper"),
-    "hmdd3.2, `temporal`": ("forecast-hmdd3.2", "temporal"),
+    "hmdd3.2, `by-paper`": ("board-hmdd3.2", "by-paper"),
+    "hmdd3.2, `temporal`": ("board-hmdd3.2", "temporal"),
     "hmdd2, 10 x `by-paper`": ("papers", "by-paper"),
 }
 
@@ -106,9 +103,9 @@ def _network_leads(stored: Stored) -> str:
     """Each network that beats counting or, if none does, the one that comes nearest."""
     found = [
         (f"`{model}` in {metric.upper()} on {question}", lead)
-        for question, (suite, protocol) in _NETWORK_RUNS.items()
+        for question, protocol in QUESTIONS.items()
         for metric in ("auc", "ap")
-        for model, lead in leads(stored.results(suite), protocol, metric).items()
+        for model, lead in leads(stored.results("board-hmdd2"), protocol, metric).items()
         if model.removesuffix("-early") in NETWORKS
     ]
     seven = "the [seven](docs/networks.md)"
@@ -118,6 +115,20 @@ def _network_leads(stored: Stored) -> str:
     return (
         f"None of {seven} is significantly better than counting on HMDD v2.0, with no leak. "
         f"The nearest is\n  {who} ({lead})."
+    )
+
+
+def _tuned_leads(stored: Stored) -> str:
+    """In how many comparisons some tuned baseline beats counting, by question."""
+    won = dict.fromkeys(QUESTIONS, 0)
+    for suite in BOARDS.values():
+        for question in questions(stored.results(suite)):
+            winners = (question.winners(metric) for metric in METRICS)
+            won[question.title] += sum(any("-tuned" in model for model in own) for own in winners)
+    counts = [f"{count} on {title}" for title, count in won.items()]
+    return (
+        f"Of {len(BOARDS) * len(METRICS)} comparisons (three datasets, by AUC and AP), those in "
+        f"which a tuned classical method beats counting number\n  {joined(counts)}."
     )
 
 
@@ -134,9 +145,10 @@ def _headlines(stored: Stored) -> str:
     measured, published = (f"{auc['pmfmda']:.3f} and {auc['imcmda']:.3f}" for auc in (ours, theirs))
     return f"""\
 - **Forecasts.** On HMDD v3.2, which is development data, the AP of [`mdstack`](docs/mdstack.md) is
-  {_mdstack_leads(stored, "forecast-hmdd3.2")}.
+  {_mdstack_leads(stored, "board-hmdd3.2")}.
   On `hmdd4-recent`, which was untouched until its design was fixed, it is
-  {_mdstack_leads(stored, "forecast-hmdd4-recent")}.
+  {_mdstack_leads(stored, "board-hmdd4-recent")}.
+- **Tuned baselines.** {_tuned_leads(stored)}
 - **Graph networks.** {_network_leads(stored)}
   The [leaderboard](reports/leaderboard.md) has every method.
 - **Leaks.** Building the same similarities from all pairs, as the field often does, moves AUC on \
@@ -164,12 +176,12 @@ def _forecasts(stored: Stored) -> str:
 def _gaps(stored: Stored) -> str:
     rows = [
         [
-            f"[{each.dataset}, `{each.protocol}`](../reports/{suite})",
+            f"{each.dataset}, `{each.protocol}`",
             *(str(lead_over_others(each, "mdstack", metric)) for metric in ("auc", "ap")),
         ]
-        for suite in ("mdstack-elsewhere", "leaderboard-hmdd3.2", "leaderboard", "unseen")
+        for suite in ("mdstack-elsewhere", "board-hmdd3.2", "board-hmdd2", "unseen")
         for each in comparisons(stored.results(suite))
-        if each.similarity == "leak-free" and each.protocol != "temporal"
+        if each.similarity == "leak-free" and each.protocol not in ("temporal", "by-paper")
     ]
     return table(["gaps and new entities", "lead in `auc`", "lead in `ap`"], rows)
 

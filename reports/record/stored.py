@@ -6,11 +6,20 @@ from pathlib import Path
 import pandas as pd
 
 from mdbench import Results
+from mdbench.core.board import BOARD
 from mdbench.core.stored_results import STORED
+from mdbench.suite.joining import SHIPPED
 from mdbench.suite.read import Suite, read_suite, suite_bodies
 
 CASE_STUDIES = "case-studies"
+BOARDS = {
+    "HMDD v2.0": "board-hmdd2",
+    "HMDD v3.2": "board-hmdd3.2",
+    "Recent papers of HMDD v4": "board-hmdd4-recent",
+}
+IN_THE_WHEEL = "board-hmdd2"
 _KEPT_BESIDE_RESULTS = {
+    **dict.fromkeys(BOARDS.values(), (BOARD,)),
     "papers": ["paper/figures/hmdd2_by-paper_leak-free_forest.png"],
     CASE_STUDIES: [
         "analyses/*/counts.csv",
@@ -23,7 +32,7 @@ _KEPT_BESIDE_RESULTS = {
         *(f"analyses/*/{stem}.csv" for stem in ("enrichment", "network", "survival")),
     ],
 }
-"""What the README and the record show. `mdbench report` draws the rest from the results."""
+"""What a join needs, and what the pages show. `mdbench report` draws the rest from the results."""
 
 
 class NotRun(Exception):
@@ -39,12 +48,17 @@ class Stored:
         return read_suite(self._suite_file, name)
 
     def has(self, name: str) -> bool:
-        return (self.folder / name / STORED).is_file()
+        return (self.place(name) / STORED).is_file()
+
+    def place(self, name: str) -> Path:
+        """One board is kept inside the package, so that it ships in the wheel."""
+        is_ours = self.folder.resolve() == Path(__file__).resolve().parents[1]
+        return (SHIPPED if is_ours and name == IN_THE_WHEEL else self.folder) / name
 
     def results(self, name: str) -> Results:
         if not self.has(name):
             raise NotRun
-        return Results.open(self.folder / name)
+        return Results.open(self.place(name))
 
     def means(self, name: str, metric: str, similarity: str) -> dict[str, float]:
         """Each model's figure, in a suite of one dataset and one protocol."""

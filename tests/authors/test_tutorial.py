@@ -42,4 +42,15 @@ def test_real_data_step(followed, shell):
     (script,) = (text for _, title, text in BLOCKS if title == "real data")
     package = followed[0] / "my-model"
     assert re.search(r"leaks +passed", shell(script, package, real_data=True))
-    assert compared(package / "results/real") == {"pmfmda", "my-model"}
+    sources = pd.read_csv(package / "results/real/results.csv").groupby("model")["source"].first()
+    assert set(sources.index[sources.isna()]) == {"my-model", "degree", "paper-count"}
+    assert sources["agaemd"].startswith("board-hmdd2")
+
+
+@pytest.mark.real_data
+def test_the_readme_gives_the_answer_that_its_example_gets(shell, tmp_path):
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+    for title, text in re.findall(r'```\w+ title="(.*)"\n((?s:.*?))```', readme):
+        (tmp_path / title).write_text(text)
+    (answer,) = re.findall(r"```text\n((?s:.*?))```", readme)
+    assert " ".join(answer.split()) in " ".join(shell("mdbench run", tmp_path, real_data=True).split())

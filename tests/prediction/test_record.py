@@ -71,7 +71,7 @@ def test_marks_follow_the_measurements(tmp_path, record):
 
 @needs_torch
 def test_the_reports_folder_is_small_current_and_whole(record):
-    assert sum(file.stat().st_size for file in REPORTS.rglob("*") if file.is_file()) < 5_000_000
+    assert sum(file.stat().st_size for file in REPORTS.rglob("*") if file.is_file()) < 20_000_000
     stored = record("stored").Stored(SUITES, REPORTS)
     for name, text in record("index").pages_of(stored).items():
         assert (REPORTS / name).read_text("utf-8") == text, "run reports/regenerate.py --pages-only"
@@ -96,8 +96,8 @@ def test_the_stored_results_bear_out_what_is_said_of_them(record):
 
     for suite, protocol in quotes.FORECASTS.values():
         assert quotes.means(stored, suite, protocol).ap.idxmax() == "mdstack"
-    winners = ahead("leaderboard", "kfold") | ahead("forecast-hmdd2", "by-paper")
-    winners |= ahead("forecast-hmdd2", "temporal")
+    winners = ahead("board-hmdd2", "kfold") | ahead("board-hmdd2", "by-paper")
+    winners |= ahead("board-hmdd2", "temporal")
     networks = {"nimcgcn", "mmgcn", "gaemda", "agaemd", "minimda", "mkgat", "lagcn"}
     assert "mdstack" in winners
     assert not networks & {label.removesuffix("-early") for label in winners}

@@ -3,6 +3,8 @@ import json
 import pytest
 
 import mdbench
+from mdbench.suite.read import read_suite
+from mdbench.suite.tuning import choices, points
 from tests.run.support import model, statuses, write_suite
 
 # Popularity is a good guide, so the best `share` of it is 1 and the worst is -1.
@@ -58,3 +60,34 @@ def test_tuning_never_trains_on_its_own_validation_pairs(tmp_path, protocol):
     tuned = {"name": "recall", "tune": {"over": {"by_heart": [True, False]}}}
     splits = mdbench.run(write_suite(tmp_path, RECALL, models=[tuned], protocols=[protocol])).splits
     assert set(splits.query("model == 'recall'").tuned) == {'{"by_heart": false}'}
+
+
+CLASSICAL = "pmfmda imipmf rlsmda rwrmda ncpmda cmfmda imcmda wbsmda "
+CLASSICAL += "hdmp grnmf amvml pmamca nrlmf mclpmda lplns lfemda"
+
+
+def tuned(entry):
+    suite = read_suite({"datasets": ["simulated"], "models": [entry]})
+    return next(iter(suite.models.values())).model
+
+
+@pytest.mark.parametrize("name", CLASSICAL.split())
+def test_each_classical_model_has_a_search_space_that_starts_from_its_defaults(name):
+    model = tuned({"name": name, "tune": True})
+    first, *others = points(choices(model.search))
+    assert model.at(first).parameters() == model.model.parameters() and others
+
+
+def test_a_parameter_that_the_entry_sets_is_not_searched():
+    assert list(tuned({"name": "rlsmda", "eta": 3, "tune": True}).search.over) == ["mirna_weight"]
+    assert tuned({"name": "rlsmda", "tune": False}) == tuned("rlsmda")
+    with pytest.raises(mdbench.InputError, match="search space of model 'random' is empty"):
+        tuned({"name": "random", "tune": True})
+
+
+def test_one_fold_is_the_usual_validation_cut():
+    model = tuned({"name": "rlsmda", "tune": {"folds": 1}})
+    train = mdbench.training_view("simulated", model)
+    cut = train.validation()
+    best = max(points(choices(model.search)), key=lambda p: cut.auc(model.at(p).score(cut.train)))
+    assert model.best_point(train) == best

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from mdbench import InputError, Results
-from mdbench.results import results as results_module
-from mdbench.results.results import STORED
+from mdbench.core import stored_results
+from mdbench.core.stored_results import STORED
 from mdbench.results.table_columns import COLUMNS
 from mdbench.runner.cell import Cell
 from tests.summary.cells import cell, summary
@@ -35,7 +35,7 @@ def test_the_stored_file_restores_everything_exactly(results, empty, tmp_path):
         pd.testing.assert_frame_equal(
             getattr(restored, name), getattr(results, name), check_exact=True
         )
-    assert restored.files() == results.files()
+    assert restored.files() == replace(results, board=None).files()
 
 
 def test_results_csv_has_the_promised_columns_and_no_formula(results):
@@ -60,7 +60,7 @@ def test_results_csv_has_the_promised_columns_and_no_formula(results):
     ids=["missing", "not-gzip", "cut-short", "a-list", "no-tables", "newer", "too-large"],
 )
 def test_a_bad_stored_file_is_bad_input(content, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(results_module, "MAX_STORED_BYTES", 1000)
+    monkeypatch.setattr(stored_results, "MAX_STORED_BYTES", 1000)
     if content is not None:
         (tmp_path / STORED).write_bytes(content)
     with pytest.raises(InputError, match=message):

@@ -51,7 +51,7 @@ def test_format_1_keeps_every_value_and_is_described_as_what_it_is(tmp_path):
     before = json.loads(gzip.decompress((folder / "results.json.gz").read_bytes()))
     saved = mdbench.redraw(folder).files()["results.json.gz"]
     after = json.loads(gzip.decompress(saved))
-    assert after["format"] == 4 and after["manifest"] == before["manifest"]
+    assert after["format"] == 5 and after["manifest"] == before["manifest"]
     for name, columns in before["tables"].items():
         assert {column: after["tables"][name][column] for column in columns} == columns
 
