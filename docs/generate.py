@@ -51,6 +51,9 @@ def _reference(registry: Registry) -> Iterator[str]:
         yield f"## Built-in {plural}\n"
         for name, component in registry.classes(kind).items():
             yield f"### `{name}`\n\n{summary_of(component)}\n"
+            if space := getattr(component, "search_space", None):
+                tried = (f"`{key}` in {json.dumps(values)}" for key, values in space.items())
+                yield f"`tune: true` tries {' with '.join(tried)}.\n"
             fields = component.model_fields.items()
             if rows := [_parameter(name, field) for name, field in fields if not field.exclude]:
                 yield _table(["parameter", "values", "default", "meaning"], rows)

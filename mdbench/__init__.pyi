@@ -16,6 +16,10 @@ from .core.analysis import Analysis as Analysis
 from .core.analysis import Evidence as Evidence
 from .core.analysis import EvidenceSource as EvidenceSource
 from .core.analysis import Support as Support
+from .core.analysis import Weight as Weight
+from .core.annotator import Annotator as Annotator
+from .core.annotator import Fact as Fact
+from .core.annotator import Kinship as Kinship
 from .core.arrays import Array as Array
 from .core.arrays import Floats as Floats
 from .core.arrays import Ints as Ints
@@ -66,10 +70,10 @@ from .errors import Skip as Skip
 from .errors import suggest as suggest
 from .host.hookspecs import hookimpl as hookimpl
 from .leaks.follows_pairs import follows_pairs as follows_pairs
+from .names.lookup import find_entity as find_entity
+from .names.lookup import find_name as find_name
 from .prediction.candidates import predict as predict
 from .prediction.candidates import rank_candidates as rank_candidates
-from .prediction.name_lookup import find_entity as find_entity
-from .prediction.name_lookup import find_name as find_name
 from .prediction.result import Prediction as Prediction
 from .report.changes import compare as compare
 from .report.formats import HtmlReport as HtmlReport

@@ -16,7 +16,7 @@ from mdbench.core.training import Training
 from mdbench.errors import InputError
 from mdbench.host.guard import guarding
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.scheduler import fit_one
+from mdbench.runner.untested_fits import Request, fit_one
 from mdbench.runner.views import view_of
 from mdbench.suite.components import Entry
 from mdbench.suite.contenders import build_model
@@ -58,7 +58,7 @@ def fit(
         loaded = LoadedDataset(builder.build("dataset", dataset), guard=guard)
         known = _known(loaded.data, pairs)
         has_all = np.array_equal(known, loaded.data.known)
-        return fit_one(loaded, chosen, recipe, known, seed, settings, whole_papers=has_all)
+        return fit_one(Request(loaded, chosen, known, whole_papers=has_all), recipe, seed, settings)
 
 
 def training_view(

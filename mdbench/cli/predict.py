@@ -23,7 +23,7 @@ def _names(flag: str, explanation: str) -> Callable[[_Function], _Function]:
 
 
 @click.command("predict", context_settings={"show_default": True})
-@click.option("--dataset", default="hmdd2", metavar="NAME|FILE", help="The known pairs.")
+@click.option("--dataset", default="all-sources", metavar="NAME|FILE", help="The known pairs.")
 @click.option(
     "--model",
     multiple=True,
@@ -36,6 +36,7 @@ def _names(flag: str, explanation: str) -> Callable[[_Function], _Function]:
 @_names("--mirna", "Rank diseases for this miRNA.")
 @click.option("--top", default=20, metavar="N", help="How many candidates to list for each.")
 @click.option("--include-known", is_flag=True, help="Rank known pairs too, and mark them.")
+@click.option("--unreported", is_flag=True, help="List only pairs that no source has.")
 @_names("--hide-disease", "Take this disease's pairs out before training.")
 @_names("--hide-mirna", "Take this miRNA's pairs out before training.")
 @_names("--source", "Look for evidence in this database only.")

@@ -3,14 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from mdbench.core.arrays import Mask
 from mdbench.core.component import Component
 from mdbench.core.dataset import Data, Dataset
 from mdbench.errors import MdbenchError, suggest
 
-Weight = Literal["causal", "focused", "expression", "screen", "listed"]
+Weight = Literal["causal", "focused", "expression", "paper", "screen", "listed"]
 WEIGHTS: tuple[Weight, ...] = get_args(Weight)
 """The strongest first."""
 STRONG_WEIGHTS = WEIGHTS[:2]
@@ -77,6 +77,9 @@ class EvidenceSource(Component):
     """A database that can confirm candidates. `predict` asks every one that is installed."""
 
     kind = "evidence"
+
+    confirms: ClassVar[bool] = True
+    """If false it gets no column, and is asked only which pairs `--unreported` must leave out."""
 
     @abstractmethod
     def look_up(self, dataset: Dataset, data: Data) -> Evidence | None:

@@ -217,7 +217,7 @@ _USUAL_AXES: dict[str, tuple[Axis | None, ...]] = {
 
 
 class Description(NamedTuple):
-    """What a dataset tells `mdbench inspect`."""
+    """What a dataset tells `mdbench inspect` and `predict`."""
 
     understood: Sequence[str] = ()
     """How its files were read, a sentence at a time."""
@@ -227,6 +227,10 @@ class Description(NamedTuple):
     """For a folder: each table's `file`, its `role` and what was found of it, as `detail`."""
     questions: Sequence[str] = ()
     """What must be answered before the rest of the folder can join the suite."""
+    reports_until: int | None = None
+    """The year of its latest reports, which `predict` tells its reader."""
+    caveats: Sequence[str] = ()
+    """What `predict` says above its lists, such as that a part could not be had."""
 
 
 class Dataset(Component):
@@ -264,6 +268,14 @@ class Dataset(Component):
     def side_data_by_name(self) -> Mapping[str, Side]:
         """Side data that can be looked up for any disease, for `predict` to place a new one by."""
         return {}
+
+    def placeable_diseases(self) -> Sequence[str]:
+        """The names that `side_data_by_name` knows, so that a misspelt one can be caught."""
+        return ()
+
+    def obtainable(self) -> Self:
+        """For `predict`: this dataset without any of its parts that cannot be downloaded."""
+        return self
 
     def unmerged(self) -> Self:
         """This dataset without the merging of names that it does only by default.

@@ -11,6 +11,10 @@ Axis = Literal["mirna", "disease"]
 AXES: tuple[Axis, Axis] = ("mirna", "disease")
 
 
+def other_axis(axis: Axis) -> Axis:
+    return "mirna" if axis == "disease" else "disease"
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     """A square matrix of similarities, and a mask of where it is defined. It is 0 elsewhere."""

@@ -26,7 +26,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 def joined(items: Sequence[str], conjunction: str = "and") -> str:
     """As in "a, b and c"."""
-    *others, last = items
+    *others, last = items or [""]
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
@@ -58,3 +58,8 @@ def file_name(text: str) -> str:
     if plain == text and plain:
         return plain
     return f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}".lstrip("-")
+
+
+def few(names: Sequence[str], most: int = 4) -> str:
+    """As in "a, b, c, d and 7 more"."""
+    return joined([*names[:most], f"{len(names) - most} more"] if names[most:] else names)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pluggy
 
 from mdbench.core.analysis import Analysis, EvidenceSource
+from mdbench.core.annotator import Annotator
 from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
 from mdbench.core.model import Model
@@ -55,6 +56,12 @@ def mdbench_analyses() -> Iterable[type[Analysis]]:
 @hookspec
 def mdbench_evidence() -> Iterable[type[EvidenceSource]]:
     """Return the plugin's EvidenceSource classes."""
+    return ()
+
+
+@hookspec
+def mdbench_annotators() -> Iterable[type[Annotator]]:
+    """Return the plugin's Annotator classes."""
     return ()
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import pluggy
 
 from mdbench.core.analysis import Analysis, EvidenceSource
+from mdbench.core.annotator import Annotator
 from mdbench.core.component import Component
 from mdbench.core.dataset import Dataset
 from mdbench.core.metric import Metric
@@ -37,10 +38,11 @@ KINDS: dict[str, tuple[type[Component], str]] = {
 
 OFFERED: dict[str, tuple[type[Component], str]] = {
     **KINDS,
+    "annotator": (Annotator, "annotators"),
     "evidence": (EvidenceSource, "evidence"),
     "report": (Report, "reports"),
 }
-"""All that a plugin can offer. Sources of evidence and reports are not listed in suites."""
+"""All that a plugin can offer. Suites list only the `KINDS`."""
 
 IMPORT_SECONDS = 120.0
 _survivors: set[object] = set()

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from mdbench.core.dataset import Data
@@ -13,6 +13,7 @@ _WORD = re.compile(r"[^\W_]+\+?")
 _ABBREVIATED = re.compile(r"(.+)\(([A-Z][A-Z0-9]+)\)")
 
 
+@lru_cache(maxsize=50_000)
 def word_key(name: str) -> str:
     """What spellings of a name share: "Hepatocellular carcinomas (HCC)" has the key of
     "Carcinoma, Hepatocellular"."""

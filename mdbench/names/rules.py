@@ -13,8 +13,14 @@ import numpy as np
 from mdbench.core.arrays import Ints
 from mdbench.core.dataset import Data
 from mdbench.core.nouns import DISEASE, MIRNA
-from mdbench.names.disease import disease_key, given_names, word_key
-from mdbench.names.mirna import group_keys, match_mirnas, mirna_spelling
+from mdbench.names.disease import disease_key, given_names, search_words, word_key
+from mdbench.names.mirna import (
+    group_keys,
+    is_human_mirna,
+    match_mirnas,
+    mirna_spelling,
+    parse_mirna,
+)
 from mdbench.names.spelling import name_key
 
 
@@ -43,6 +49,29 @@ def closest(names: Sequence[str], among: Sequence[str], noun: str) -> list[list[
                 found = [index for index in found if key(among[index]) == key(name)] or found
         matches.append(found)
     return matches
+
+
+def lost_arm(typed: str, name: str, noun: str) -> bool:
+    """Whether `typed` names one arm of a miRNA, and `name`, which it was taken for, has none."""
+    return noun == MIRNA and bool(parse_mirna(typed).arm) and not parse_mirna(name).arm
+
+
+def as_in_papers(name: str, noun: str) -> str:
+    """For a search of the literature, where hsa-mir-21 is miR-21."""
+    is_mirna = noun == MIRNA and is_human_mirna(name)
+    return mirna_spelling(name).removeprefix("hsa-").replace("mir", "miR") if is_mirna else name
+
+
+def other_words(name: str, noun: str) -> str:
+    """The words beside its own by which `agreeing` would find a name, for a search in a browser."""
+    if noun == DISEASE:
+        return search_words(name)
+    if noun != MIRNA or not is_human_mirna(name):
+        return ""
+    stem, locus, arm = parse_mirna(name)
+    number = stem.rpartition("-")[2]
+    loci = [] if locus else [f"{number}-{each}" for each in range(1, 5)]
+    return " ".join(["hsa mirna microrna", number, *loci, *([] if arm else ["3p", "5p"])])
 
 
 def grouped(data: Data) -> Data:

@@ -1,14 +1,14 @@
 """The back-test: what became of the candidates that the same models gave at an earlier cut."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count, pairwise, takewhile
 
 import numpy as np
 import pandas as pd
 
-from mdbench.core.arrays import Floats, Ints, Mask, mask_of
+from mdbench.core.arrays import Floats, Ints, Mask
 from mdbench.core.component import Guard
-from mdbench.core.dataset import Data, Dataset
+from mdbench.core.dataset import Dataset
 from mdbench.core.parts import AXES, Axis
 from mdbench.core.twins import with_twins
 from mdbench.errors import Skip
@@ -36,14 +36,11 @@ class BackTest:
     It raises `Skip`, with the reason, where the data does not allow one.
     """
 
-    def __init__(
-        self,
-        dataset: Dataset,
-        labels: Labels,
-        guard: Guard,
-        fit: Callable[[LoadedDataset], tuple[Scores, Scores]],
-    ) -> None:
-        """`fit` gives the scores of the models, and of `FLOORS`, on the whole of a dataset."""
+    def __init__(self, dataset: Dataset, labels: Labels, guard: Guard, new: Axis | None) -> None:
+        """With `new`, its lists are for that side's entities that appear only after the cut."""
+        self.dataset = dataset
+        self.scores: tuple[Scores, Scores] | None = None
+        """Those of the models and of `FLOORS` on all of `loaded`, once they have been fitted."""
         data, reports = labels.data, labels.training_reports
         pmids = np.unique(reports[:, 0])
         if not len(pmids):
@@ -52,31 +49,38 @@ class BackTest:
             raise Skip(f"{labels.place} cites a single paper.")
         self.papers, self.early_papers = len(pmids), int(EARLY_SHARE * len(pmids))
         self.last_pmid = int(pmids[self.early_papers - 1])
-        early = reports[reports[:, 0] <= self.last_pmid, 1:]
-        rows, columns = (np.unique(ends) for ends in early.T)
-        earlier = Earlier(
-            dataset=dataset,
-            last_pmid=self.last_pmid,
-            mirnas=rows.tolist(),
-            diseases=columns.tolist(),
+        early = reports[reports[:, 0] <= self.last_pmid]
+        rows, columns = (
+            np.unique((reports if axis == new else early)[:, place]).tolist()
+            for place, axis in enumerate(AXES, start=1)
         )
-        loaded = LoadedDataset(earlier, guard=guard)
-        self._now, self._then = labels, Labels(loaded.data, labels.place, (), ())
-
-        grid, groups = np.ix_(rows, columns), (data.mirna_groups, data.disease_groups)
-        undated = labels.known & _undated(data)
-        self.undated = int((undated & ~mask_of(early, data.shape)).sum())
-        new = ~(with_twins(undated, *groups)[grid] | self._then.trained)
-        self._later = (
-            new & with_twins(labels.known, *(labels.listed_as[axis] for axis in AXES))[grid]
+        earlier = Earlier(dataset=dataset, last_pmid=self.last_pmid, mirnas=rows, diseases=columns)
+        self.loaded, grid = LoadedDataset(earlier, guard=guard), np.ix_(rows, columns)
+        self._now, self._then, self._new = (
+            labels,
+            Labels(self.loaded.data, labels.place, (), ()),
+            new,
         )
+        self._then.not_offered = {
+            axis: labels.not_offered[axis][earlier.kept(axis)] for axis in AXES
+        }
+        # A report with no PMID may lie on either side of the cut, so it is as if it did not exist.
+        dated, self.undated = labels.dated, labels.undated
+        self._dated = with_twins(dated, *map(data.groups, AXES))
+        listed = with_twins(dated, *(labels.listed_as[axis] for axis in AXES))
+        self._later = listed[grid] & ~self._then.trained
         # A pair that was reported later at another locus only is neither a hit nor a miss.
-        self._candidates: Mask = self._later | (new & ~labels.trained[grid])
+        self._candidates: Mask = self._later | ~self._dated[grid]
+        self._degrees: dict[Axis, Ints] = {}
+        if new and self._degrees_then(new).all():
+            raise Skip(f"no {data.nouns.of(new)} first appears in the latest papers.")
         if not self._later.any():
             raise Skip("the latest papers add no pair between the names of the earlier ones.")
-        self._models, self._floors = fit(loaded)
-        self._degrees: dict[Axis, Ints] = {}
         self._hits: dict[tuple[Axis, int], Mask] = {}
+
+    def serves(self, ranking: Ranking) -> bool:
+        is_new = not self._now.degree(ranking.axis, ranking.index)
+        return bool(self.scores) and self._new == (ranking.axis if is_new else None)
 
     def counts(self, ranking: Ranking) -> pd.DataFrame:
         """A row of `BACK_TEST_COLUMNS` for each band of ranks that `ranking` reaches.
@@ -85,7 +89,7 @@ class BackTest:
         names. So it counts the lists of the entities that were then as well studied as this is now.
         """
         axis, rows = ranking.axis, []
-        peers, degrees = self._peers(axis, self._now.degree(axis, ranking.index))
+        peers, degrees = self._peers(axis, self._now.degree(axis, ranking.index, self._dated))
         lists = [hits for peer in peers.tolist() if (hits := self._list(axis, peer)).size]
         about = ranking.query, len(peers), int(degrees.min()), int(degrees.max())
         for start, stop in _bands(int((ranking.top["status"] != "known").sum())):
@@ -99,21 +103,27 @@ class BackTest:
 
     def _peers(self, axis: Axis, degree: int) -> tuple[Ints, Ints]:
         """The entities whose degree was nearest, by ratio, with all that tie; and their degrees."""
-        entities = self._then.distinct(axis)
-        if axis not in self._degrees:
-            self._degrees[axis] = np.array([self._then.degree(axis, each) for each in entities])
-        degrees = self._degrees[axis]
-        ratios = np.maximum(degrees, degree) / np.minimum(degrees, degree)
-        near = ratios <= np.sort(ratios)[:PEERS].max()
+        entities, degrees = self._then.distinct(axis), self._degrees_then(axis)
+        near = degrees == 0
+        if not self._new:
+            ratios = np.maximum(degrees, degree) / np.minimum(degrees, max(degree, 1))
+            near = ratios <= np.sort(ratios)[:PEERS].max()
         return entities[near], degrees[near]
+
+    def _degrees_then(self, axis: Axis) -> Ints:
+        if axis not in self._degrees:
+            entities = self._then.distinct(axis).tolist()
+            self._degrees[axis] = np.array([self._then.degree(axis, each) for each in entities])
+        return self._degrees[axis]
 
     def _list(self, axis: Axis, index: int) -> Mask:
         """Which ranks hold a pair reported later: a row for the model, then one a floor."""
         if (axis, index) not in self._hits:
-            pairs = self._then.partners(axis, index)
+            assert self.scores
+            (models, floors), pairs = self.scores, self._then.partners(axis, index)
             cells = tuple(pairs[self._candidates[tuple(pairs.T)]].T)
-            ours = joint_score({label: each[cells] for label, each in self._models.items()})
-            scores = (ours, *(self._floors[name][cells] for name in FLOORS))
+            ours = joint_score({label: each[cells] for label, each in models.items()})
+            scores = (ours, *(floors[name][cells] for name in FLOORS))
             later = self._later[cells]
             self._hits[axis, index] = np.array([later[best_first(each)] for each in scores])
         return self._hits[axis, index]
@@ -129,12 +139,6 @@ def shares(top: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
         within = untrained & (band["first rank"] <= ranks) & (ranks <= band["last rank"])
         values[within] = band["found"] / listed, floor / listed, listed
     return pd.DataFrame(values, top.index, SHARE_COLUMNS).astype({"back-tested": "Int64"})
-
-
-def _undated(data: Data) -> Mask:
-    """The pairs with a report that has no PMID, and so may lie on either side of the cut."""
-    without_pmid = data.pairs[data.evidence["pair"][data.evidence["pmid"] <= 0]]
-    return mask_of(without_pmid, data.shape) | ~mask_of(data.reports[:, 1:], data.shape)
 
 
 def _bands(length: int) -> Iterator[tuple[int, int]]:

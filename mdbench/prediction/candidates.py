@@ -9,26 +9,35 @@ from typing import Any
 import pandas as pd
 
 from mdbench.core.analysis import Evidence, EvidenceSource
-from mdbench.core.component import Guard, declared_paths
+from mdbench.core.component import declared_paths
 from mdbench.core.dataset import Dataset
 from mdbench.core.model import Model
 from mdbench.core.parts import Axis
 from mdbench.core.recipe import Recipe
 from mdbench.core.settings import DeviceChoice, device_setting
+from mdbench.core.text import few
 from mdbench.errors import InputError, Skip, suggest
 from mdbench.host.guard import guarding
 from mdbench.host.registry import Registry
-from mdbench.prediction.assembly import assemble
+from mdbench.prediction.assembly import tables_of
+from mdbench.prediction.background import Background
 from mdbench.prediction.fitter import Fitter
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.name_lookup import entities
-from mdbench.prediction.new_diseases import WithNewDiseases
-from mdbench.prediction.notes import dataset_notes, evidence_notes, new_disease_notes
+from mdbench.prediction.listing import SourceName
+from mdbench.prediction.new_diseases import require_known_diseases, with_new_diseases
+from mdbench.prediction.notes import (
+    dataset_notes,
+    evidence_notes,
+    name_warnings,
+    new_disease_notes,
+    scope,
+    unread_warnings,
+)
 from mdbench.prediction.ranked_list import Ranking
 from mdbench.prediction.result import Prediction, writer_for
 from mdbench.runner.loading import LoadedDataset
-from mdbench.runner.scheduler import unusable
 from mdbench.runner.task import make_setup
+from mdbench.runner.untested_fits import unusable
 from mdbench.side_files import all_side_data
 from mdbench.suite.components import Builder, Entry, by_label
 from mdbench.suite.contenders import build_model
@@ -36,10 +45,11 @@ from mdbench.suite.read import FLOOR, SuiteSource, builder_for
 from mdbench.suite.recipes import build_recipe
 
 Names = str | Sequence[str]
+ALL_SOURCES = "all-sources"
 
 
 def predict(
-    dataset: Entry | Path = "hmdd2",
+    dataset: Entry | Path = ALL_SOURCES,
     model: Entry | Sequence[Entry] = "mdstack",
     disease: Names = (),
     **options: Any,
@@ -58,7 +68,7 @@ def predict(
 
 
 def rank_candidates(
-    dataset: Entry | Path = "hmdd2",
+    dataset: Entry | Path = ALL_SOURCES,
     model: Entry | Sequence[Entry] = "mdstack",
     disease: Names = (),
     *,
@@ -66,6 +76,7 @@ def rank_candidates(
     new_disease: Names = (),
     top: int = 20,
     include_known: bool = False,
+    unreported: bool = False,
     hide_disease: Names = (),
     hide_mirna: Names = (),
     sources: Names | None = None,
@@ -84,6 +95,7 @@ def rank_candidates(
     """Rank miRNAs for each `disease` and `new_disease`, and diseases for each `mirna`.
 
     Several models give a consensus. Hidden names lose their pairs before anything is computed.
+    `unreported` lists only pairs that no source has, whatever the dataset.
     `sources` narrows the evidence, and `()` leaves it out. `out` is a .csv, .xlsx or .html file.
     `back_test` fits the models a second time, on the earlier papers of a dataset that has PMIDs.
     With `file`, the dataset, the models and the recipe may be labels of that suite. `dry_run`
@@ -93,6 +105,8 @@ def rank_candidates(
         raise InputError("There is nothing to rank for. Give a --disease or a --mirna.")
     if top < 1:
         raise InputError(f"--top is {top}. Ask for 1 candidate or more.")
+    if unreported and include_known:
+        raise InputError("--unreported and --include-known contradict each other. Drop one.")
     builder, settings = builder_for(file, suite, plugins)
     settings = replace(settings, refit=refit or settings.refit, debug=debug or settings.debug)
     if device is not None:
@@ -108,38 +122,72 @@ def rank_candidates(
         )
         _check_out(out := Path(out).absolute(), given, [*inputs, *others])
     with guarding(settings) as guard:
-        loaded = _with_new(LoadedDataset(given, guard=guard), _listed(new_disease), guard)
+        given, new = guard(given, given.obtainable), _listed(new_disease)
+        loaded = with_new_diseases(LoadedDataset(given, guard=guard), new, guard)
         place = given.default_label
         labels = Labels(loaded.data, place, _listed(hide_mirna), _listed(hide_disease))
+        require_known_diseases(labels, _listed(disease))
         asked: dict[Axis, list[int]] = {
-            "disease": labels.find([*_listed(disease), *_listed(new_disease)], "disease"),
+            "disease": labels.find([*_listed(disease), *new], "disease"),
             "mirna": labels.find(_listed(mirna), "mirna"),
         }
         queries = [(axis, index) for axis, indices in asked.items() for index in indices]
         _check_models(models, loaded, recipe, labels, queries)
-        offered = _sources(builder.registry, sources)
+        chosen = _sources(builder.registry, sources)
         if dry_run:
             return Prediction("")
-        looked_up = (guard(each, partial(each.look_up, given, loaded.data)) for each in offered)
+        if unreported:
+            chosen = builder.registry.one_of_each("evidence")
+        looked_up = (guard(each, partial(each.look_up, given, loaded.data)) for each in chosen)
         evidence: list[Evidence] = [each for each in looked_up if each]
         if sources and not evidence:
             raise InputError(f"There is no evidence source for {place}. Leave --source out.")
-        fitter = Fitter(builder, models, recipe, seed, settings)
-        scores = fitter.scores(loaded, labels.known)
-        degree = fitter.floor(FLOOR, loaded, labels.known)
         readable = [labels.gather(each) for each in evidence if not each.problem]
+        while unreported and readable:
+            labels.leave_out(readable.pop())
+        annotators = builder.registry.one_of_each("annotator")
+        background = Background(loaded, labels, annotators, guard, sources is None or bool(sources))
+        fitter = Fitter(builder, models, recipe, seed, settings)
+        tests, untested = fitter.back_tests(given, labels, queries if back_test else (), guard)
+        scores, how = fitter.fit(loaded, labels, tests)
+        degree = fitter.floor(FLOOR, loaded, labels.known)
         rankings = [
             Ranking(labels, *query, scores, degree, readable, top=top, include_known=include_known)
             for query in queries
         ]
-        tested, how = fitter.back_test(given, labels, rankings, guard) if back_test else ({}, [])
-        notes = (
-            *dataset_notes(given, labels, recipe, seed),
-            *new_disease_notes(loaded),
-            *evidence_notes(evidence, labels, asked["disease"]),
-            *how,
+        tested = {
+            each: test.counts(each) for each in rankings for test in tests if test.serves(each)
+        }
+        tables, about = (
+            tables_of(labels, background, rankings, tested),
+            guard(given, given.describe),
         )
-        found = assemble(_title(models, place), loaded, labels, rankings, tested, readable, notes)
+    warnings = (
+        *name_warnings(labels, [*_listed(mirna), *_listed(hide_mirna)]),
+        *new_disease_notes(labels, len(set(map(str.strip, new))), background.semantic),
+        *about.caveats,
+        *unread_warnings(evidence),
+    )
+    is_whole = given.name == ALL_SOURCES
+    leaves_out = "nothing" if include_known else "all" if unreported or is_whole else "own"
+    found = Prediction(
+        f"Candidates for {few([each.query for each in rankings], 3)}",
+        **tables,
+        scope=scope(given, about.reports_until, leaves_out),
+        may_flatter=unreported or labels.undated > 0,
+        source_names={each.source: SourceName(each.title, each.about) for each in readable},
+        warnings=warnings,
+        notes=(
+            *warnings,
+            *dataset_notes(given, labels, fitter),
+            *(about.understood if is_whole else ()),
+            *evidence_notes(evidence, labels, asked["disease"], unreported),
+            *how,
+            *untested,
+            *background.notes,
+        ),
+        nouns=labels.data.nouns,
+    )
     if out is not None:
         found.save(Path(out))
     return found
@@ -160,13 +208,6 @@ def _models(builder: Builder, entries: Sequence[Entry]) -> dict[str, Model]:
     return by_label(entries, labelled)
 
 
-def _title(models: Mapping[str, Model], place: str) -> str:
-    ranker = " and ".join(models)
-    if len(models) > 1:
-        ranker = f"the consensus of {ranker}"
-    return f"Candidates from {ranker} on {place}"
-
-
 def _dataset_entry(dataset: Entry | Path, builder: Builder) -> Entry:
     known = [*builder.registry.classes("dataset"), *builder.declared.get("dataset", ())]
     if isinstance(dataset, str) and dataset.casefold() not in map(str.casefold, known):
@@ -184,22 +225,6 @@ def _check_out(out: Path, dataset: Dataset, inputs: Sequence[Path]) -> None:
             continue
         if any(each.samefile(path) for each in (out, *out.resolve().parents)):
             raise InputError(f"{out} is read by this prediction. Choose another --out.")
-
-
-def _with_new(loaded: LoadedDataset, typed: list[str], guard: Guard) -> LoadedDataset:
-    if not typed:
-        return loaded
-    dataset, data = loaded.dataset, loaded.data
-    for name in typed:
-        if found := entities(name, data, "disease"):
-            raise InputError(
-                f"{dataset.default_label} has '{data.diseases[found[0]]}' already. Ask for it with "
-                "--disease, and add --hide-disease to treat it as new."
-            )
-    by_name = dataset.side_data_by_name()
-    diseases = tuple(dict.fromkeys(name.strip() for name in typed))
-    widened = WithNewDiseases(dataset=dataset, diseases=diseases, by_name=by_name)
-    return LoadedDataset(widened, guard=guard)
 
 
 def _check_models(
@@ -226,7 +251,11 @@ def _check_models(
 
 
 def _sources(registry: Registry, names: Names | None) -> list[EvidenceSource]:
-    offered = {source.name.casefold(): source for source in registry.one_of_each("evidence")}
+    offered = {
+        source.name.casefold(): source
+        for source in registry.one_of_each("evidence")
+        if source.confirms
+    }
     wanted = list(offered) if names is None else [name.casefold() for name in _listed(names)]
     for name in wanted:
         if name not in offered:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mdbench.core.analysis import WEIGHTS, Evidence, Support
+from mdbench.names.spelling import name_key
 
 CONFIRMED, UNCONFIRMED, NOT_COVERED = "confirmed", "unconfirmed", "not covered"
 TRAINED_ON, NOT_COUNTED = "trained on", "not counted"
@@ -34,9 +35,8 @@ def judge(pair: Pair, evidence: Sequence[Evidence], *, trained: bool) -> PairVer
         covered = counts and source.mirnas[pair[0]] and source.diseases[pair[1]]
         if counts and pair in source.reports:
             verdicts.append(CONFIRMED)
-            confirmations += [
-                Confirmation(source, each) for each in _distinct(source.reports[pair])
-            ]
+            supports = map(_as_support, source.reports[pair] or [0])
+            confirmations += [Confirmation(source, each) for each in supports]
         elif pair in source.reports or pair in source.repeats:
             verdicts.append(TRAINED_ON)
         elif not counts:
@@ -47,31 +47,27 @@ def judge(pair: Pair, evidence: Sequence[Evidence], *, trained: bool) -> PairVer
             overall = UNCONFIRMED
     if confirmations:
         overall = CONFIRMED
-    confirmations.sort(key=lambda each: _order(each.support))
-    return PairVerdict(TRAINED_ON if trained else overall, verdicts, confirmations)
-
-
-def _distinct(reports: Sequence[int | Support]) -> list[Support]:
-    """The strongest report of each paper. One with no paper is kept only if none is stronger."""
-    supports = [each if isinstance(each, Support) else Support(pmid=int(each)) for each in reports]
-    by_paper: dict[tuple[int, str], Support] = {}
-    for support in sorted(supports, key=_order):
-        if _has_paper(support) or not by_paper:
-            by_paper.setdefault((support.pmid, support.title), support)
-    return list(by_paper.values()) or [Support()]
-
-
-def _has_paper(support: Support) -> bool:
-    return bool(support.pmid or support.title)
-
-
-def _order(support: Support) -> tuple[int, bool, int, bool, int, str]:
-    weight = WEIGHTS.index(support.weight)
-    return (
-        weight,
-        not _has_paper(support),
-        support.mirnas,
-        not support.pmid,
-        support.pmid,
-        support.title,
+    return PairVerdict(
+        TRAINED_ON if trained else overall, verdicts, _each_paper_once(confirmations)
     )
+
+
+def _as_support(report: int | Support) -> Support:
+    return report if isinstance(report, Support) else Support(pmid=int(report))
+
+
+def _each_paper_once(found: Sequence[Confirmation]) -> list[Confirmation]:
+    """With its strongest report. One with no paper is kept only if none is stronger."""
+    # A title cannot be told from a PMID of the same paper, so titles count only without PMIDs.
+    has_pmid = any(each.support.pmid for each in found)
+    by_paper: dict[int | str, Confirmation] = {}
+    for each in sorted(found, key=lambda each: _order(each.support)):
+        pmid, title = each.support.pmid, each.support.title
+        if pmid or (not has_pmid if title else not by_paper):
+            by_paper.setdefault(pmid or name_key(title), each)
+    return list(by_paper.values())
+
+
+def _order(support: Support) -> tuple[object, ...]:
+    pmid, title = support.pmid, support.title
+    return WEIGHTS.index(support.weight), not (pmid or title), support.mirnas, pmid, title

@@ -9,11 +9,11 @@ import numpy as np
 from mdbench.core.analysis import Evidence, Support
 from mdbench.core.arrays import Ints, Mask, mask_of
 from mdbench.core.dataset import Data
-from mdbench.core.parts import AXES, Axis
+from mdbench.core.parts import AXES, Axis, other_axis
 from mdbench.core.twins import with_twins
 from mdbench.errors import InputError
+from mdbench.names.lookup import find_entity
 from mdbench.names.rules import entity_key
-from mdbench.prediction.name_lookup import find_entity, other_axis
 
 
 class Labels:
@@ -44,12 +44,16 @@ class Labels:
         self.training_pairs = data.pairs[~hide]
         self.known = mask_of(self.training_pairs, data.shape)
         self.training_reports: Ints = data.reports[self.known[tuple(data.reports[:, 1:].T)]]
+        self.dated = mask_of(self.training_reports[:, 1:], data.shape)
+        self.undated = len(self.training_pairs) - int(self.dated.sum())
+        """How many training pairs have no PMID."""
         groups = data.mirna_groups, data.disease_groups
         self.trained = with_twins(self.known, *groups)
         hidden = mask_of(data.pairs[hide], data.shape)
         self.hidden = with_twins(hidden, self.listed_as["mirna"], self.listed_as["disease"])
         self.unlisted = with_twins(hidden, *groups) & ~self.hidden
         """A hidden pair at another locus is not new, nor is it a second pair to be found."""
+        self.not_offered = {axis: np.zeros(len(data.names(axis)), dtype=bool) for axis in AXES}
 
     def find(self, typed: Sequence[str], axis: Axis) -> list[int]:
         """The entity for each name or, if that has no pair, a synonym of it that has some."""
@@ -81,14 +85,22 @@ class Labels:
     def partners(self, axis: Axis, index: int) -> Ints:
         """A (miRNA, disease) row for each pair that one entity's list could show."""
         others = self.distinct(other_axis(axis))
+        others = others[~self.not_offered[other_axis(axis)][others]]
         own = np.full_like(others, index)
         pairs = np.column_stack((others, own) if axis == "disease" else (own, others))
         listed: Ints = pairs[~self.unlisted[tuple(pairs.T)]]
         return listed
 
-    def degree(self, axis: Axis, index: int) -> int:
-        """How many of those are trained on."""
-        return int(self.trained[tuple(self.partners(axis, index).T)].sum())
+    def degree(self, axis: Axis, index: int, pairs: Mask | None = None) -> int:
+        """How many partners an entity has among `pairs`, which are by default those trained on."""
+        own = np.take(self.trained if pairs is None else pairs, index, AXES.index(axis))
+        return int(own[self.distinct(other_axis(axis))].sum())
+
+    def leave_out(self, evidence: Evidence) -> None:
+        """List no pair that this source has, under any name."""
+        pairs = np.array([*evidence.reports, *evidence.repeats], dtype=int).reshape(-1, 2)
+        groups = map(self.data.groups, AXES)
+        self.unlisted |= with_twins(mask_of(pairs, self.data.shape), *groups)
 
     def gather(self, evidence: Evidence) -> Evidence:
         """`evidence`, with what it says under one name of an entity said under each."""

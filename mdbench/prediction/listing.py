@@ -19,10 +19,13 @@ class SourceName(NamedTuple):
 
 class Listing(NamedTuple):
     query: str
+    opening: str
+    """What the list is, and how often such candidates were reported later."""
     sentences: list[str]
     candidates: pd.DataFrame
     papers: pd.DataFrame
     related: pd.DataFrame
+    facts: pd.DataFrame
     back_test: pd.DataFrame
 
     @property

@@ -1,6 +1,6 @@
 """A dataset with empty columns for diseases that it does not have."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,8 +8,12 @@ from typing import Any
 import numpy as np
 
 from mdbench.core.arrays import Array, is_sparse
+from mdbench.core.component import Guard
 from mdbench.core.dataset import Data, Dataset, Side
 from mdbench.core.nouns import Nouns
+from mdbench.errors import InputError
+from mdbench.names.lookup import entities, misspelt
+from mdbench.prediction.labels import Labels
 from mdbench.runner.loading import LoadedDataset
 from mdbench.suite.entries import DatasetEntry
 
@@ -55,3 +59,32 @@ class WithNewDiseases(Dataset):
             values = values.astype(float)
         unknown: Any = "" if values.dtype.kind == "U" else np.nan
         return np.pad(values, room, constant_values=unknown)
+
+
+def with_new_diseases(loaded: LoadedDataset, typed: Sequence[str], guard: Guard) -> LoadedDataset:
+    if not typed:
+        return loaded
+    dataset, data = loaded.dataset, loaded.data
+    placeable = [*data.diseases, *guard(dataset, dataset.placeable_diseases)]
+    for name in typed:
+        if found := entities(name, data, "disease"):
+            raise InputError(
+                f"{dataset.default_label} has '{data.diseases[found[0]]}' already. Ask for it with "
+                "--disease, and add --hide-disease to treat it as new."
+            )
+        if dataset.side_data_by_name() and (near := misspelt(name, placeable, data.nouns.disease)):
+            raise InputError(f"No disease is called '{name}'. Did you mean '{near[0]}'?")
+    diseases = tuple(dict.fromkeys(name.strip() for name in typed))
+    widened = WithNewDiseases(
+        dataset=dataset, diseases=diseases, by_name=dataset.side_data_by_name()
+    )
+    return LoadedDataset(widened, guard=guard)
+
+
+def require_known_diseases(labels: Labels, typed: Sequence[str]) -> None:
+    for name in typed:
+        try:
+            labels.find([name], "disease")
+        except InputError as error:
+            advice = "To rank for one that the data lacks, give it as --new-disease."
+            raise InputError(f"{error} {advice}") from None

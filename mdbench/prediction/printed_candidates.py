@@ -13,10 +13,13 @@ from mdbench.prediction.result import Prediction
 
 def print_prediction(found: Prediction) -> None:
     say(found.title, bold=True)
+    for warning in found.warnings:
+        say(wrapped(warning), "yellow")
     if found.candidates.empty:
         say("Every pair is known already. Add --include-known to rank those.")
     for listing in found.lists():
         say(f"\n{listing.query}", bold=True)
+        say(wrapped(listing.opening) + "\n")
         noun = {listing.listed: found.nouns.of(listing.listed)}
         show(Table.of(_figures(listing, found.source_names).rename(columns=noun)))
         say()
@@ -30,8 +33,8 @@ def print_prediction(found: Prediction) -> None:
     for name in found.source_names.values():
         if name.about:
             say(wrapped(f"{name.title}: {name.about}."))
-    for note in found.notes:
-        say(note)
+    for note in found.notes[len(found.warnings) :]:
+        say(wrapped(note))
 
 
 def _figures(listing: Listing, sources: Mapping[str, SourceName]) -> pd.DataFrame:
@@ -42,9 +45,11 @@ def _figures(listing: Listing, sources: Mapping[str, SourceName]) -> pd.DataFram
     if len(listing.back_test):
         ours = rows["reported later"].map(wording.percent)
         floor = rows["floor reported later"].map(wording.percent)
-        table["reported later (floor)"] = (ours + " (" + floor + ")").where(ours != "", "")
+        table["reported later (by counting)"] = (ours + " (" + floor + ")").where(ours != "", "")
     if not listing.all_new:
         table["status"] = rows["status"]
+    for label, facts in listing.facts[listing.facts["url"] == ""].groupby("label"):
+        table[str(label)] = rows["rank"].map(facts.set_index("rank")["text"]).fillna("")
     if sources:
         papers = by_rank(listing.papers)
         table["evidence"] = [_evidence(row, papers[row["rank"]], sources) for row in records(rows)]

@@ -8,10 +8,9 @@ import pandas as pd
 
 from mdbench.core.analysis import WEIGHTS, Evidence
 from mdbench.core.arrays import Floats, Ints
-from mdbench.core.parts import Axis
+from mdbench.core.parts import Axis, other_axis
 from mdbench.prediction.confirmation import CONFIRMED, NOT_COVERED, Confirmation, PairVerdict, judge
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.name_lookup import other_axis
 
 PAIR_COLUMNS = ["query", "rank", "mirna", "disease"]
 PAPER_COLUMNS = [*PAIR_COLUMNS, "source", "weight", "pmid", "title", "mirnas"]

@@ -1,7 +1,7 @@
 """A prediction, and the files that it can be saved as."""
 
-import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from importlib.resources import files
@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from mdbench.core.analysis import STRONG_WEIGHTS
 from mdbench.core.atomic import write_atomically
 from mdbench.core.nouns import Nouns
 from mdbench.core.text import csv_bytes
 from mdbench.drawing import render_page
+from mdbench.drawing.workbook import workbook
 from mdbench.errors import InputError
-from mdbench.prediction import wording
-from mdbench.prediction.back_test import FLOORS
-from mdbench.prediction.listing import Listing, SourceName, by_rank, not_counted, records
+from mdbench.names import rules
+from mdbench.prediction import listing, wording
+from mdbench.prediction.listing import Listing, SourceName, records
 from mdbench.prediction.why import LEAD_INS
 
 SUMMARY_COLUMNS = ["query", "outcome", "of", "covered", "found", "degree", "chance"]
@@ -45,12 +45,19 @@ class Prediction:
     and how many `mirnas` the source lists for the paper."""
     related: pd.DataFrame = field(default_factory=pd.DataFrame)
     """A row for each training pair that a `why` names: the `kind` and name of the `related`
-    entity, the `relation`, and the pair's `pmids`."""
+    entity, the `relation`, the pair's `pmids`, and a `remark` such as "down"."""
+    facts: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row for each thing that helps to follow a candidate up: its `label`, `text` and `url`."""
     back_test: pd.DataFrame = field(default_factory=pd.DataFrame)
     """A row for each query and band of ranks. `of` so many candidates in earlier `lists`, some
     were `found` by later papers. So were some of each floor's, and some would be by `chance`."""
     source_names: Mapping[str, SourceName] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """Those of `notes` that stand above the lists."""
+    scope: str = ""
+    may_flatter: bool = False
+    """Whether the back-test counts hits of a kind that these lists leave out."""
     nouns: Nouns = field(default_factory=Nouns)
 
     @property
@@ -71,6 +78,7 @@ class Prediction:
             "weights": self.weights,
             "papers": self.papers,
             "related": self.related,
+            "facts": self.facts,
             "back-test": self.back_test,
         }
         filled = {name: table for name, table in others.items() if len(table)}
@@ -78,13 +86,15 @@ class Prediction:
 
     def lists(self) -> Iterator[Listing]:
         """Each query's part of the prediction."""
-        tables = self.candidates, self.papers, self.related, self.back_test
+        tables = self.candidates, self.papers, self.related, self.facts, self.back_test
         places = [table.groupby("query").indices for table in tables]
         for query in self.candidates["query"].unique():
             own = (
                 table.iloc[rows.get(query, [])] for table, rows in zip(tables, places, strict=True)
             )
-            yield Listing(query, self.sentences(query), *own)
+            one = Listing(query, "", self.sentences(query), *own)
+            noun = self.nouns.of(one.listed)
+            yield one._replace(opening=wording.opening(one, noun, self.scope, self.may_flatter))
 
     def sentences(self, query: str) -> list[str]:
         """The counts for one query, in words."""
@@ -103,7 +113,12 @@ class Prediction:
         return csv_bytes(self.candidates)
 
     def xlsx(self) -> bytes:
-        notes = [self.title, *self.notes, f"The column why has {wording.WHY_MEANING}"]
+        notes = [
+            self.title,
+            *(each.opening for each in self.lists()),
+            *self.notes,
+            f"The column why has {wording.WHY_MEANING}",
+        ]
         return workbook({**self.tables(), "notes": pd.DataFrame({"note": notes})})
 
     def html(
@@ -113,17 +128,20 @@ class Prediction:
 
         It links the files that lie `beside` it or, with none, carries the candidates as CSV.
         """
-        return candidates_page(
+        lists = list(self.lists())
+        return render_page(
+            files(__package__).joinpath("candidates.html").read_text(encoding="utf-8"),
             self.title,
-            list(self.lists()),
-            sources=self.source_names,
-            notes=self.notes,
-            nouns=self.nouns,
+            found=self,
+            lists=lists,
             lead_ins={axis: self.nouns.worded(text) for axis, text in LEAD_INS.items()},
             chart=chart,
             chart_stem=chart_stem,
             beside=beside,
-            csv=b"" if beside else self.csv(),
+            csv_name="-".join(re.findall(r"\w+", self.title.lower())) + ".csv",
+            listing=listing,
+            names=rules,
+            wording=wording,
         )
 
     def save(self, path: Path) -> None:
@@ -142,40 +160,3 @@ def writer_for(path: Path) -> Callable[[Prediction], bytes]:
     if path.suffix.lower() not in writers:
         raise InputError(f"{path}: unknown kind of file. End its name in {', '.join(writers)}.")
     return writers[path.suffix.lower()]
-
-
-def candidates_page(title: str, lists: Sequence[Listing], **context: object) -> bytes:
-    template = files(__package__).joinpath("candidates.html").read_text(encoding="utf-8")
-    return render_page(
-        template,
-        title,
-        lists=lists,
-        back_tested=any(len(each.back_test) for each in lists),
-        records=records,
-        by_rank=by_rank,
-        not_counted=not_counted,
-        wording=wording,
-        strong_weights=STRONG_WEIGHTS,
-        floors=FLOORS,
-        **context,
-    )
-
-
-def workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    import xlsxwriter
-
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for name, table in sheets.items():
-            sheet = book.add_worksheet(name)
-            # Left to itself, the library would turn some names into formulas and links.
-            sheet.add_write_handler(str, type(sheet).write_string)
-            sheet.write_row(0, 0, table.columns, bold)
-            for row, cells in enumerate(records(table), start=1):
-                # `write_row` would drop the rest of a row after a text too long for its cell.
-                for column, cell in enumerate(cells.values()):
-                    sheet.write(row, column, cell)
-            sheet.freeze_panes(1, 0)
-            sheet.autofit()
-    return content.getvalue()

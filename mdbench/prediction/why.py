@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,15 +9,14 @@ from scipy.sparse import csr_array
 
 from mdbench.core.arrays import Ints
 from mdbench.core.nouns import plural
-from mdbench.core.parts import AXES, Axis
+from mdbench.core.parts import AXES, Axis, other_axis
+from mdbench.prediction.background import Background
 from mdbench.prediction.closeness import Closeness
 from mdbench.prediction.labels import Labels
-from mdbench.prediction.name_lookup import other_axis
 from mdbench.prediction.ranked_list import PAIR_COLUMNS
-from mdbench.runner.loading import LoadedDataset
 
 MOST_RELATED = 2
-RELATED_COLUMNS = [*PAIR_COLUMNS, "kind", "related", "relation", "pmids"]
+RELATED_COLUMNS = [*PAIR_COLUMNS, "kind", "related", "relation", "pmids", "remark"]
 LEAD_INS: dict[Axis, str] = {
     "mirna": "Related miRNAs known in this disease",
     "disease": "Related diseases known for this miRNA",
@@ -26,40 +24,28 @@ LEAD_INS: dict[Axis, str] = {
 _ENTITIES_AT_ONCE = 64
 
 
-class Explained(NamedTuple):
-    why: list[str]
-    """A few sentences for each candidate."""
-    related: pd.DataFrame
-    """The same facts in `RELATED_COLUMNS`, with all their papers."""
-    notes: list[str]
-
-
 def explain(
-    loaded: LoadedDataset, labels: Labels, candidates: pd.DataFrame, pairs: Ints
-) -> Explained:
-    """`pairs` has the (miRNA, disease) of each row of `candidates`."""
+    background: Background, labels: Labels, candidates: pd.DataFrame, pairs: Ints
+) -> tuple[list[str], pd.DataFrame]:
+    """A few sentences for each candidate, and the same facts in `RELATED_COLUMNS`.
+
+    `pairs` has the (miRNA, disease) of each row of `candidates`.
+    """
+    if not len(pairs):
+        return [], pd.DataFrame(columns=RELATED_COLUMNS)
+    tables = (
+        _facts(_KnownPartners(labels, axis), background.closeness(axis), pairs) for axis in AXES
+    )
+    related = pd.concat(tables).sort_index(kind="stable")
+    remarks = background.remarks(related[["row", "column"]].to_numpy(int))
+    related = related.assign(remark=remarks).join(candidates[PAIR_COLUMNS])
     sentences = [[f"Rank {rank} by popularity alone."] for rank in candidates["popularity rank"]]
-    tables, notes = [], []
-    for axis in AXES if len(pairs) else ():
-        closeness = Closeness(loaded, labels, axis)
-        notes += [
-            f"`why` goes without the side data '{name}', which could not be read. {problem}"
-            for name, problem in closeness.unread.items()
-        ]
-        facts = _facts(_KnownPartners(labels, axis), closeness, pairs)
-        for row, listed in _phrases(facts).items():
-            sentences[row].append(
-                f"{labels.data.nouns.worded(LEAD_INS[axis])}: {', '.join(listed)}."
-            )
-        tables.append(facts)
-    why = [
-        " ".join(own) if len(own) > 1 else f"{own[0]} No related pair is known."
-        for own in sentences
-    ]
-    if not tables:
-        return Explained(why, pd.DataFrame(columns=RELATED_COLUMNS), notes)
-    related = pd.concat(tables).sort_index(kind="stable").join(candidates[PAIR_COLUMNS])
-    return Explained(why, related[RELATED_COLUMNS].reset_index(drop=True), notes)
+    for axis in AXES:
+        lead_in = labels.data.nouns.worded(LEAD_INS[axis])
+        for row, listed in _phrases(related[related["kind"] == axis]).items():
+            sentences[row].append(f"{lead_in}: {', '.join(listed)}.")
+    why = [" ".join(own if own[1:] else [*own, "No related pair is known."]) for own in sentences]
+    return why, related[RELATED_COLUMNS].reset_index(drop=True)
 
 
 class _KnownPartners:
@@ -111,7 +97,11 @@ def _facts(ties: _KnownPartners, closeness: Closeness, pairs: Ints) -> pd.DataFr
         place_in_row = np.arange(len(kept)) - np.searchsorted(rows[kept], rows[kept])
         kept = kept[place_in_row < MOST_RELATED]
         known = zip(others[kept].tolist(), partners[rows[kept]].tolist(), strict=True)
+        cells = others[kept], pairs[rows[kept], 1 - AXES.index(ties.axis)]
         facts = {
+            **dict(
+                zip(("row", "column"), cells[:: 1 if ties.axis == "mirna" else -1], strict=True)
+            ),
             "related": names[others[kept]],
             "relation": relations.among(kept).in_words(partners_noun),
             "pmids": [pmids.get(pair, "") for pair in known],
@@ -129,13 +119,9 @@ def _batches(entities: Ints) -> Iterator[Ints]:
 
 def _phrases(facts: pd.DataFrame) -> dict[int, list[str]]:
     phrases = defaultdict(list)
-    for row, name, relation, pmids in facts[["related", "relation", "pmids"]].itertuples():
-        papers = f"; PMID {first_and_more(pmids)}" if pmids else ""
-        phrases[row].append(f"{name} ({relation}{papers})")
+    listed = facts[["related", "relation", "remark", "pmids"]]
+    for row, name, relation, remark, pmids in listed.itertuples():
+        first, *others = pmids.split() or [""]
+        papers = first and f"PMID {first}" + f" +{len(others)}" * bool(others)
+        phrases[row].append(f"{name} ({'; '.join(filter(None, (relation, remark, papers)))})")
     return phrases
-
-
-def first_and_more(pmids: str) -> str:
-    """The first of some PMIDs, and how many follow it."""
-    first, _, rest = pmids.partition(" ")
-    return f"{first} +{rest.count(' ') + 1}" if rest else first

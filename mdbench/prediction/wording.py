@@ -6,14 +6,16 @@ from collections.abc import Sequence
 import pandas as pd
 
 from mdbench.core.analysis import STRONG_WEIGHTS
+from mdbench.core.nouns import plural
 from mdbench.prediction.back_test import FLOORS
 from mdbench.prediction.confirmation import CONFIRMED
-from mdbench.prediction.listing import Row
+from mdbench.prediction.listing import Listing, Row, records
 
 WEIGHT_WORDS = {
     "causal": "causal report",
     "focused": "focused study",
     "expression": "expression change",
+    "paper": "paper of unstated kind",
     "screen": "screen",
     "listed": "bare listing",
 }
@@ -38,6 +40,27 @@ def percent(share: float) -> str:
     if pd.isna(share):
         return ""
     return f"{share:.1%}" if 0 < share < 0.095 else f"{share:.0%}"
+
+
+def opening(listing: Listing, noun: str, scope: str, may_flatter: bool) -> str:
+    """Two sentences, for a reader who knows nothing of models."""
+    count = len(listing.candidates)
+    subject = f"These are the {count:,} {plural(noun)}" if count > 1 else f"This is the {noun}"
+    what = f"{subject} that a model ranks highest for {listing.query}, {scope}."
+    if not (bands := records(listing.back_test)):
+        return f"{what} They are leads to check, and how often such leads hold was not tested."
+    total = _summed(bands, "of", "found", *FLOORS)
+    ours, counting = (
+        percent(n / total["of"]) for n in (total["found"], max(total[name] for name in FLOORS))
+    )
+    caveat = (
+        "; that rate may flatter, since it counts pairs that other sources had already"
+        * may_flatter
+    )
+    return (
+        f"{what} In a test on earlier papers, {ours} of such candidates were reported later, "
+        f"against {counting} for a list of the most studied {plural(noun)}{caveat}."
+    )
 
 
 def count_sentence(row: Row) -> str:
@@ -84,11 +107,12 @@ def back_test_sentences(bands: Sequence[Row]) -> list[str]:
     total, last = _summed(bands, "of", "found", *FLOORS, "chance"), bands[-1]
     floors = ", ".join(f"{name} {total[name]:,}" for name in FLOORS)
     degrees = " to ".join(dict.fromkeys(str(last[end]) for end in ("fewest pairs", "most pairs")))
+    lists = f"known pairs then: {degrees} each" if last["most pairs"] else "of names new since"
     unbeaten = any(total[name] >= total["found"] for name in FLOORS)
     ending = " That is no better than counting earlier reports." if unbeaten else ""
     return [
-        f"Back-test: in the top {last['last rank']:,} of {last['lists']:,} earlier lists (known "
-        f"pairs then: {degrees} each), {total['found']:,} of {total['of']:,} candidates "
+        f"Back-test: in the top {last['last rank']:,} of {last['lists']:,} earlier lists "
+        f"({lists}), {total['found']:,} of {total['of']:,} candidates "
         f"({percent(total['found'] / total['of'])}) were reported later ({floors}, "
         f"chance {total['chance']:.1f}).{ending}"
     ]

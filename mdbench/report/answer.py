@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mdbench.core.text import few
 from mdbench.report.comparison import Comparison
-from mdbench.report.marks import Row, counted, few
+from mdbench.report.marks import Row, counted
 from mdbench.report.table_parts import p_value
 from mdbench.results.uncertainty import LEVEL
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from mdbench.core.nouns import Nouns
-from mdbench.core.text import file_name
-from mdbench.report.marks import Marks, Row, counted, few
+from mdbench.core.text import few, file_name
+from mdbench.report.marks import Marks, Row, counted
 from mdbench.report.selection import first_label
 from mdbench.results.from_manifest import floors_of, nouns_of
 from mdbench.results.uncertainty import LEVEL

@@ -1,11 +1,11 @@
 """The caveats that go with a figure wherever it appears, and what they mean."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import Any
 
-from mdbench.core.text import joined
+from mdbench.core.text import few
 from mdbench.drawing.table import LEAKS, marked
 
 Row = Any
@@ -124,11 +124,6 @@ class Marks:
 
     def label(self, model: str) -> str:
         return marked(model, self.of(model))
-
-
-def few(names: Sequence[str], most: int = 4) -> str:
-    """As in "a, b, c, d and 7 more"."""
-    return joined([*names[:most], f"{len(names) - most} more"] if names[most:] else names)
 
 
 def counted(count: int, noun: str) -> str:

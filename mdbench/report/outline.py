@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from mdbench.core.text import file_name
+from mdbench.core.text import few, file_name
 from mdbench.drawing.table import LEAKS, Table
 from mdbench.report import comparison_tables as tables
 from mdbench.report.ablation import ablation_table
@@ -23,7 +23,7 @@ from mdbench.report.comparison import (
     stem_of,
 )
 from mdbench.report.diseases import disease_search
-from mdbench.report.marks import FLOORS, MATCHED, MEANINGS, few, meaning
+from mdbench.report.marks import FLOORS, MATCHED, MEANINGS, meaning
 from mdbench.report.methods.citations import Piece, bibliography
 from mdbench.report.methods.paragraphs import methods
 from mdbench.report.methods.statistics_sentences import age_warning, statistics_sources

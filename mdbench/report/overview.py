@@ -3,9 +3,9 @@
 import math
 from statistics import fmean
 
+from mdbench.core.text import few
 from mdbench.drawing.table import Datum, Sign, Table, marked, number
 from mdbench.report.comparison import Comparison
-from mdbench.report.marks import few
 
 BEATS = Sign("✓", "+", "significantly above every floor of its column")
 LOSES = Sign("✗", "-", "significantly below a floor")

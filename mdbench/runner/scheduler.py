@@ -13,21 +13,15 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from mdbench.core.arrays import Mask, digest
-from mdbench.core.fitted import Fitted
-from mdbench.core.model import Model
-from mdbench.core.recipe import Recipe
+from mdbench.core.arrays import digest
 from mdbench.core.settings import Settings
-from mdbench.errors import InputError, MdbenchError, Skip, contained
-from mdbench.host.fingerprint import Fingerprints
+from mdbench.errors import InputError, MdbenchError
 from mdbench.runner.cell import Cell
-from mdbench.runner.devices import Devices
 from mdbench.runner.fit_store import Store
 from mdbench.runner.loading import LoadedDataset
 from mdbench.runner.local import Outcomes, fit_here, fit_locally
-from mdbench.runner.packed_splits import untested_split
-from mdbench.runner.record import Record, fitted_in, packed, record_in
-from mdbench.runner.task import Task, by_fit, make_setup
+from mdbench.runner.record import Record, packed, record_in
+from mdbench.runner.task import Task, by_fit
 from mdbench.runner.views import Views
 from mdbench.runner.worker import Result
 
@@ -197,40 +191,3 @@ class _Records(Mapping[str, Record]):
 
     def __len__(self) -> int:
         return len(self.tasks)
-
-
-def fit_one(
-    loaded: LoadedDataset,
-    model: Model,
-    recipe: Recipe,
-    known: Mask,
-    seed: int,
-    settings: Settings,
-    whole_papers: bool,
-) -> Fitted:
-    """`model` on the pairs `known`, with no test. A failure is raised."""
-    split = untested_split(loaded.data, known, whole_papers)
-    dataset, label = loaded.dataset.default_label, model.default_label
-    try:
-        setup = make_setup(dataset, loaded, model, recipe)
-    except Skip as reason:
-        raise unusable(model, reason) from None
-    setup = replace(setup, seed=seed, cut=split.untested_cut, keep=True)
-    task = Task(setup.keyed(loaded, Fingerprints(), Devices(settings)), split, label)
-    scheduler = Scheduler([Cell(dataset, recipe.label, label, "", tasks={"": task})], settings)
-    scheduler.run({dataset: loaded})
-    for error in scheduler.errors.values():
-        if isinstance(error, Skip):
-            raise unusable(model, error)
-        raise contained(error, f"Model '{label}' failed: ")
-    fitted = fitted_in(scheduler.content(task))
-    assert fitted
-    fitted.about |= {"dataset": dataset, "recipe": recipe.label, "note": setup.note}
-    return fitted
-
-
-def unusable(model: Model, reason: Skip) -> InputError:
-    return InputError(
-        f"Model '{model.default_label}' cannot be used here: {str(reason).rstrip('.')}. "
-        "Choose another model."
-    )

@@ -112,7 +112,10 @@ def read_join(section: SuiteSection, beside: Path) -> Join:
     chosen = validated(JoinSection, entry, "`join`")
     run = FinishedRun.open(chosen.name, beside)
     with reading(run.folder / STORED):
-        protocols, table = list(run.manifest["resolved"]["protocols"]), run.stored["tables"]["table"]
+        protocols, table = (
+            list(run.manifest["resolved"]["protocols"]),
+            run.stored["tables"]["table"],
+        )
         # A grid is chosen whole, by its label.
         entries = {m: grid or m for m, grid in zip(table["model"], table["grid"], strict=True)}
     for label in chosen.models or ():

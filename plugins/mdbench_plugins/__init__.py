@@ -62,5 +62,12 @@ def mdbench_evidence() -> list[Any]:
 
 
 @hookimpl
+def mdbench_annotators() -> list[Any]:
+    from mdbench_plugins.analyses.followup.mirna_facts import MirnaFacts
+
+    return [MirnaFacts]
+
+
+@hookimpl
 def mdbench_reports() -> list[Any]:
     return [HtmlReport, MarkdownReport, LatexReport]

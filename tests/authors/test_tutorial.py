@@ -53,4 +53,6 @@ def test_the_readme_gives_the_answer_that_its_example_gets(shell, tmp_path):
     for title, text in re.findall(r'```\w+ title="(.*)"\n((?s:.*?))```', readme):
         (tmp_path / title).write_text(text)
     (answer,) = re.findall(r"```text\n((?s:.*?))```", readme)
-    assert " ".join(answer.split()) in " ".join(shell("mdbench run", tmp_path, real_data=True).split())
+    assert " ".join(answer.split()) in " ".join(
+        shell("mdbench run", tmp_path, real_data=True).split()
+    )

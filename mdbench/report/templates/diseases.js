@@ -4,9 +4,6 @@ const FIRST_DISEASES = 25;
 const [UNITS, ABSENT] = [10000, 65535];
 
 // Case, accents, punctuation and a possessive make no difference to a search.
-const plainWords = (text) =>
-  text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’]s\b/gu, "").split(/[^\p{L}\p{N}]+/u).filter(Boolean);
-
 const button = (text) => Object.assign(element("button", "", text), { type: "button" });
 
 function unpacked(packed) {
@@ -31,7 +28,7 @@ function fill(table, headings, rows) {
 for (const section of document.querySelectorAll("[data-diseases]")) {
   const { names, aliases, noun, tables, counted } = JSON.parse(section.dataset.diseases);
   const part = (selector) => section.querySelector(selector);
-  const searched = names.map((name, index) => plainWords(`${name} ${aliases[index]}`).join(" "));
+  const searched = names.map((name, index) => `${name} ${aliases[index]}`);
   for (const table of tables) Object.assign(table, { auc: unpacked(table.auc), ap: unpacked(table.ap) });
   const figuresAt = (table, metric, place) =>
     table[metric].subarray(place * table.models.length, (place + 1) * table.models.length);
@@ -49,10 +46,8 @@ for (const section of document.querySelectorAll("[data-diseases]")) {
   const show = (most) => {
     const [table, metric] = [tables[part("[name=comparison]").selectedIndex], part("[name=metric]").value];
     const typed = part("input").value;
-    // A final s is dropped, so that "Alzheimers" finds "Alzheimer Disease".
-    const words = plainWords(typed.replace(/\bof( the)?\b/gi, "")).map((word) => word.replace(/(?<=.{3})(ie)?s$/u, ""));
-    const matches = (disease) => words.every((word) => searched[disease].includes(word));
-    const found = [...table.diseases.keys()].filter((place) => matches(table.diseases[place]));
+    const matches = matcher(typed);
+    const found = [...table.diseases.keys()].filter((place) => matches(searched[table.diseases[place]]));
     const shown = found.slice(0, most);
     const row = (place) => [
       element("td", "", button(names[table.diseases[place]])),

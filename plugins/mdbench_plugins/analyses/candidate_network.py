@@ -71,7 +71,8 @@ class Network(CandidateStudy):
             table=edges,
             shown=["mirna", "disease", "rank", "popularity rank", "evidence", "weight", "diseases"],
             columns="A row for each line. Weight is the kind of its best evidence: a causal "
-            "report, a focused study, a change in expression, a screen, or only being listed. "
+            "report, a focused study, a change in expression, a paper of unstated kind, a "
+            "screen, or only being listed. "
             "Diseases counts the lists that hold the miRNA.",
             notes=found.notes,
         )

@@ -36,7 +36,7 @@ class CaseStudy(CandidateStudy):
     name = "case-study"
 
     sources: tuple[str, ...] | None = None
-    """Any of dbdemc, mircancer, mir2disease, hmdd3.2 and hmdd4-subset. The default is all."""
+    """By default all of dbdemc, mircancer, mir2disease, hmdd3.2, hmdd4-subset and hmdd4-recent."""
     back_test: bool = True
     """Fit again on the earlier papers, and count the candidates that were reported later."""
 

@@ -16,6 +16,7 @@ from mdbench import Data, InputError, SuitePath
 from mdbench.drawing import COLOURS, draw, wrap
 from mdbench.names import match_mirnas, word_key
 from mdbench.tables import read_text
+from mdbench_plugins.analyses.followup.mirna_facts import cluster_titles
 from mdbench_plugins.analyses.followup.significance import false_discovery_rates
 from mdbench_plugins.analyses.followup.study import CandidateStudy
 from mdbench_plugins.analyses.followup.study_page import study_files
@@ -34,7 +35,7 @@ class Enrichment(CandidateStudy):
     """Over-representation of the candidates in families, clusters, disease sets or your own sets.
 
     Each set gets a one-sided hypergeometric test against the miRNAs that could have been listed,
-    and Benjamini and Hochberg's correction over all the sets of one list.
+    and Benjamini and Hochberg's correction over the sets of its own kind.
     """
 
     name = "enrichment"
@@ -106,7 +107,7 @@ class Enrichment(CandidateStudy):
             table=table,
             shown=["set", "kind", "query", "size", "found", "expected", "p", "q", "mirnas"],
             columns="Size counts a set's miRNAs that could have been listed, and found those that "
-            "were. q is p, corrected for the number of sets.",
+            "were. q is p, corrected for the number of sets of its kind.",
             notes=["Sets that hold no candidate count as tests, but are not listed.", *notes],
         )
 
@@ -121,7 +122,11 @@ class Enrichment(CandidateStudy):
                     "it leans on and is no independent support."
                 )
             elif kind in side:
-                members = list(enumerate(side[kind].read(data).tolist()))
+                labels = side[kind].read(data).tolist()
+                if kind == "cluster":  # They are labelled by their place in the genome.
+                    titles = cluster_titles(data, labels)
+                    labels = [each and titles[each] for each in labels]
+                members = list(enumerate(labels))
             else:
                 members = []
                 notes.append(f"{self.dataset.default_label} has no {kind} data.")
@@ -150,7 +155,12 @@ def over_representation(
     p = np.asarray(hypergeom.sf(found - 1, len(background), sizes, len(chosen)))
     mirnas = table.pop("mirnas")
     expected = sizes * len(chosen) / len(background)
-    return table.assign(expected=expected, p=p, q=false_discovery_rates(p), mirnas=mirnas)
+    # Kinds are corrected apart. The many sure hits among the disease sets, which the model was
+    # trained on, would otherwise make a family look significant too.
+    q = np.empty(len(p))
+    for rows_of_kind in table.groupby("kind").indices.values():
+        q[rows_of_kind] = false_discovery_rates(p[rows_of_kind])
+    return table.assign(expected=expected, p=p, q=q, mirnas=mirnas)
 
 
 def read_gmt(path: Path, encoding: str | None = None) -> dict[str, list[str]]:

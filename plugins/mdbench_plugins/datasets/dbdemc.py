@@ -4,6 +4,7 @@ from typing import Literal
 
 from mdbench import Data
 from mdbench_plugins.datasets.human import HumanDataset
+from mdbench_plugins.datasets.resources.direction import direction_in
 from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.names.rename import from_reports
 
@@ -11,7 +12,8 @@ LOW_THROUGHPUT = "dbdemc/v2-low-throughput.txt"
 DOID = "dbdemc/pairs-doid.xlsx"
 HMDD2_NAMES = "dbdemc/pairs-hmdd2-names.csv"
 
-Report = tuple[str, str, int]
+Report = tuple[str, str, int, str]
+"""The miRNA, the disease, the PMID and the direction."""
 
 
 class Dbdemc(HumanDataset):
@@ -46,20 +48,27 @@ class Dbdemc(HumanDataset):
         }
         chosen = (read for extract, read in readers.items() if self.extract in ("all", extract))
         reports = [report for read in chosen for report in read()]
-        return from_reports((row[:2] for row in reports), pmid=[row[2] for row in reports])
+        return from_reports(
+            (row[:2] for row in reports),
+            pmid=[row[2] for row in reports],
+            direction=[row[3] for row in reports],
+        )
 
     def _low_throughput(self) -> list[Report]:
         reported, corrected = 0, 1
         column = corrected if self.normalise else reported
-        return [(row[column], row[2], int(row[7])) for row in read_rows(LOW_THROUGHPUT)[1:]]
+        return [
+            (row[column], row[2], int(row[7]), direction_in(row[6]))
+            for row in read_rows(LOW_THROUGHPUT)[1:]
+        ]
 
     def _doid(self) -> list[Report]:
         return [
-            (mirna, disease, int(pmid))
+            (mirna, disease, int(pmid), "")
             for mirnas, _, disease, pmids, _ in read_rows(DOID)[1:]
             for mirna in (mirnas.split("&") if self.normalise else [mirnas])
             for pmid in pmids.split(",")
         ]
 
     def _hmdd2_names(self) -> list[Report]:
-        return [(mirna, disease, 0) for *_, mirna, disease in read_rows(HMDD2_NAMES)[1:]]
+        return [(mirna, disease, 0, "") for *_, mirna, disease in read_rows(HMDD2_NAMES)[1:]]

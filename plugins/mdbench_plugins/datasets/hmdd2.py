@@ -41,6 +41,7 @@ class Hmdd2(HumanNames):
 
     name = "hmdd2"
     title = "HMDD v2.0"
+    reports_until = 2013
     citation = """@article{li2014hmdd,
   author = {Li, Yang and Qiu, Chengxiang and Tu, Jian and Geng, Bin and Yang, Jichun and
             Jiang, Tianzi and Cui, Qinghua},

@@ -8,6 +8,7 @@ import numpy as np
 from mdbench import Data, Floats, NameNote, Side
 from mdbench_plugins.datasets.hmdd2 import read_index_pairs
 from mdbench_plugins.datasets.human import FixedMatrix, WholeDatabase
+from mdbench_plugins.datasets.resources.direction import direction_in
 from mdbench_plugins.datasets.resources.mesh import load_mesh_2019
 from mdbench_plugins.datasets.resources.public_files import read_lines, read_rows, source, sources
 from mdbench_plugins.names.rename import from_reports
@@ -31,6 +32,7 @@ class Hmdd32(WholeDatabase):
 
     name = "hmdd3.2"
     title = "HMDD v3.2"
+    reports_until = 2018
     citation = CITATION
     tables = ("hmdd3.2/alldata.xlsx", "hmdd3.2/causal-info.csv")
 
@@ -44,6 +46,7 @@ class Hmdd32(WholeDatabase):
             (row[1:3] for row in reports),
             pmid=[int(row[4]) for row in annotations],
             category=[row[0] for row in annotations],
+            direction=[direction_in(row[0]) for row in annotations],
             causal=[row[5] == "yes" for row in annotations],
             mesh=list(headings),
         )

@@ -43,6 +43,7 @@ class Hmdd4Recent(WholeDatabase):
 
     name = "hmdd4-recent"
     title = "HMDD v4 with miRCancer"
+    reports_until = 2025
     citation = f"{Hmdd4Subset.citation}\n\n{Mircancer.citation}"
     tables = (HMDD_RECENT,)
 

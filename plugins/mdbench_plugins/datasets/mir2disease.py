@@ -2,6 +2,7 @@
 
 from mdbench import Data, NameNote
 from mdbench_plugins.datasets.human import WholeDatabase
+from mdbench_plugins.datasets.resources.direction import direction_in
 from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.names.rename import from_reports, with_notes
 
@@ -26,6 +27,9 @@ class Mir2disease(WholeDatabase):
         entries = [row for row in rows if len(row) > 1]
         skipped = f"{len(rows) - len(entries)} lines hold no entry, only the end of a title"
         data = from_reports(
-            entries, method=[row[3] for row in entries], title=[row[5] for row in entries]
+            entries,
+            method=[row[3] for row in entries],
+            title=[row[5] for row in entries],
+            direction=[direction_in(row[2]) for row in entries],
         )
         return with_notes(data, [NameNote("pair", "dropped", skipped)])

@@ -2,6 +2,7 @@
 
 from mdbench import Data
 from mdbench_plugins.datasets.human import WholeDatabase
+from mdbench_plugins.datasets.resources.direction import direction_in
 from mdbench_plugins.datasets.resources.public_files import read_rows
 from mdbench_plugins.names.rename import from_reports
 
@@ -15,6 +16,7 @@ class Mircancer(WholeDatabase):
 
     name = "mircancer"
     title = "miRCancer"
+    reports_until = 2020
     citation = """@article{xie2013mircancer,
   author = {Xie, Boya and Ding, Qin and Han, Hongjin and Wu, Di},
   title = {{miRCancer}: a {microRNA}-cancer association database constructed by text mining on
@@ -25,4 +27,6 @@ class Mircancer(WholeDatabase):
 
     def read(self) -> Data:
         rows = read_rows(self.tables[0], "cp1252", quoted=False)[1:]
-        return from_reports(rows, title=[row[3] for row in rows])
+        return from_reports(
+            rows, title=[row[3] for row in rows], direction=[direction_in(row[2]) for row in rows]
+        )

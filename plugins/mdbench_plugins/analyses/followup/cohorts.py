@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from mdbench import Floats, InputError
-from mdbench.names import match_mirnas
+from mdbench.names import match_mirnas, mirna_spelling, parse_mirna
 from mdbench.tables import number, read_columns, read_matrix
 from mdbench_plugins.analyses.followup.kaplan_meier import Group
 from mdbench_plugins.datasets.resources import tcga
@@ -26,8 +26,9 @@ Outcomes = dict[str, tuple[float, bool]]
 class Cohort:
     name: str
     time_label: str
-    expression: Floats
-    """The miRNAs that were asked for x patients, NaN where one was not measured."""
+    expression: Mapping[str, Floats]
+    """Each miRNA's level in each patient, NaN where it was not measured.
+    Two arms that the cohort does not tell apart are one entry, under their precursor's name."""
     patients: Group
     left_out: int
     """Patients who have expression but no outcome."""
@@ -43,7 +44,17 @@ def tcga_breast(mirnas: Sequence[str]) -> Cohort:
         for patient, days, status in rows
         if "NA" not in (days, status)
     }
-    return _joined("tcga-brca", "years", *tcga.breast_expression(mirnas), outcomes)
+    names = list(
+        {mirna_spelling(name): name for name in map(_without_arm, mirnas)}.values()
+    )  # It measured precursors.
+    patients, levels = tcga.breast_expression(names)
+    by_name = dict(zip(names, levels, strict=True))
+    return _joined("breast cancer (TCGA-BRCA)", "years", patients, by_name, outcomes)
+
+
+def _without_arm(name: str) -> str:
+    parts = parse_mirna(name)
+    return str(parts._replace(arm="")) if parts.arm else name
 
 
 def own_cohort(
@@ -66,11 +77,15 @@ def own_cohort(
         )
     if repeated := [name for name, n in Counter(map(_patient_key, patients)).items() if n > 1]:
         raise InputError(f"{expression}: patient '{repeated[0]}' is there twice. Keep one sample.")
-    chosen = np.full((len(mirnas), len(patients)), np.nan)
-    for row, loci in zip(chosen, match_mirnas(mirnas, measured), strict=True):
+    chosen: dict[str, tuple[str, Floats]] = {}
+    for name, loci in zip(mirnas, match_mirnas(mirnas, measured), strict=True):
+        row = np.full(len(patients), np.nan)
         if loci:
-            row[:] = np.ma.masked_invalid(levels[loci]).mean(axis=0).filled(np.nan)
-    return _joined(expression.name, headings[1], patients, chosen, outcomes)
+            row = np.ma.masked_invalid(levels[loci]).mean(axis=0).filled(np.nan)
+            if not any(parse_mirna(measured[each]).arm for each in loci):
+                name = _without_arm(name)
+        chosen.setdefault(mirna_spelling(name), (name, row))
+    return _joined(expression.name, headings[1], patients, dict(chosen.values()), outcomes)
 
 
 def _read_outcomes(path: Path, headings: tuple[str, str, str], encoding: str | None) -> Outcomes:
@@ -100,10 +115,15 @@ def _count_among(names: Sequence[str], outcomes: Outcomes) -> int:
 
 
 def _joined(
-    name: str, time_label: str, patients: Sequence[str], levels: Floats, outcomes: Outcomes
+    name: str,
+    time_label: str,
+    patients: Sequence[str],
+    levels: Mapping[str, Floats],
+    outcomes: Outcomes,
 ) -> Cohort:
     keys = [_patient_key(patient) for patient in patients]
     kept = [column for column, key in enumerate(keys) if key in outcomes]
     times = np.array([outcomes[keys[column]][0] for column in kept])
     events = np.array([outcomes[keys[column]][1] for column in kept])
-    return Cohort(name, time_label, levels[:, kept], Group(times, events), len(keys) - len(kept))
+    of_kept = {mirna: row[kept] for mirna, row in levels.items()}
+    return Cohort(name, time_label, of_kept, Group(times, events), len(keys) - len(kept))

@@ -7,12 +7,24 @@ from typing import ClassVar
 
 import numpy as np
 
-from mdbench import Data, Dataset, Evidence, EvidenceSource, InputError, Mask, Nouns, Support, load
+from mdbench import (
+    Data,
+    Dataset,
+    Evidence,
+    EvidenceSource,
+    InputError,
+    Mask,
+    Nouns,
+    Support,
+    joined,
+    load,
+)
 from mdbench.names import is_human_mirna
 from mdbench_plugins.analyses.followup.weights import weighed_reports
+from mdbench_plugins.datasets.all_sources import AllSources
 from mdbench_plugins.names.align import align_axes, place_pairs
 
-LATER_HMDD = ("hmdd3.2", "hmdd4-subset")
+LATER_HMDD = ("hmdd3.2", "hmdd4-subset", "hmdd4-recent")
 MADE_FROM = {
     "merged": ("dbdemc", "mir2disease"),
     "hmdd3.2-788x374": ("hmdd3.2",),
@@ -42,7 +54,7 @@ class PublicDatabase(EvidenceSource):
     """Whether all that it records of a report is that the miRNA went up or down."""
 
     def look_up(self, dataset: Dataset, data: Data) -> Evidence | None:
-        if dataset.simulated or data.nouns != Nouns() or not any(map(is_human_mirna, data.mirnas)):
+        if not _has_more_to_learn(dataset, data):
             return None
         return replace(self._evidence(dataset, data), title=self.title, about=self.about)
 
@@ -54,6 +66,7 @@ class PublicDatabase(EvidenceSource):
             mirnas, diseases = (np.zeros(count, dtype=bool) for count in data.shape)
             return Evidence(self.name, {}, mirnas, diseases, problem=str(error))
         went_in = self.name in (dataset.name, *MADE_FROM.get(dataset.name, ()))
+        went_in |= isinstance(dataset, AllSources) and self.name not in dataset.without
         return evidence_of(
             self.name, source, data, went_in=went_in, only_expression=self.only_expression
         )
@@ -102,7 +115,44 @@ class Hmdd4(PublicDatabase):
     about = "an extract of its curated pairs, without their papers"
 
 
-SOURCES = (Dbdemc, Mircancer, Mir2disease, Hmdd32, Hmdd4)
+class Hmdd4Recent(PublicDatabase):
+    """The reports of HMDD v4 and miRCancer, with their PMIDs."""
+
+    name = "hmdd4-recent"
+    title = "HMDD v4 with miRCancer"
+    about = "papers to 2025, without what kind of study each was"
+
+
+class EverySource(EvidenceSource):
+    """The pairs of `all-sources`. Some of its tables cannot say where a pair came from."""
+
+    name = AllSources.name
+    confirms = False
+
+    def look_up(self, dataset: Dataset, data: Data) -> Evidence | None:
+        if not _has_more_to_learn(dataset, data):
+            return None
+        everything = AllSources().obtainable()
+        mirnas, diseases = (np.ones(count, dtype=bool) for count in data.shape)
+        cells = place_pairs(load(everything), data, everywhere=True)[1]
+        repeats = {(mirna, disease) for mirna, disease in cells.tolist()}
+        title = f"the tables of {self.name}"
+        if everything.without:
+            title += f" (but not {joined(everything.without)}, which could not be had)"
+        return Evidence(self.name, {}, mirnas, diseases, repeats, title=title)
+
+
+SOURCES = (Dbdemc, Mircancer, Mir2disease, Hmdd32, Hmdd4, Hmdd4Recent, EverySource)
+
+
+def is_of_human_mirnas(dataset: Dataset, data: Data) -> bool:
+    has_mirnas = data.nouns == Nouns() and any(map(is_human_mirna, data.mirnas))
+    return has_mirnas and not dataset.simulated
+
+
+def _has_more_to_learn(dataset: Dataset, data: Data) -> bool:
+    is_everything = isinstance(dataset, AllSources) and not dataset.without
+    return is_of_human_mirnas(dataset, data) and not is_everything
 
 
 def evidence_of(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from mdbench import Data, Support
+from mdbench import Data, Support, Weight
 from mdbench.names import mirna_stem
 
 MOST_IN_FOCUS = 5
@@ -44,6 +44,7 @@ def weighed_reports(source: Data, *, only_expression: bool) -> dict[int, list[Su
         elif paper == _NO_PAPER:
             support = Support("screen" if expression else "listed")
         else:
-            support = Support("expression" if expression else "focused", *paper, mirnas)
+            kind: Weight = "expression" if expression else "focused" if category else "paper"
+            support = Support(kind, *paper, mirnas)
         supports[pair].append(support)
     return supports

@@ -1,5 +1,6 @@
 """What miRBase says of human miRNAs: former names, sequences, families and genomic clusters."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -52,6 +53,12 @@ def look_up(mirnas: Iterable[str], records: Sequence[Sequence[str]]) -> list[lis
     """For each miRNA, the distinct values of its (name, value) records."""
     found = find_records(mirnas, (record[0] for record in records))
     return [list(dict.fromkeys(records[index][1] for index in indices)) for indices in found]
+
+
+def precursors_of(mirnas: Sequence[str]) -> list[list[str]]:
+    """For each miRNA, the accessions of its precursors."""
+    rows = (line.split("\t") for line in read_lines(ALIASES) if re.match(r"MI\d+\thsa-", line))
+    return look_up(mirnas, [(names.rstrip(";").rpartition(";")[2], key) for key, names in rows])
 
 
 def mature_sequences() -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """miRTarBase: the target genes of human miRNAs, each with the paper that found it."""
 
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,13 +26,18 @@ def targets_of(data: Data) -> list[list[Target]]:
     a pair has no PMID, any paper that HMDD cites may be behind it, so all of those are left out.
     """
     unsafe = frozenset() if _every_pair_has_a_pmid(data) else pubmed.cited_by_hmdd()
+    return reported_targets(data.mirnas, unsafe)
+
+
+def reported_targets(mirnas: Sequence[str], unsafe: Container[int] = ()) -> list[list[Target]]:
+    """The same, from all papers but those that are `unsafe`."""
     names, targets = [], []
     for _, mirna, mirna_species, gene, _, gene_species, *_, paper in read_rows(TABLE)[1:]:
         pmid = pubmed.plausible_pmid(paper)
         if mirna_species == gene_species == "hsa" and pmid not in unsafe:
             names.append(mirna)
             targets.append(Target(gene, pmid))
-    return [sorted({targets[row] for row in rows}) for rows in find_records(data.mirnas, names)]
+    return [sorted({targets[row] for row in rows}) for rows in find_records(mirnas, names)]
 
 
 def _every_pair_has_a_pmid(data: Data) -> bool:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
-from mdbench import Array, Axis, Data, Dataset, Side
+from mdbench import Array, Axis, Data, Dataset, Description, Side
 from mdbench_plugins.datasets.resources import mesh, mirbase, mirtarbase, tcga
 from mdbench_plugins.datasets.resources.public_files import sources
 from mdbench_plugins.numerics.mesh_trees import lineage, mean_semantic_similarity
@@ -64,6 +65,17 @@ def disease_side_data() -> dict[str, Side]:
 
 class HumanNames(Dataset):
     """A dataset of human miRNAs and diseases, whose side data is looked up by name."""
+
+    reports_until: ClassVar[int | None] = None
+
+    def describe(self) -> Description:
+        return Description(reports_until=self.reports_until)
+
+    def placeable_diseases(self) -> Sequence[str]:
+        places = mesh.load_mesh().tree_numbers.items()
+        return [
+            name for name, own in places if any(n.startswith(mesh.DISEASE_BRANCHES) for n in own)
+        ]
 
     def side_data(self) -> Mapping[str, Side]:
         return standard_side_data()

@@ -11,10 +11,8 @@ from mdbench.errors import InputError
 from mdbench.names.rules import closest, entity_key
 
 MAX_NAME = 500
-
-
-def other_axis(axis: Axis) -> Axis:
-    return "mirna" if axis == "disease" else "disease"
+_MISSPELT = 0.85
+"""A name that is so like another is taken for a slip."""
 
 
 def matches(typed: str, names: Sequence[str], noun: str) -> list[int]:
@@ -56,6 +54,14 @@ def _miss(
     offers = " or ".join(f"'{name}'" for name in nearest)
     remedy = f"Did you mean {offers}?" if nearest else f"Its names look like '{names[0]}'."
     return InputError(f"{place} has no {noun} '{typed}'. {remedy}")
+
+
+def misspelt(typed: str, names: Sequence[str], noun: str) -> list[str]:
+    """The names of which `typed` looks like a misspelling. None if it is one of them."""
+    keys = {entity_key(name, noun): name.strip() for name in names}
+    own = entity_key(typed, noun)
+    near = [] if own in keys else difflib.get_close_matches(own, keys, cutoff=_MISSPELT)
+    return [keys[key] for key in near]
 
 
 def _nearest(typed: str, names: Sequence[str], noun: str, count: int = 3) -> list[str]:
