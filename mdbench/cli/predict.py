@@ -60,8 +60,8 @@ def command(
     dataset: str, model: tuple[str, ...], source: tuple[str, ...], no_evidence: bool, **options: Any
 ) -> None:
     """Rank new candidates for a disease or a miRNA, with the facts and evidence for each."""
+    from mdbench.cli.printed_candidates import print_prediction
     from mdbench.prediction.candidates import rank_candidates
-    from mdbench.prediction.printed_candidates import print_prediction
 
     if source and no_evidence:
         raise click.UsageError("--source and --no-evidence contradict each other. Drop one.")

@@ -34,7 +34,7 @@ def tables_of(
     facts = [[(*pair, *fact) for fact in own] for pair, own in listed]
     papers = _of_rows((each.papers() for each in rankings), PAPER_COLUMNS)
     return {
-        "candidates": candidates.assign(why=why).join(cells.fillna(""), rsuffix=" (added)"),
+        "candidates": candidates.assign(why=why).join(cells.fillna(""), suffixes=("", " (added)")),
         "summary": _of_rows((each.counts() for each in rankings), SUMMARY_COLUMNS),
         "withheld": _stacked([each.withheld() for each in rankings]),
         "weights": _of_rows((each.weights() for each in rankings), WEIGHT_COLUMNS),

@@ -1,7 +1,7 @@
 """The back-test: what became of the candidates that the same models gave at an earlier cut."""
 
-from collections.abc import Iterator, Mapping
-from itertools import count, pairwise, takewhile
+from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from mdbench.suite.read import FLOOR, PAPER_FLOOR
 FLOORS = (FLOOR, PAPER_FLOOR)
 EARLY_SHARE = 0.75
 PEERS = 10
+_BAND_ENDS = [0, *(step * 10**power for power in range(1, 5) for step in (1, 2, 5))]
 BACK_TEST_COLUMNS = [
     *("query", "lists", "fewest pairs", "most pairs", "first rank", "last rank"),
     *("of", "found", *FLOORS, "chance"),
@@ -92,7 +93,8 @@ class BackTest:
         peers, degrees = self._peers(axis, self._now.degree(axis, ranking.index, self._dated))
         lists = [hits for peer in peers.tolist() if (hits := self._list(axis, peer)).size]
         about = ranking.query, len(peers), int(degrees.min()), int(degrees.max())
-        for start, stop in _bands(int((ranking.top["status"] != "known").sum())):
+        length = (ranking.top["status"] != "known").sum()
+        for start, stop in (band for band in pairwise(_BAND_ENDS) if band[0] < length):
             parts = [hits[:, start:stop] for hits in lists]
             if listed := sum(part.shape[1] for part in parts):
                 found = np.sum([part.sum(axis=1) for part in parts], axis=0)
@@ -139,13 +141,3 @@ def shares(top: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
         within = untrained & (band["first rank"] <= ranks) & (ranks <= band["last rank"])
         values[within] = band["found"] / listed, floor / listed, listed
     return pd.DataFrame(values, top.index, SHARE_COLUMNS).astype({"back-tested": "Int64"})
-
-
-def _bands(length: int) -> Iterator[tuple[int, int]]:
-    """Slices that end at 10, 20, 50, 100, 200 and so on, until they cover `length`."""
-
-    def edges() -> Iterator[int]:
-        yield 0
-        yield from (step * 10**power for power in count(1) for step in (1, 2, 5))
-
-    return takewhile(lambda band: band[0] < length, pairwise(edges()))

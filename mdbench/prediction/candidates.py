@@ -26,6 +26,7 @@ from mdbench.prediction.labels import Labels
 from mdbench.prediction.listing import SourceName
 from mdbench.prediction.new_diseases import require_known_diseases, with_new_diseases
 from mdbench.prediction.notes import (
+    ALL_SOURCES,
     dataset_notes,
     evidence_notes,
     name_warnings,
@@ -45,7 +46,6 @@ from mdbench.suite.read import FLOOR, SuiteSource, builder_for
 from mdbench.suite.recipes import build_recipe
 
 Names = str | Sequence[str]
-ALL_SOURCES = "all-sources"
 
 
 def predict(
@@ -158,29 +158,25 @@ def rank_candidates(
         tested = {
             each: test.counts(each) for each in rankings for test in tests if test.serves(each)
         }
-        tables, about = (
-            tables_of(labels, background, rankings, tested),
-            guard(given, given.describe),
-        )
+        tables = tables_of(labels, background, rankings, tested)
+        about = guard(given, given.describe)
     warnings = (
         *name_warnings(labels, [*_listed(mirna), *_listed(hide_mirna)]),
         *new_disease_notes(labels, len(set(map(str.strip, new))), background.semantic),
         *about.caveats,
         *unread_warnings(evidence),
     )
-    is_whole = given.name == ALL_SOURCES
-    leaves_out = "nothing" if include_known else "all" if unreported or is_whole else "own"
     found = Prediction(
         f"Candidates for {few([each.query for each in rankings], 3)}",
         **tables,
-        scope=scope(given, about.reports_until, leaves_out),
+        scope=scope(given, about.reports_until, include_known, unreported),
         may_flatter=unreported or labels.undated > 0,
         source_names={each.source: SourceName(each.title, each.about) for each in readable},
         warnings=warnings,
         notes=(
             *warnings,
             *dataset_notes(given, labels, fitter),
-            *(about.understood if is_whole else ()),
+            *(about.understood if given.name == ALL_SOURCES else ()),
             *evidence_notes(evidence, labels, asked["disease"], unreported),
             *how,
             *untested,

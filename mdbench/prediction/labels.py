@@ -109,9 +109,7 @@ class Labels:
         for (mirna, disease), supports in evidence.reports.items():
             for pair in product(mirnas[mirna], diseases[disease]):
                 reports.setdefault(pair, []).extend(supports)
-        repeats: set[tuple[int, int]] = set()
-        for mirna, disease in evidence.repeats:
-            repeats.update(product(mirnas[mirna], diseases[disease]))
+        repeats = {pair for m, d in evidence.repeats for pair in product(mirnas[m], diseases[d])}
 
         def covered(axis: Axis, mask: Mask) -> Mask:
             return np.isin(self.listed_as[axis], self.listed_as[axis][mask])

@@ -14,6 +14,8 @@ from mdbench.prediction.fitter import Fitter
 from mdbench.prediction.labels import Labels
 from mdbench.prediction.ranked_list import best_first
 
+ALL_SOURCES = "all-sources"
+
 
 def dataset_notes(dataset: Dataset, labels: Labels, fitter: Fitter) -> Iterator[str]:
     recipe, ranker = fitter.recipe, " and ".join(fitter.models)
@@ -57,16 +59,17 @@ def name_warnings(labels: Labels, mirnas: Sequence[str]) -> Iterator[str]:
             yield f"{typed} was taken as {name}, since the data does not tell its two arms apart."
 
 
-def scope(dataset: Dataset, year: int | None, leaves_out: str) -> str:
-    """Which pairs a list is drawn from. It `leaves_out` nothing, its data's own, or all known."""
-    data = description_of(dataset)["title"]
+def scope(dataset: Dataset, year: int | None, include_known: bool, unreported: bool) -> str:
+    """Which pairs a list is drawn from, and how recent the data is."""
     until = f" (reports up to {year})" if year else ""
-    if leaves_out == "all":
-        trained = until if dataset.name == "all-sources" else f"; it learnt from {data}{until}"
-        return f"among those that none of our sources reports for it{trained}"
-    if leaves_out == "own":
-        return f"among those that {data}{until} does not report for it"
-    return f"whether or not {data}{until} reports them already"
+    data, of_none = description_of(dataset)["title"] + until, "none of our sources reports for it"
+    if include_known:
+        return f"whether or not {data} reports them already"
+    if dataset.name == ALL_SOURCES:
+        return f"among those that {of_none}{until}"
+    if unreported:
+        return f"among those that {of_none}; the model learnt from {data}"
+    return f"among those that {data} does not report for it"
 
 
 def unread_warnings(evidence: Sequence[Evidence]) -> Iterator[str]:

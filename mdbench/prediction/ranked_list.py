@@ -1,7 +1,7 @@
 """The ranked list for one disease or miRNA, and how it compares with degree and with chance."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -122,7 +122,7 @@ class Ranking:
                 "disease": [labels.name("disease", index) for index in cells[1]],
                 "score": score,
                 **{f"{name} rank": _ranks(each) for name, each in own_ranks.items()},
-                "top percent": 100 * _at_least_as_high(score) / len(score),
+                "top percent": 100 * _ranks(score, "max") / len(score),
                 "popularity rank": _ranks(degree[cells]),
                 "status": np.select(statuses, ["known", "hidden"], "new"),
             }
@@ -146,14 +146,9 @@ def joint_score(scores: Mapping[str, Floats]) -> Floats:
     return pd.DataFrame(scores, dtype=float).rank(pct=True).mean(axis=1).to_numpy()
 
 
-def _ranks(scores: Floats) -> Ints:
-    """From 1. Tied scores share their best rank."""
-    return np.searchsorted(np.sort(-scores), -scores, side="left") + 1
-
-
-def _at_least_as_high(scores: Floats) -> Ints:
-    """For each score, how many are at least as high. Tied scores so share their worst rank."""
-    return np.searchsorted(np.sort(-scores), -scores, side="right")
+def _ranks(scores: Floats, tied: Literal["min", "max"] = "min") -> Ints:
+    """From 1. Tied scores share their best rank, or their worst."""
+    return pd.Series(scores).rank(method=tied, ascending=False).to_numpy().astype(np.int64)
 
 
 def _cited(confirmation: Confirmation) -> str:

@@ -17,7 +17,12 @@ from mdbench_plugins.analyses.candidate_network import Network
 from mdbench_plugins.analyses.case_study import CaseStudy
 from mdbench_plugins.analyses.enrichment import Enrichment, over_representation
 from mdbench_plugins.analyses.followup.cohorts import tcga_breast
-from mdbench_plugins.analyses.followup.kaplan_meier import Group, log_rank, median_split
+from mdbench_plugins.analyses.followup.kaplan_meier import (
+    Group,
+    hazard_ratio,
+    log_rank,
+    median_split,
+)
 from mdbench_plugins.analyses.followup.significance import false_discovery_rates
 from mdbench_plugins.analyses.survival import Survival
 from mdbench_plugins.analyses.tsne import Tsne, category_agreement
@@ -109,7 +114,7 @@ def test_a_bad_clinical_table_is_refused(cohort, tmp_path, rows, message):
 @pytest.mark.real_data
 def test_tcga_brca_has_its_known_size():
     found = tcga_breast(["hsa-mir-21"])
-    assert found.expression.shape == (1, 742) and found.patients.events.sum() == 105
+    assert found.expression["hsa-mir-21"].shape == (742,) and found.patients.events.sum() == 105
 
 
 @given(*[st.sets(st.sampled_from("abcdefghij"), min_size=1)] * 2)
@@ -235,3 +240,60 @@ def test_names_stay_text_in_every_analysis(tmp_path, cohort):
                 assert {"=1+1", "[b]$x$"} <= {
                     text.split(":")[0] for text in ElementTree.fromstring(content).itertext()
                 }, study.name
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_hazard_ratio_is_that_of_statsmodels(seed):
+    from statsmodels.duration.hazard_regression import PHReg
+
+    rng = np.random.default_rng(seed)
+    is_high, events = rng.random((2, 60)) < [[0.5], [0.7]]
+    times = np.ceil(rng.exponential(np.where(is_high, 2, 4)) * 10 ** (seed % 3))  # Many are tied.
+    fit = PHReg(times, is_high[:, None].astype(float), events, ties="efron").fit()
+    ours = hazard_ratio(
+        Group(times[is_high], events[is_high]), Group(times[~is_high], events[~is_high])
+    )
+    assert ours == pytest.approx(np.exp([*fit.params, *fit.conf_int()[0]]), rel=1e-6)
+
+
+def test_there_is_no_hazard_ratio_where_one_group_has_no_event():
+    assert np.isnan(
+        hazard_ratio(group([(1, True), (3, True)]), group([(2, False), (4, False)]))
+    ).all()
+    assert np.isnan(hazard_ratio(group([(1, True)]), Group(np.empty(0), np.empty(0, bool)))).all()
+
+
+def test_numbers_at_risk_count_those_who_leave_at_that_time():
+    assert group([(1, True), (2, False), (3, True)]).at_risk(np.array([0, 2, 4])).tolist() == [
+        3,
+        2,
+        0,
+    ]
+
+
+def test_survival_refuses_another_disease_than_its_cohorts():
+    with pytest.raises(ValueError, match="no patients with 'Lung Neoplasms'"):
+        Survival(diseases=["breast cancer", "Lung Neoplasms"])
+
+
+@pytest.mark.real_data
+def test_two_arms_of_one_precursor_are_one_test_and_no_difference_has_no_loser():
+    files = Survival(mirnas=["miR-21-5p", "miR-21-3p", "hsa-mir-148b"]).run(0)
+    table = table_of(files, "survival.csv").set_index("mirna")
+    assert sorted(table.index) == ["hsa-mir-148b", "hsa-mir-21"]
+    assert table["q"]["hsa-mir-21"] > 0.05 and pd.isna(table["fares worse"]["hsa-mir-21"])
+    assert (
+        b"breast cancer" in files["index.html"]
+        and b"does not tell arms apart" in files["index.html"]
+    )
+
+
+def test_enrichment_corrects_each_kind_by_itself():
+    everyone = {f"m{number}" for number in range(100)}
+    chosen = {f"m{number}" for number in range(20)}
+    families = {("family", f"f{n}"): {f"m{n}", f"m{n + 1}", f"m{n + 50}"} for n in range(0, 40, 8)}
+    diseases = {("disease", f"d{number}"): chosen for number in range(200)}
+    alone, beside = (
+        over_representation(chosen, everyone, each, 2) for each in (families, families | diseases)
+    )
+    assert beside["q"][:5].tolist() == alone["q"].tolist()

@@ -46,10 +46,11 @@ def test_known_pairs_take_no_rank_from_the_candidates(tmp_path):
     assert found.candidates["back-tested"].fillna(0).tolist() == [10] * 10 + [3, 0, 3, 3, 3]
 
 
-def test_a_pair_with_no_date_is_neither_hit_nor_miss():
-    found = rank([*EARLY, *LATER, (0, "m13", "A"), (0, "m12", "A")])
-    assert found.back_test[["of", "found"]].sum().tolist() == [11, 5]
-    assert any("no PMID: 2." in note for note in found.notes)
+def test_reports_with_no_date_are_as_if_they_did_not_exist():
+    dated, found = rank(EARLY + LATER), rank([*EARLY, *LATER, (0, "m13", "A"), (0, "m12", "A")])
+    assert found.back_test.equals(dated.back_test)
+    assert any("ignores the 1 pairs that have no PMID" in note for note in found.notes)
+    assert ["may flatter" in next(each.lists()).opening for each in (dated, found)] == [False, True]
 
 
 def test_a_later_report_under_another_name_is_no_news():
@@ -161,7 +162,7 @@ LEAKING = {"name": "all", "mirna": "gip", "disease": "gip", "all-pairs": True}
         (EARLY + LATER, {"similarity": LEAKING}, "recipe leaks"),
         (EARLY + LATER, {"model": Elsewhere()}, "made elsewhere"),
         (EARLY + LATER, {"model": Picky()}, "it needs C"),
-        (EARLY + LATER, {"hide_disease": "C"}, "for C: it has no pair to train on"),
+        (EARLY + LATER, {"hide_disease": "C"}, "no disease first appears in the latest"),
     ],
 )
 def test_a_back_test_that_cannot_be_made_is_left_out_with_the_reason(rows, options, reason):
@@ -170,10 +171,16 @@ def test_a_back_test_that_cannot_be_made_is_left_out_with_the_reason(rows, optio
     assert [note for note in found.notes if "no back-test" in note and reason in note]
 
 
-def test_a_list_with_no_back_test_stands_beside_one_that_has():
-    found = mdbench.rank_candidates(Papers(rows=EARLY + LATER), Backwards(), "C", new_disease="N")
-    tested = found.candidates.groupby("query")["reported later"].count()
-    assert tested.to_dict() == {"C": 14, "N": 0} and found.html()
+def test_a_new_disease_is_back_tested_on_those_that_first_appear_after_the_cut():
+    found = rank(EARLY + LATER, "A", new_disease="N")
+    new = found.back_test.query("query == 'N'")
+    # C is the only one. Its one pair, with m03, is 11th of the model's 14 and 4th of degree's.
+    assert new[["lists", *COUNTS[:5]]].to_numpy().tolist() == [
+        [1, 1, 10, 10, 0, 1],
+        [1, 11, 20, 4, 1, 0],
+    ]
+    assert not Backwards.views[-1].known[:, -1].any() and "m99" not in Backwards.views[-1].mirnas
+    assert found.back_test.query("query == 'A'").equals(rank(EARLY + LATER, "A").back_test)
 
 
 def test_it_can_be_turned_off():

@@ -54,7 +54,7 @@ def test_a_paper_is_a_screen_from_its_sixth_mirna():
     five = [(name, "Gout", 1) for name in ("1-1", "1-2", "2-3p", "2-5p", 3, 4, 5)]
     six = [(number, "Flu", 2) for number in range(6)]
     source = reports(*five, *six, (9, "Flu", 0))
-    assert weights_of(source) == ["focused"] * 7 + ["screen"] * 6 + ["listed"]
+    assert weights_of(source) == ["paper"] * 7 + ["screen"] * 6 + ["listed"]
     assert weights_of(source, only_expression=True) == ["expression"] * 7 + ["screen"] * 7
 
 
@@ -147,6 +147,6 @@ def test_a_new_disease_is_placed_by_mesh():
         return mdbench.rank_candidates("hmdd2", "rlsmda", new_disease=disease, top=10, sources=())
 
     lung, heart = top("Bronchiectasis"), top("Ventricular Fibrillation")
-    assert any("C08.127.384" in note for note in lung.notes)
+    assert "Asthma" in lung.warnings[0] and "C08" not in " ".join(lung.notes)
     assert set(lung.candidates["mirna"]) != set(heart.candidates["mirna"])
     assert "hsa-mir-1" in set(heart.candidates["mirna"])

@@ -53,7 +53,7 @@ def test_loci_are_listed_apart(rank):
 )
 def test_hiding_a_name_hides_its_synonyms_and_loci(rank, hidden, left):
     found = rank(disease="Colonic Neoplasms", **hidden)
-    assert f"Trained on {left} pairs" in found.notes[0]
+    assert f"trained on {left} pairs" in found.notes[0]
     statuses = dict(found.candidates[["mirna", "status"]].to_numpy())
     assert statuses["mir-9-1"] == "hidden" and "mir-9-2" not in statuses
 

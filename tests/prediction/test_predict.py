@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import mdbench
 from mdbench import Evidence, InputError, MdbenchError, Support, find_name
 from mdbench.cli.predict import command
+from mdbench.cli.printed_candidates import print_prediction
 from mdbench.core.settings import Settings, using
-from mdbench.prediction.printed_candidates import print_prediction
 from mdbench.prediction.wording import standing
 from tests.prediction.tiny import HOSTILE, Backwards, Tiny, offer, write_pairs
 
@@ -167,7 +167,7 @@ def test_the_confirmed_count_stands_beside_degree_and_chance(databases):
 def test_evidence_is_weighed_and_each_paper_keeps_its_source(monkeypatch, capsys):
     everyone = np.ones(6, bool), np.ones(5, bool)
     screen, change = Support("screen", 1, mirnas=300), Support("expression", title="Up in flu")
-    bulk = {(5, 0): [screen, Support("screen")], (4, 0): [screen], (3, 0): [screen, change]}
+    bulk = {(5, 0): [screen, Support("screen")], (4, 0): [screen], (3, 0): [change, change]}
     curated = {(5, 0): [Support("focused", 9, mirnas=2), Support("causal", 9), 4], (2, 0): []}
     offer(
         monkeypatch,
@@ -178,17 +178,18 @@ def test_evidence_is_weighed_and_each_paper_keeps_its_source(monkeypatch, capsys
     assert found.candidates[["mirna", "evidence", "weight", "pmids"]].to_numpy().tolist() == [
         ["m5", "confirmed", "causal", "9 1 4"],
         ["m4", "confirmed", "screen", "1"],
-        ["m3", "confirmed", "expression", "1"],
+        ["m3", "confirmed", "expression", ""],
     ]
     assert found.candidates["papers"][0] == (
         "PMID 9 (curated, causal); PMID 1 (Bulk DB, screen); PMID 4 (curated, listed)"
     )
-    assert found.papers["source"].tolist() == ["curated", "bulk", "curated", "bulk", "bulk", "bulk"]
+    assert found.papers["source"].tolist() == ["curated", "bulk", "curated", "bulk", "bulk"]
     # Degree lists m2, m3 and m4, and each of the four candidates has a weight of its own.
     assert found.weights[["weight", "found", "degree", "chance"]].to_numpy().tolist() == [
         ["causal", 1, 0, 0.75],
         ["focused", 0, 0, 0],
         ["expression", 1, 1, 0.75],
+        ["paper", 0, 0, 0],
         ["screen", 1, 1, 0.75],
         ["listed", 0, 1, 0.75],
     ]

@@ -26,7 +26,7 @@ def whys(**options):
 def test_why_as_worked_on_paper():
     assert whys() == {
         "f2": "Rank 1 by popularity alone. Related miRNAs known in this disease: "
-        "f1 (same family; PMID 11 +1), x (2 of 3 diseases in common; PMID 10).",
+        "f1 (family f; PMID 11 +1), x (2 of 3 diseases in common; PMID 10).",
         "y": "Rank 2 by popularity alone. No related pair is known.",
     }
     assert rank().related["pmids"].tolist() == ["11 10", "10"]  # The smaller paper comes first.

@@ -51,9 +51,15 @@ class Papers(Dataset):
 
 def offer(monkeypatch, *databases):
     sources = [
-        SimpleNamespace(name=each.source, look_up=lambda *_, each=each: each) for each in databases
+        SimpleNamespace(name=each.source, confirms=True, look_up=lambda *_, each=each: each)
+        for each in databases
     ]
-    monkeypatch.setattr(Registry, "one_of_each", lambda *_: sources)
+    usual = Registry.one_of_each
+    monkeypatch.setattr(
+        Registry,
+        "one_of_each",
+        lambda own, kind: sources if kind == "evidence" else usual(own, kind),
+    )
 
 
 class Backwards(Model):

@@ -44,7 +44,7 @@ class AllSources(HumanNames):
     """
 
     name = "all-sources"
-    title = "All sources"
+    title = "the union of our sources"
     citation = "\n\n".join(dict.fromkeys(part.citation for part in PARTS.values()))
 
     without: tuple[str, ...] = ()
