@@ -20,7 +20,9 @@ _INTERRUPTED = 130
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         modules = pkgutil.iter_modules([str(Path(__file__).parent)])
-        return sorted({module.name for module in modules} - {"main", "options", "printed_candidates"})
+        return sorted(
+            {module.name for module in modules} - {"main", "options", "printed_candidates"}
+        )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
