@@ -18,8 +18,8 @@ suites:
       - imcmda
       - {name: rwrmda, label: rwrmda-binary, seeds: binary}
       - &rlsmda-no-inverse {name: rlsmda, label: rlsmda-no-inverse, variant: no-inverse}
-      - &rwrmda-reversed {name: rwrmda, label: rwrmda-reversed, variant: reversed}
-      - &ncpmda-epsilon {name: ncpmda, label: ncpmda-epsilon, variant: epsilon}
+      - {name: rwrmda, label: rwrmda-stationary, variant: stationary}
+      - {name: ncpmda, label: ncpmda-epsilon, variant: epsilon}
     protocols: [{name: kfold, folds: 5, repeats: 10}]
     expect:
       - &figure2
@@ -48,11 +48,8 @@ suites:
         value: 0.8168
         known-miss: &rwrmda-miss >-
           RWRMDA as specified scales each disease's scores to sum to 1, which ranks badly across
-          diseases. We infer that the paper ran it with binary seeds and the restart reversed.
-      - <<: *rwrmda-auc
-        model: rwrmda-reversed
-        known-miss: >-
-          Just outside the tolerance, so this variant is probably not quite what the paper ran.
+          diseases. We infer that the paper ran the stationary variant.
+      - {<<: *figure2, model: rwrmda-stationary, value: 0.8168}
       - &figure3
         {source: "PMFMDA paper, Figure 3", similarity: published, metric: ap-all, tolerance: 0.02,
          model: pmfmda, value: 0.3535}
@@ -62,7 +59,7 @@ suites:
       - {<<: *ncpmda-aupr, model: ncpmda, known-miss: *ncpmda-miss}
       - &rlsmda-aupr {<<: *figure3, model: rlsmda-no-inverse, value: 0.1234}
       - {<<: *rlsmda-aupr, model: rlsmda, known-miss: *rlsmda-miss}
-      - &rwrmda-aupr {<<: *figure3, model: rwrmda-reversed, value: 0.1369}
+      - &rwrmda-aupr {<<: *figure3, model: rwrmda-stationary, value: 0.1369}
       - {<<: *rwrmda-aupr, model: rwrmda, known-miss: *rwrmda-miss}
 
   ci:
@@ -96,7 +93,7 @@ suites:
     description: The PMFMDA paper's Tables 1 and 2, in which each of eight diseases is new in turn.
     datasets: [hmdd2]
     similarities: [leak-free, published]
-    models: [pmfmda, imcmda, cmfmda, ncpmda, rlsmda, *ncpmda-epsilon, *rlsmda-no-inverse]
+    models: [pmfmda, imcmda, cmfmda, ncpmda, rlsmda, *rlsmda-no-inverse]
     protocols:
       - name: new-disease
         diseases:
@@ -119,21 +116,15 @@ suites:
     expect:
       - &table1 {<<: *figure3, source: "PMFMDA paper, Table 1", metric: ap, value: 0.6687}
       - {<<: *table1, model: imcmda, value: 0.6237}
-      # Only just met: another random start misses it. We hold a disease's synonyms out with it,
-      # and the paper does not.
+      # The means of CMFMDA and RLSMDA agree by chance: half or more of their diseases miss, so the
+      # record does not count them as reproduced.
       - {<<: *table1, model: cmfmda, value: 0.5091}
-      - &ncpmda-new
-        <<: *table1
+      - <<: *table1
         model: ncpmda
         value: 0.6121
         known-miss: >-
-          A little better than published, and single diseases differ both ways. The paper's
-          baseline code was not seen, so the cause is not known.
-      - <<: *ncpmda-new
-        model: ncpmda-epsilon
-        known-miss: >-
-          This variant treats an empty column as linked to every miRNA, which ruins new diseases.
-          So the paper's Table 1 cannot have come from it, although Figures 2 and 3 match it.
+          The paper's figures come from the epsilon variant with other similarities and another
+          rule for the area, which the record's next section redoes.
       - &rlsmda-new {<<: *table1, model: rlsmda, value: 0.5761}
       - <<: *rlsmda-new
         model: rlsmda-no-inverse
@@ -188,6 +179,25 @@ suites:
       - {name: pmfmda, label: pmfmda-no-similarities, lambda_1: 0, lambda_2: 0}
     protocols: [kfold]
 
+  chen:
+    description: >-
+      Three figures from Chen's group, with the supplied similarities and their gaps left at 0.
+    datasets: [hmdd2]
+    similarities:
+      - {name: unfilled, all-pairs: true, mirna: {name: functional, supplied: true}, disease: semantic}
+    models:
+      - {name: rwrmda, restart: 0.2}
+      - rlsmda
+      - {name: hdmp, groups: false}
+    protocols: [{name: kfold, folds: 5, repeats: 10}, {name: loocv, label: loocv-local, scope: local}]
+    metrics: [auc]
+    expect:
+      - {source: "An abstract: local leave-one-out", model: rwrmda, protocol: loocv-local,
+         metric: auc, value: 0.7891, tolerance: 0.005}
+      - &recalled {source: "Recalled, and not checked against a paper: 5-fold", model: rlsmda,
+                   protocol: kfold, metric: auc, value: 0.8569, tolerance: 0.005}
+      - {<<: *recalled, model: hdmp, value: 0.8342}
+
   imipmf-figure3:
     description: >-
       The IMIPMF paper's Figure 3a, on our own merger of its three databases, which is not its
@@ -208,6 +218,19 @@ suites:
     datasets: [merged]
     models: [imipmf, {name: imipmf, label: imipmf-plain, variant: plain}]
     protocols: [kfold]
+
+  imipmf-few-pairs:
+    description: >-
+      The IMIPMF paper's claim that its constraint helps miRNAs with few pairs, with all pairs
+      fitted and with only the known ones.
+    datasets: [hmdd2, merged]
+    models:
+      - imipmf
+      - {name: imipmf, label: imipmf-plain, variant: plain}
+      - &known-only {name: imipmf, label: known-only, weights: reversed, weight_floor: 0}
+      - {<<: *known-only, label: known-only-plain, variant: plain}
+    protocols: [kfold]
+    metrics: [{name: auc, label: few-pairs, degree-of: mirna, min-degree: 1, max-degree: 3}, auc]
 
   datasets:
     description: The seven methods on three other datasets.

@@ -99,9 +99,12 @@ def rlsmda(model: Any, train: Training) -> Matrix:
 
 
 def rwrmda(model: Any, train: Training) -> Matrix:
-    a, s, reverse = train.associations, train.mirna_similarity, model.variant == "reversed"
-    r = 1 - model.restart if reverse else model.restart
-    p0 = a if reverse or model.seeds == "binary" else divide(a, a.sum(axis=0))
+    a, s, r = train.associations, train.mirna_similarity, model.restart
+    if model.variant == "stationary":
+        roots = np.sqrt(s.sum(axis=1))
+        step = (1 - r) * divide(s, np.outer(roots, roots)) + r * np.eye(len(s))
+        return np.linalg.matrix_power(step, 2**14) @ a
+    p0 = a if model.seeds == "binary" else divide(a, a.sum(axis=0))
     return r * (inv(np.eye(len(s)) - (1 - r) * divide(s, s.sum(axis=0))) @ p0)
 
 

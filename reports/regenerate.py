@@ -4,7 +4,9 @@ import sys
 from pathlib import Path
 
 import click
+from record import ncpmda_table1
 from record.index import pages_of
+from record.pmfmda import NCPMDA_ROWS, NEW_DISEASES
 from record.quotes import quoting_pages
 from record.stored import Stored, keep
 
@@ -30,6 +32,10 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
             whole = REPORTS.parent / "results" / name
             results = mdbench.run(SUITES, name, out=whole, jobs=jobs, progress=True)
             keep(whole, stored.place(name))
+            if name == NEW_DISEASES:
+                ncpmda_table1.areas(list(NCPMDA_ROWS.values())).to_csv(
+                    out / ncpmda_table1.FILE, index=False
+                )
             if results.failed:
                 failed.append(name)
         out.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ from mdbench.core.board import (
 from mdbench.results.influence import Influences, Shares
 from mdbench.results.uncertainty import Estimate
 
-_STEPS = 128
+_STEPS = 256
 """To the root mean square of the pairs' influences."""
 _WHOLE = 2**30
 """The number that stands for a share of 1, and the most steps that any influence may have."""

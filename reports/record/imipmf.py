@@ -42,6 +42,30 @@ def _comparison(section: Section, stored: Stored, suite: str, published: dict[st
     section.say(f"`degree`, which only counts pairs, has auc {floor:.4f}.")
 
 
+def few_pairs(section: Section, stored: Stored) -> None:
+    section.say(
+        "The AUC of held-out pairs whose miRNA has one to three training pairs, with the "
+        "constraint and without it. The paper's section 2.2.1 fits only the known pairs, and its "
+        "other sections fit all. The claim holds where the constraint gains over 0.005."
+    )
+    rows = stored.results("imipmf-few-pairs").table.query("metric == 'few-pairs'")
+    findings = []
+    for dataset, own in rows.groupby("dataset"):
+        auc = own.set_index("model")["mean"]
+        for model, fitted in (("known-only", "known pairs"), ("imipmf", "all pairs")):
+            constrained, plain = auc[model], auc[f"{model}-plain"]
+            findings.append(
+                Finding(
+                    f"{dataset}, {fitted} fitted",
+                    "the constraint helps",
+                    f"{constrained:.3f} against {plain:.3f}; degree has {auc['degree']:.3f}",
+                    held(constrained > plain + 0.005),
+                    CAUSES["constraint"],
+                )
+            )
+    section.findings(findings)
+
+
 def tables2_3(section: Section, stored: Stored) -> None:
     counts = stored.study("imipmf-tables2-3", "counts")
     listed = counts.groupby("query")["found"].sum()
@@ -150,6 +174,7 @@ ITEMS = (
     ("Figure 3a: 5-fold AUC", "imipmf-figure3", figure3a),
     ("Figure 3b: leave-one-out AUC", "imipmf-loocv", figure3b),
     ("Figure 4: without the constraint", "imipmf-figure4", figure4),
+    ("miRNAs with few pairs", "imipmf-few-pairs", few_pairs),
     ("Tables 2 and 3: top 50 for breast, lung and colon", "case-studies", tables2_3),
     ("Section 4: brain and kidney", "case-studies", new_candidates),
     ("Section 3.2: miRNAs with their labels removed", "case-studies", hidden_labels),

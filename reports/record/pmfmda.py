@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+import pandas as pd
+
 from mdbench import markdown_text
+from record import ncpmda_table1
 from record.claims import (
     PUBLISHED,
     counts_table,
@@ -11,13 +14,15 @@ from record.claims import (
     leads,
     picture,
 )
-from record.section import NOT_COMPARABLE, Finding, Section, held, table
+from record.section import BY_VARIANT, MISSED, NOT_COMPARABLE, Finding, Section, held, table
 from record.stored import NotRun, Stored
 
 PAPER = PUBLISHED["pmfmda"]
 CAUSES = PAPER["causes"]
 RIVALS = ("cmfmda", "imcmda", "ncpmda", "rlsmda", "rwrmda")
 NEW_DISEASES = "pmfmda-tables1-2"
+NCPMDA_ROWS = {row: PAPER["table1"]["ncpmda-ran"].get(row, row) for row in PAPER["table1"]["ap"]}
+"""For each row of Table 1, the disease on which NCPMDA gives that row's figure, if another."""
 
 
 def figure2(section: Section, stored: Stored) -> None:
@@ -52,7 +57,23 @@ def table1(section: Section, stored: Stored) -> None:
     models = published["models"]
     means = stored.means(NEW_DISEASES, "ap", "published")
     first = leads("pmfmda", models[1:], means, "ap")
-    section.findings([*expected(stored, NEW_DISEASES, "Table 1"), first])
+
+    def judged_by_its_rows(mean: Finding) -> Finding:
+        """A mean can agree by chance, so it counts only if most of its diseases agree too."""
+        model = mean.what.removesuffix(", ap")
+        if model not in models or mean.mark == MISSED:
+            return mean
+        misses = sum(
+            abs(values[models.index(model)] - measured(model, "ap", disease))
+            > published["tolerance"]
+            for disease, values in published["ap"].items()
+        )
+        if misses < len(published["ap"]) / 2:
+            return mean
+        cause = f"The mean agrees, but by chance: {misses} of its {len(published['ap'])} rows miss."
+        return mean._replace(mark=MISSED, cause=cause)
+
+    section.findings([*map(judged_by_its_rows, expected(stored, NEW_DISEASES, "Table 1")), first])
     section.say(floor_and_leaks(stored, NEW_DISEASES, "ap"))
     rows = [
         [
@@ -69,6 +90,20 @@ def table1(section: Section, stored: Stored) -> None:
     )
     section.say(table(["disease", *models], rows))
     section.say(markdown_text(CAUSES["table1"]))
+
+
+def table1_ncpmda(section: Section, stored: Stored) -> None:
+    if not (path := stored.folder / ncpmda_table1.FILE).is_file():
+        raise NotRun
+    areas, published = pd.read_csv(path).set_index("disease")["area"], PAPER["table1"]
+    findings = []
+    for row, disease in NCPMDA_ROWS.items():
+        value = published["ap"][row][published["models"].index("ncpmda")]
+        title = row if row == disease else f"{row}, measured on {disease}"
+        mark = BY_VARIANT if round(areas[disease], 4) == value else MISSED
+        findings.append(Finding(title, value, float(areas[disease]), mark))
+    section.say(PAPER["table1"]["ncpmda-reading"])
+    section.findings(findings)
 
 
 def table2(section: Section, stored: Stored) -> None:
@@ -185,6 +220,7 @@ ITEMS = (
     ("Figure 2: leave-one-out AUC", "loocv-published", leave_one_out),
     ("Figure 3: 5-fold AUPR", "hmdd2", figure3),
     ("Table 1: AUPR on new diseases", NEW_DISEASES, table1),
+    ("Table 1: NCPMDA as it was run", NEW_DISEASES, table1_ncpmda),
     ("Table 2: hits on new diseases", NEW_DISEASES, table2),
     ("Table 3: MNDR", "pmfmda-table3", table3),
     ("Table 4: penalties", "pmfmda-table4", table4),

@@ -1,5 +1,47 @@
 # What the two papers report that no `expect` entry of benchmarks.yaml can hold: figures of single
 # diseases, figures from data that is not at hand, and claims. No measured figure belongs here.
+methods: # Figures and tables are those of the PMFMDA paper, unless another is named.
+  PMFMDA:
+    confirmed by: Its paper and its authors' program, whose updates reach the same objective (shown).
+    met: Figures 2 and 3, leave-one-out, Figure 4's order, Table 1's mean and most of Table 2.
+    explained: Six of Table 4's nine depend on where unconverged updates stop (inferred).
+    open: Table 5 and Figure 5. Table 3 needs data that is not at hand.
+  IMIPMF:
+    confirmed by: Equations 5 to 8 of its paper (shown). No program is known.
+    met: Its own claim about miRNAs with few pairs, if only known pairs are fitted.
+    explained: >-
+      The constraint adds nothing once unknown pairs are fitted too (shown). The paper's matrix
+      was cut short (inferred).
+    open: Its AUCs, which need that matrix, and its case studies.
+  RLSMDA:
+    confirmed by: >-
+      No program of its authors is known. Two third parties' agree with the variant `no-inverse`
+      (shown).
+    met: Its own 5-fold AUC, as recalled.
+    explained: Figures 2 and 3 come from `no-inverse` (inferred).
+    open: Table 1, and its own leave-one-out figures.
+  RWRMDA:
+    confirmed by: No program of its authors is known. A third party's is the variant `stationary` (shown).
+    met: Its own local leave-one-out AUC, as seen in an abstract.
+    explained: Figures 2 and 3 come from `stationary` (inferred).
+  NCPMDA:
+    confirmed by: Third parties' programs agree with it, and with `epsilon`, to 14 decimals (shown).
+    explained: Figures 2 and 3, and six of Table 1's eight rows, come from `epsilon` (inferred).
+    open: Table 1's heart failure and prostate.
+  CMFMDA:
+    confirmed by: Two third parties' programs have our updates. They were read, and not run.
+    open: Figures 2 and 3, under any of 66 settings, and Table 1.
+  IMCMDA:
+    confirmed by: Its authors' program, whose updates and defaults it has (shown).
+    met: Figures 2 and 3, and Table 1.
+
+chen:
+  name: Chen's group
+  reference: The papers of RWRMDA, RLSMDA and HDMP are not at hand.
+  not-measured: >-
+    These runs use the similarities that come with HMDD v2.0, which **leak**, and leave their gaps
+    at 0. RLSMDA's leave-one-out figures and WBSMDA's are open.
+
 pmfmda:
   name: PMFMDA
   reference: >-
@@ -10,11 +52,18 @@ pmfmda:
   variants: >-
     The PMFMDA paper's figures for these baselines are missed by the methods as specified, and met
     by RLSMDA without its matrix inverse, NCPMDA with each zero replaced by a tiny number, or RWRMDA
-    with its restart weight reversed. **That the paper used such variants is an inference** from
-    matching numbers: its baseline code was not seen. The case for RWRMDA's is the weakest, as its
-    AUC is only approached, and Table 1 does not bear out the other two.
+    with a walk that restarts at its last step, and so ranks every disease alike. Each of the three
+    is in a third party's program. **That the paper used them is an inference** from matching
+    numbers: its baseline code was not seen. Table 1 bears it out for NCPMDA, and not for RLSMDA.
   table1:
     tolerance: 0.02
+    ncpmda-reading: >-
+      This is the variant `epsilon`, with the supplied functional similarity and the first semantic
+      one, both unfilled. The area is by trapezoids over 100 cut-offs that are evenly spaced in
+      score, as in a later program of the paper's first author. A figure counts only if all four
+      decimals agree. Two agree on another disease than the paper names, so we infer that those
+      rows were mislabelled.
+    ncpmda-ran: {Stomach Neoplasms: Pancreatic Neoplasms, Urinary Bladder Neoplasms: Prostatic Neoplasms}
     models: [pmfmda, imcmda, cmfmda, ncpmda, rlsmda]
     ap:
       Melanoma: [0.7149, 0.6757, 0.4574, 0.6785, 0.6940]
@@ -101,7 +150,11 @@ imipmf:
       The paper checks its lists against the databases that it trained on, so its counts confirm
       nothing. The measured count is of known and independently confirmed pairs together, on other
       data; the table below tells them apart. IMIPMF has several local optima there: over eight
-      seeds, the count of known pairs in a list ran from 31 to 50.
+      seeds, the count of known pairs in a list ran from 31 to 50. All 96 miRNAs in the paper's
+      tables sort between let-7a and miR-191, so we infer that its matrix was cut short.
+    constraint: >-
+      In rating data, the constraint adds who rated what. Here that is the target itself, so it has
+      nothing to add once the unknown pairs are fitted too.
     hidden: >-
       A miRNA with no pair is fitted to zeros alone, and expression only weights those zeros, so
       the objective has nothing to raise its score with.

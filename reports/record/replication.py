@@ -2,14 +2,19 @@
 
 import re
 
-from record import imipmf, pmfmda
+from record import chen, imipmf, pmfmda
 from record.claims import PUBLISHED, judged
 from record.section import BY_VARIANT, MISSED, Section, table
 from record.stored import NotRun, Stored
 
 _OPENING = """# Replication record
 
-`python reports/regenerate.py` computes this page from the stored results. Published figures come \
+Are our versions of the seven methods right, and do they give the published figures? What is \
+**shown** was measured here, or read in a program. What is **inferred** rests on matching numbers \
+alone. Every method is also tested against a literal version of its formulas, in `oracles/`."""
+_MARKS = """## Every table and figure
+
+`python reports/regenerate.py` computes these from the stored results. Published figures come \
 from the `expect` entries of `benchmarks.yaml` and from `reports/record/published.yaml`.
 
 A figure is **reproduced** if it is within 0.005 (auc) or 0.02 (average precision) of the \
@@ -20,7 +25,7 @@ the `published` recipe, which **leaks** held-out pairs, as its authors' program 
 
 def replication_page(stored: Stored) -> str:
     overview, body = [], []
-    for key, items in (("pmfmda", pmfmda.ITEMS), ("imipmf", imipmf.ITEMS)):
+    for key, items in (("pmfmda", pmfmda.ITEMS), ("imipmf", imipmf.ITEMS), ("chen", chen.ITEMS)):
         paper = PUBLISHED[key]
         body += [f"## {paper['name']}", paper["reference"], paper["not-measured"]]
         for title, suite, fill in items:
@@ -33,7 +38,17 @@ def replication_page(stored: Stored) -> str:
             heading = f"{paper['name']}, {title}"
             overview.append([f"[{heading}](#{_anchor(heading)})", section.tally() or "not run"])
             body += [f"### {heading}", *section.blocks]
-    return "\n\n".join([_OPENING, table(["", "marks"], overview), *_variants(stored), *body]) + "\n"
+    opening = [_OPENING, _methods(), _MARKS, table(["", "marks"], overview)]
+    return "\n\n".join([*opening, *_variants(stored), *body]) + "\n"
+
+
+def _methods() -> str:
+    columns = ("confirmed by", "met", "explained", "open")
+    rows = [
+        [name, *(own.get(column, "") for column in columns)]
+        for name, own in PUBLISHED["methods"].items()
+    ]
+    return table(["method", "what confirms ours", "figures met", "explained", "open"], rows)
 
 
 def _anchor(heading: str) -> str:

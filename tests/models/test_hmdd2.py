@@ -15,7 +15,7 @@ REFERENCES = [
     ("rlsmda", {"variant": "no-inverse"}, 0.8829),
     ("rwrmda", {}, 0.7563),
     ("rwrmda", {"seeds": "binary"}, 0.8921),
-    ("rwrmda", {"variant": "reversed"}, 0.8667),
+    ("rwrmda", {"restart": 0.1, "seeds": "binary"}, 0.8667),
     ("ncpmda", {}, 0.9125),
     ("ncpmda", {"variant": "epsilon"}, 0.8805),
     ("cmfmda", {}, 0.8668),

@@ -23,7 +23,7 @@ CASES = [
     ("rlsmda", {"variant": "no-inverse"}, ROUNDING),
     ("rwrmda", {}, ROUNDING),
     ("rwrmda", {"seeds": "binary", "restart": 0.4}, ROUNDING),
-    ("rwrmda", {"variant": "reversed"}, ROUNDING),
+    ("rwrmda", {"variant": "stationary"}, ROUNDING),
     ("ncpmda", {}, ROUNDING),
     ("ncpmda", {"variant": "epsilon"}, ROUNDING),
     ("cmfmda", {}, ITERATED),

@@ -62,7 +62,7 @@ def test_a_disease_is_found_and_read_on_a_phone(in_this_process, monkeypatch, tm
         }"""
         last = table.locator("tr").last.locator("td")
         assert all(
-            each.evaluate(on_top) for each in (last.first, last.last, table.locator("th").first)
+            each.evaluate(on_top) for each in (last.first, last.nth(-2), table.locator("th").first)
         )
         assert "by popularity alone" in last.nth(-2).inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -47,7 +47,7 @@ def test_the_record_says_what_was_not_run(tmp_path):
 def test_marks_follow_the_measurements(tmp_path, record):
     body = {
         "datasets": ["simulated"],
-        "models": ["rwrmda", {"name": "rwrmda", "label": "reversed", "variant": "reversed"}],
+        "models": ["rwrmda", {"name": "rwrmda", "label": "stationary", "variant": "stationary"}],
         "metrics": ["auc"],
     }
     results = mdbench.run(body, out=tmp_path / "hmdd2", jobs=1)
@@ -55,8 +55,8 @@ def test_marks_follow_the_measurements(tmp_path, record):
     entry = {"metric": "auc", "tolerance": 0.005, "source": "Figure 2"}
     body["expect"] = [
         {**entry, "model": "degree", "value": auc["degree"] + 0.004, "known-miss": "stale"},
-        {**entry, "model": "reversed", "value": auc["reversed"]},
-        {**entry, "model": "rwrmda", "value": auc["reversed"], "known-miss": "a|b"},
+        {**entry, "model": "stationary", "value": auc["stationary"]},
+        {**entry, "model": "rwrmda", "value": auc["stationary"], "known-miss": "a|b"},
     ]
     (tmp_path / "suites.yaml").write_text(yaml.safe_dump({"suites": {"hmdd2": body}}))
     stored = record("stored").Stored(tmp_path / "suites.yaml", tmp_path)
@@ -66,7 +66,7 @@ def test_marks_follow_the_measurements(tmp_path, record):
     assert f"| {auc['rwrmda']:.4f} | **missed** (1) |" in section.blocks[0]
     assert section.blocks[1] == r"1. a\|b"
     page = record("replication").replication_page(stored)
-    assert "is an inference" in page and f"| reversed | {auc['reversed']:.4f} |" in page
+    assert "is an inference" in page and f"| stationary | {auc['stationary']:.4f} |" in page
 
 
 @needs_torch

@@ -54,7 +54,7 @@ def test_results_csv_has_the_promised_columns_and_no_formula(results):
         (gzip.compress(b'{"format": 1}' * 9)[:-12], "damaged"),
         (gzip.compress(b"[]"), "damaged"),
         (gzip.compress(b'{"format": 1, "tables": {}}'), "damaged"),
-        (gzip.compress(b'{"format": 5}'), "Upgrade mdbench"),
+        (gzip.compress(b'{"format": 99}'), "Upgrade mdbench"),
         (gzip.compress(b" " * 2000), "unpacks to over 1,000 bytes"),
     ],
     ids=["missing", "not-gzip", "cut-short", "a-list", "no-tables", "newer", "too-large"],

@@ -3,7 +3,6 @@
 const FIRST_DISEASES = 25;
 const [UNITS, ABSENT] = [10000, 65535];
 
-// Case, accents, punctuation and a possessive make no difference to a search.
 const button = (text) => Object.assign(element("button", "", text), { type: "button" });
 
 function unpacked(packed) {
@@ -57,7 +56,7 @@ for (const section of document.querySelectorAll("[data-diseases]")) {
     fill(part(".found"), [noun, counted, ...table.models], shown.map(row));
     showOne(table, found.length === 1 ? found[0] : found.find((place) => names[table.diseases[place]] === typed));
     Object.assign(part("[name=all]"), { hidden: shown.length === found.length, textContent: `Show all ${found.length}` });
-    const elsewhere = [...names.keys()].some(matches) ? " Another comparison has a match." : "";
+    const elsewhere = searched.some(matches) ? " Another comparison has a match." : "";
     part("[role=status]").textContent = found.length
       ? `${metric.toUpperCase()} in ${table.title}: ${shown.length} of the ${table.diseases.length} that have a held-out pair.`
       : `No such ${noun} has a held-out pair in ${table.title}.${elsewhere}`;

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 from pydantic import Field
 
 from mdbench import Floats, State, Training
@@ -33,21 +34,21 @@ class Rwrmda(TwoStageModel):
     seeds: Literal["scaled", "binary"] = "scaled"
     """`scaled` makes p0 sum to 1, as the paper does, so diseases cannot be compared. `binary`
     leaves each seed at 1, which ranks the same within a disease and far better across them."""
-    variant: Literal["standard", "reversed"] = "standard"
-    """`reversed` reads `restart` as the chance of walking on, and uses binary seeds. It is for
-    replicating the PMFMDA paper's figure."""
-
-    @property
-    def _restart(self) -> float:
-        return 1 - self.restart if self.variant == "reversed" else self.restart
+    variant: Literal["standard", "stationary"] = "standard"
+    """`stationary` restarts at the last step and not at the seeds, as a circulating program does,
+    so every disease gets the same ranking. It is for replicating the PMFMDA paper's figures."""
 
     def start(self, train: Training) -> State:
         similarity = non_negative(single(train.mirna_similarity))
+        if self.variant == "stationary":
+            # The leading eigenvector of the symmetrically normalised similarities.
+            roots = np.sqrt(similarity.sum(axis=1, dtype=np.float64))
+            return {"limit": roots / (np.linalg.norm(roots) or 1)}
         transitions = ratio(similarity, similarity.sum(axis=0))
-        return factorise("walk", transitions, shift=1, scale=self._restart - 1)
+        return factorise("walk", transitions, shift=1, scale=self.restart - 1)
 
     def resume(self, train: Training, state: State) -> Floats:
-        visits = self._restart * solve("walk", state, train.known)
-        if self.seeds == "binary" or self.variant == "reversed":
-            return visits
-        return ratio(visits, train.known.sum(axis=0))
+        if self.variant == "stationary":
+            return np.outer(state["limit"], state["limit"] @ train.associations)
+        visits = self.restart * solve("walk", state, train.known)
+        return visits if self.seeds == "binary" else ratio(visits, train.known.sum(axis=0))
