@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint perf reports
+.PHONY: install demo test lint site perf reports
 
 install: .venv/installed
 
@@ -28,6 +28,9 @@ lint: .venv/pytorch
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+site: install
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs . site
 
 perf: .venv/pytorch
 	$(BIN)/python -m perf

@@ -352,6 +352,28 @@ suites:
     protocols: [kfold]
     metrics: [auc, ap]
 
+  mdstack-ablation-papers:
+    description: mdstack without some of its features, where papers are held out.
+    datasets: [hmdd3.2]
+    models: &ablations
+      - mdstack
+      - {name: mdstack, label: no-reports, without: [reports]}
+      - {name: mdstack, label: no-profiles, without: [profiles]}
+      - {name: mdstack, label: no-targets, without: [targets]}
+      - name: mdstack
+        label: no-side-data
+        without: [mirna-names, disease-names, disease-text, family, cluster, sequence, targets,
+                  expression, semantic, mesh, recipe]
+    protocols: [by-paper, temporal]
+    metrics: *ranking
+
+  mdstack-ablation-pairs:
+    description: The same, where pairs or whole diseases and miRNAs are held out.
+    datasets: [hmdd2]
+    models: *ablations
+    protocols: [kfold, new-disease, new-mirna]
+    metrics: *ranking
+
   unseen:
     description: >-
       Every method but the networks on new diseases, on new miRNAs, and on pairs found after

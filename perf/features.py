@@ -75,6 +75,24 @@ def clean_process(_: Sequence[str]) -> Iterator[Row]:
         yield libraries, own, outside, outside - own
 
 
+def small_datasets(_: Sequence[str]) -> Iterator[Row]:
+    """A quick model under 5-fold on 21 small datasets, through the API with two workers"""
+    yield "built in, s", "as a plugin, s", "ratio"
+    datasets = [
+        {"name": "simulated", "label": f"small-{seed}", "mirnas": 60, "diseases": 40, "seed": seed}
+        for seed in range(21)
+    ]
+    times = []
+    for model in ("degree", "degree", "copy"):  # The first warms up.
+        with scratch() as folder:
+            (folder / "copy_of_degree.py").write_text(COPY_OF_DEGREE.format("numpy"))
+            plugins = ["copy_of_degree.py"] * (model == "copy")
+            models = [{"name": model, "label": "quick"}]
+            suite = suite_file(folder, plugins, datasets=datasets, models=models)
+            times.append(once(partial(mdbench.run, suite, cache=folder, jobs=2))[0])
+    yield *times[1:], ratio(times[2], times[1])
+
+
 def report(_: Sequence[str]) -> Iterator[Row]:
     """The report of 26 methods on 5 datasets"""
     yield "task", "command, s", "API, s", "largest process, MB"

@@ -12,6 +12,19 @@ BENCHMARKS = Path(__file__).parents[1] / "benchmarks.yaml"
 QUICK = ["rlsmda", "rwrmda", "ncpmda", "hdmp", "mclpmda", "degree"]
 
 
+def pmfmda_split(_: Sequence[str]) -> Iterator[Row]:
+    """A whole split of PMFMDA on hmdd2, with its similarities, metrics and storing"""
+    yield "ms a split", "baseline fit, s", "ratio"
+    times = []
+    for repeats in (1, 1, 11):  # The first warms up, and the difference leaves out starting.
+        with scratch() as folder:
+            protocols = [{"name": "kfold", "repeats": repeats}]
+            body = {"datasets": ["hmdd2"], "models": ["pmfmda"], "protocols": protocols}
+            times.append(once(partial(mdbench.run, body, cache=folder, jobs=1))[0])
+    split = (times[2] - times[1]) / 50
+    yield 1000 * split, unit(), ratio(unit(), split)
+
+
 def loocv(_: Sequence[str]) -> Iterator[Row]:
     """Full leave-one-out of PMFMDA on hmdd2, as one command with one worker"""
     yield "recipe", "s", "5,430 baseline fits, s", "ratio", "auc"

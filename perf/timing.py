@@ -85,10 +85,12 @@ def ratio(slow: float, fast: float) -> str:
     return f"{slow / fast:.0f}x" if slow >= 10 * fast else f"{slow / fast:.2g}x"
 
 
-def print_table(rows: Iterable[Row]) -> None:
-    """As Markdown, a row at a time. The first row is the header."""
-    for number, row in enumerate(rows):
+def print_table(rows: Iterable[Row]) -> str:
+    """Print it as Markdown, a row at a time, and return it. The first row is the header."""
+    lines = []
+    for row in rows:
         cells = [f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row]
-        print("|", " | ".join(cells), "|", flush=True)
-        if number == 0:
-            print("| --- " * len(row) + "|")
+        rule = "" if lines else "\n" + "| --- " * len(row) + "|"
+        lines.append(f"| {' | '.join(cells)} |{rule}")
+        print(lines[-1], flush=True)
+    return "\n".join(lines)

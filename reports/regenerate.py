@@ -33,7 +33,7 @@ def main(suites: tuple[str, ...], jobs: int | None, pages_only: bool, out: Path)
             results = mdbench.run(SUITES, name, out=whole, jobs=jobs, progress=True)
             keep(whole, stored.place(name))
             if name == NEW_DISEASES:
-                ncpmda_table1.areas(list(NCPMDA_ROWS.values())).to_csv(
+                ncpmda_table1.areas(list(dict.fromkeys(NCPMDA_ROWS.values()))).to_csv(
                     out / ncpmda_table1.FILE, index=False
                 )
             if results.failed:

@@ -172,15 +172,18 @@ def by_fit(tasks: Iterable[Task]) -> list[list[Task]]:
 def batches(fits: Iterable[list[Task]], workers: int) -> list[list[list[Task]]]:
     """Fits that share similarities go to one worker, unless others would then stand idle.
 
-    Those of the same outside code, device and dataset follow each other, since a worker must
-    start again to change any of them.
+    Those of the same outside code and device follow each other, since a worker must start again
+    to change either. Within them, those of one dataset do, which a worker must be sent.
     """
-    sorted_out: dict[tuple[object, ...], dict[tuple[str, str, int], list[list[Task]]]] = {}
+    by_worker: dict[object, dict[str, dict[object, list[list[Task]]]]] = {}
     for tasks in fits:
         setup, split = tasks[0].setup, tasks[0].split
-        alike = sorted_out.setdefault((setup.plugins, setup.device, setup.dataset), {})
+        alike = by_worker.setdefault((setup.plugins, setup.device), {}).setdefault(
+            setup.dataset, {}
+        )
         alike.setdefault((split.view_digest, setup.recipe_key, setup.seed), []).append(tasks)
-    found = [batch for alike in sorted_out.values() for batch in alike.values()]
+    by_dataset = (alike for datasets in by_worker.values() for alike in datasets.values())
+    found = [batch for alike in by_dataset for batch in alike.values()]
     together = max(len(found) - 2 * workers, 0)
     return found[:together] + [[tasks] for batch in found[together:] for tasks in batch]
 

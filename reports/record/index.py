@@ -11,9 +11,12 @@ from record.stored import NotRun, Stored, study_path
 
 _OPENING = """# Reports
 
+- The [findings](findings.md) are the headlines of all that follows.
 - The [leaderboard](leaderboard.md) has every method, and says which beat counting.
 - The [replication record](replication.md) sets every table and figure of the PMFMDA and IMIPMF \
 papers beside what was measured.
+- Other pages have [mdstack's figures](mdstack.md), [speed](speed.md), the tests' \
+[error rates](calibration.md) and the [audits](audits.md) for leaks.
 
 Each suite of `benchmarks.yaml` has its stored results here. To draw its whole report, which needs \
 no data and no fit:
@@ -25,8 +28,8 @@ mdbench report board-hmdd2 --out results/board-hmdd2    # this one ships inside 
 
 Only the three boards are stored with what a [join](../docs/boards.md) needs. The pages of \
 `case-studies` come only from running it. `python reports/regenerate.py [SUITE ...]` \
-runs suites into `results/`, stores their results here, and writes these three pages and \
-the figures that the README and the manual quote. `--pages-only` runs nothing. Published figures, \
+runs suites into `results/`, stores their results here, and renews the pages that \
+quote them. `--pages-only` runs nothing. Published figures, \
 and the causes of misses, are in the `expect` entries of `benchmarks.yaml` or, where those cannot \
 hold them, in `record/published.yaml`."""
 

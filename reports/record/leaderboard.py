@@ -118,7 +118,9 @@ def _tuning(stored: Stored) -> list[str]:
     header = ["data", "on", "by", "median gain", "largest gain", "largest loss"]
     return [
         "Each tuned method against itself at its defaults. The last two columns are about the "
-        "tuned methods: the best of them against the strongest floor, and how many beat it.",
+        "tuned methods: the best of them against the strongest floor, and how many beat it. "
+        "The intervals have no correction, and the tests have. The rows that are tuned by AP are "
+        "corrected for 16 methods and not for a whole board, so the same lead passes more easily.",
         table([*header, "best, against the floor", "beat counting"], rows),
     ]
 

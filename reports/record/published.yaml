@@ -10,7 +10,7 @@ methods: # Figures and tables are those of the PMFMDA paper, unless another is n
     confirmed by: Equations 5 to 8 of its paper (shown). No program is known.
     met: Its own claim about miRNAs with few pairs, if only known pairs are fitted.
     explained: >-
-      The constraint adds nothing once unknown pairs are fitted too (shown). The paper's matrix
+      The constraint does not help once unknown pairs are fitted too (shown). The paper's matrix
       was cut short (inferred).
     open: Its AUCs, which need that matrix, and its case studies.
   RLSMDA:
@@ -154,7 +154,7 @@ imipmf:
       tables sort between let-7a and miR-191, so we infer that its matrix was cut short.
     constraint: >-
       In rating data, the constraint adds who rated what. Here that is the target itself, so it has
-      nothing to add once the unknown pairs are fitted too.
+      nothing to add once the unknown pairs are fitted too. Why it then does harm is not known.
     hidden: >-
       A miRNA with no pair is fitted to zeros alone, and expression only weights those zeros, so
       the objective has nothing to raise its score with.

@@ -1,4 +1,4 @@
-"""The passages of the README and the manual that quote stored results.
+"""The passages of written pages that quote stored results.
 
 Each stands between `<!-- generated: NAME -->` and `<!-- end -->`.
 """
@@ -17,6 +17,7 @@ from record.section import table
 from record.stored import BOARDS, Stored
 
 _PASSAGE = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.S)
+_QUOTING = ("README.md", "reports/findings.md", "reports/mdstack.md")
 _TITLES = {
     "mdstack": "mdstack, our own",
     "degree": "`degree`, which only counts pairs",
@@ -39,12 +40,8 @@ def quoting_pages(stored: Stored, root: Path) -> dict[Path, str]:
     def renewed(match: re.Match[str]) -> str:
         return f"{match[1]}\n{_PASSAGES[match[2]](stored)}\n\n{match[3]}"
 
-    pages = {
-        path: path.read_text("utf-8") for path in [root / "README.md", *root.glob("docs/*.md")]
-    }
-    return {
-        path: _PASSAGE.sub(renewed, text) for path, text in pages.items() if _PASSAGE.search(text)
-    }
+    pages = {path: path.read_text("utf-8") for path in map(root.joinpath, _QUOTING)}
+    return {path: _PASSAGE.sub(renewed, text) for path, text in pages.items()}
 
 
 def means(stored: Stored, suite: str, protocol: str, recipe: str = "leak-free") -> pd.DataFrame:
@@ -84,10 +81,10 @@ def _comparison(stored: Stored) -> str:
     share = results.manifest["common_papers"]["hmdd2"]["kfold"]
     return (
         f"{table(['HMDD v2.0, 10 x 5-fold', *headings], rows)}\n\n"
-        "† Its design or some defaults were chosen on this dataset.\n\n"
-        f"**Random folds** are what papers report. There, {share:.0%} of the held-out pairs come "
-        "from a paper that is partly in training,\nso a method is rewarded for finishing a table "
-        "that it has already seen."
+        "† Its design or some defaults were chosen on this dataset. **Random folds** are what "
+        f"papers report, but there {share:.0%} of the\nheld-out pairs come from a paper that is "
+        "partly in training. **Unseen papers** holds whole papers out. **Beyond popularity** is "
+        "the AUC\nthere among equally studied miRNAs, where 0.5 is chance."
     )
 
 
@@ -108,7 +105,7 @@ def _network_leads(stored: Stored) -> str:
         for model, lead in leads(stored.results("board-hmdd2"), protocol, metric).items()
         if model.removesuffix("-early") in NETWORKS
     ]
-    seven = "the [seven](docs/networks.md)"
+    seven = "the [seven](../docs/networks.md)"
     if ahead := [f"{who} ({lead})" for who, lead in found if lead.is_significant]:
         return f"Of {seven}, these beat counting on HMDD v2.0, with no leak:\n  {'; '.join(ahead)}."
     who, lead = max(found, key=lambda each: each[1].ratio)
@@ -125,10 +122,11 @@ def _tuned_leads(stored: Stored) -> str:
         for question in questions(stored.results(suite)):
             winners = (question.winners(metric) for metric in METRICS)
             won[question.title] += sum(any("-tuned" in model for model in own) for own in winners)
-    counts = [f"{count} on {title}" for title, count in won.items()]
+    total = len(BOARDS) * len(METRICS)
+    counts = [f"{count} of {total} comparisons on {title}" for title, count in won.items()]
     return (
-        f"Of {len(BOARDS) * len(METRICS)} comparisons (three datasets, by AUC and AP), those in "
-        f"which a tuned classical method beats counting number\n  {joined(counts)}."
+        "Over three datasets, by AUC and AP, some tuned classical method beats counting in\n"
+        f"  {joined(counts)}."
     )
 
 
@@ -144,20 +142,20 @@ def _headlines(stored: Stored) -> str:
     }
     measured, published = (f"{auc['pmfmda']:.3f} and {auc['imcmda']:.3f}" for auc in (ours, theirs))
     return f"""\
-- **Forecasts.** On HMDD v3.2, which is development data, the AP of [`mdstack`](docs/mdstack.md) is
+- **Forecasts.** On HMDD v3.2, which is development data, the AP of [`mdstack`](../docs/mdstack.md) is
   {_mdstack_leads(stored, "board-hmdd3.2")}.
   On `hmdd4-recent`, which was untouched until its design was fixed, it is
   {_mdstack_leads(stored, "board-hmdd4-recent")}.
 - **Tuned baselines.** {_tuned_leads(stored)}
 - **Graph networks.** {_network_leads(stored)}
-  The [leaderboard](reports/leaderboard.md) has every method.
+  The [leaderboard](leaderboard.md) has every method.
 - **Leaks.** Building the same similarities from all pairs, as the field often does, moves AUC on \
 HMDD v2.0 by {moves[0]},
-  {moves[1]}, {moves[2]} and {moves[3]}. The [`hmdd2` report](reports/README.md) has intervals.
+  {moves[1]}, {moves[2]} and {moves[3]}. The [`hmdd2` report](README.md) has intervals.
 - **Replication.** PMFMDA's and IMCMDA's 5-fold AUCs are reproduced: {measured}, for the published \
-{published}. The PMFMDA
-  paper's figures for its four other baselines are not. The \
-[replication record](reports/replication.md) has every table."""
+{published}. Three more
+  of its baselines' are met only by degraded variants, and CMFMDA's is not met. The \
+[replication record](replication.md) has every table."""
 
 
 def _forecasts(stored: Stored) -> str:
@@ -166,9 +164,7 @@ def _forecasts(stored: Stored) -> str:
         lead = leads(stored.results(suite), protocol, "ap")["mdstack"]
         matched = means(stored, suite, protocol).loc["mdstack", "matched-auc"]
         against_floor = [f"`{lead.reference}`", f"{lead.ratio:.2f}", lead.gap, lead.verdict]
-        rows.append(
-            [f"[{title}](../reports/{suite})", f"{lead.mean:.3f}", *against_floor, f"{matched:.3f}"]
-        )
+        rows.append([title, f"{lead.mean:.3f}", *against_floor, f"{matched:.3f}"])
     header = ["forecast", "`ap`", "strongest floor", "times its `ap`", "lead, with 95% interval"]
     return table([*header, "test", "`matched-auc`"], rows)
 
@@ -184,6 +180,20 @@ def _gaps(stored: Stored) -> str:
         if each.similarity == "leak-free" and each.protocol not in ("temporal", "by-paper")
     ]
     return table(["gaps and new entities", "lead in `auc`", "lead in `ap`"], rows)
+
+
+def _ablation(stored: Stored) -> str:
+    columns = {}
+    for suite in ("mdstack-ablation-papers", "mdstack-ablation-pairs"):
+        for each in comparisons(stored.results(suite)):
+            figures = means(stored, suite, each.protocol)
+            column = figures["ap"].map("{:.3f}".format)
+            if "matched-auc" in figures:
+                column += figures["matched-auc"].map(" ({:.3f})".format)
+            columns[f"{each.dataset}, `{each.protocol}`"] = column
+    models = [label for label in stored.suite(suite).models if label != "paper-count"]
+    rows = [[model, *(column[model] for column in columns.values())] for model in models]
+    return table(["model", *columns], rows)
 
 
 def _unseen_papers(stored: Stored) -> str:
@@ -210,6 +220,7 @@ _PASSAGES: dict[str, Callable[[Stored], str]] = {
     "headlines": _headlines,
     "forecasts": _forecasts,
     "gaps": _gaps,
+    "ablation": _ablation,
     "timely": _timely,
     "unseen-papers": _unseen_papers,
 }

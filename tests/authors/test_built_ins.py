@@ -95,7 +95,7 @@ def bench(tmp_path_factory):
     write_files(builder.folder)
     with facilities_for(builder, None) as check_options:
         check_options.workers[0].call(hide_tcga)
-        # The audit on real data is measure_audit.py's job.
+        # The audit on real data is perf/audits.py's job.
         yield builder, replace(check_options, default_dataset=Sample())
 
 

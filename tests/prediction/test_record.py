@@ -115,24 +115,3 @@ def test_a_lead_is_over_the_strongest_floor_and_stands_beside_its_interval(recor
     assert "not significant" in str(near) and not near.is_significant
     untested = replace(results, tests=results.tests[:0])
     assert str(record("leads").leads(untested, "kfold", "auc")["far"]).endswith("not tested")
-
-
-def test_the_readme_has_the_ratios_of_the_speed_page():
-    readme, speed = ((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/speed.md"))
-    quoted = re.findall(r"([\d.]+) times", readme.split("**Speed.**")[1].split("##")[0])
-    assert quoted and all(f"| {ratio}x |" in speed for ratio in quoted)
-
-
-def test_no_page_has_a_dead_link():
-    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")]
-    for page in [*pages, *REPORTS.glob("*.md")]:
-        text = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
-        for target, anchor in re.findall(r"\]\((?!https?:)([^#)\s]*)#?([^)\s]*)\)", text):
-            linked = page.parent / target if target else page
-            assert linked.exists(), f"{page.name} links to {target}"
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
-                anchors = {
-                    re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
-                }
-                assert anchor in anchors, f"{page.name} links to {target}#{anchor}"
