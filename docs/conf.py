@@ -1,7 +1,7 @@
 """The manual as a searchable site. `make site` builds it from the root of the repository."""
 
 project = html_title = "mdbench"
-copyright = "the mdbench authors"  # noqa: A001
+copyright = "the mdbench authors"
 extensions = ["myst_parser"]
 html_theme = "furo"
 root_doc = "docs/index"

@@ -64,7 +64,8 @@ def chosen(join: Join, own: Mapping[str, Any]) -> Results:
     wanted = {kind: set(own["resolved"][kind]) for kind in (*_KINDS.values(), "metrics")}
     wanted["models"] = {*join.models, *floors}
     left_out = {kind: offered[kind].keys() - labels for kind, labels in wanted.items()}
-    taken = _without(results, left_out)
+    # How the others trained is for their own report. Drawing it would be a third of a join's time.
+    taken = replace(_without(results, left_out), histories=results.histories[:0])
     if left_out["models"]:
         count = len(offered["models"]) - len(floors)
         note = (

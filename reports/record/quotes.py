@@ -142,7 +142,7 @@ def _headlines(stored: Stored) -> str:
     }
     measured, published = (f"{auc['pmfmda']:.3f} and {auc['imcmda']:.3f}" for auc in (ours, theirs))
     return f"""\
-- **Forecasts.** On HMDD v3.2, which is development data, the AP of [`mdstack`](../docs/mdstack.md) is
+- **Forecasts.** On HMDD v3.2, which is development data, the AP of [`mdstack`](mdstack.md) is
   {_mdstack_leads(stored, "board-hmdd3.2")}.
   On `hmdd4-recent`, which was untouched until its design was fixed, it is
   {_mdstack_leads(stored, "board-hmdd4-recent")}.

@@ -115,3 +115,17 @@ def test_a_lead_is_over_the_strongest_floor_and_stands_beside_its_interval(recor
     assert "not significant" in str(near) and not near.is_significant
     untested = replace(results, tests=results.tests[:0])
     assert str(record("leads").leads(untested, "kfold", "auc")["far"]).endswith("not tested")
+
+
+@pytest.mark.real_data
+def test_ncpmda_gives_six_figures_of_the_pmfmda_papers_table_1_to_four_decimals(record):
+    published = {
+        "Melanoma": 0.6785,
+        "Breast Neoplasms": 0.7866,
+        "Colorectal Neoplasms": 0.5714,
+        "Glioblastoma": 0.4779,
+        "Pancreatic Neoplasms": 0.6269,  # The paper's "stomach".
+        "Prostatic Neoplasms": 0.5505,  # Its "bladder".
+    }
+    areas = record("ncpmda_table1").areas(list(published))["area"]
+    assert areas.tolist() == pytest.approx(list(published.values()), abs=0.00005)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,9 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import mdbench
 from mdbench.runner.packed_splits import splits_of
+from mdbench.runner.plan import make_plan
+from mdbench.runner.task import batches
+from mdbench.suite.read import read_suite
 from mdbench_plugins.protocols.kfold import KFold
 from tests.run.support import (
     SMALL,
@@ -100,6 +104,15 @@ def test_a_model_that_has_none_of_its_side_data_is_noted():
     suite = {"datasets": [pairs, "simulated"], "models": ["imipmf"], "metrics": ["auc"]}
     notes = mdbench.run(suite, jobs=1).table.query("model == 'imipmf'")["note"]
     assert list(notes) == ["Runs with none of its side data: expression.", ""]
+
+
+def test_a_plugins_fits_follow_each_other_over_all_datasets(tmp_path):
+    datasets = [{**SMALL, "label": f"small-{seed}", "seed": seed} for seed in range(3)]
+    plugin = model("mine", "return train.associations")
+    plan = make_plan(read_suite(write_suite(tmp_path, plugin, datasets=datasets, models=["mine"])))
+    fits = [[task] for cell in plan.cells for task in cell.all_tasks]
+    plugins = [tasks[0].setup.plugins for batch in batches(fits, 1) for tasks in batch]
+    assert len(plugins) == 18 and len(list(groupby(plugins))) == 2
 
 
 def test_a_dry_run_fits_nothing(tmp_path):
