@@ -38,8 +38,8 @@ def honest_inputs(_: Sequence[str]) -> Iterator[Row]:
         for (rows, columns), seed in product(SHAPES, range(10, 15))
     ]
     groups = {
-        "built-in fixed similarities, on the public datasets": _refusals(PUBLIC),
-        "the same on `simulated`, from 9 x 7 to 350 x 250": _refusals(simulated),
+        "built-in fixed similarities, on the public datasets": refusals(PUBLIC),
+        "the same on `simulated`, from 9 x 7 to 350 x 250": refusals(simulated),
         "similarities of the latent factors that made the pairs": _made_up("latent", LATENT),
         "similarities of the families that made the pairs": _made_up("family", FAMILIES),
         "expression, on the public datasets": _expression(),
@@ -52,7 +52,7 @@ def honest_inputs(_: Sequence[str]) -> Iterator[Row]:
         yield name, len(refused), sum(refused)
 
 
-def _refusals(datasets: Iterable[Any]) -> Iterator[bool]:
+def refusals(datasets: Iterable[Any]) -> Iterator[bool]:
     for dataset, (axis, entries) in product(datasets, FIXED_SIMILARITIES.items()):
         for entry in entries:
             recipe = {"label": "it", "mirna": "gip", "disease": ["semantic", "gip"], axis: entry}

@@ -11,6 +11,7 @@ settings.load_profile("quick")
 # The tests run side by side, so each keeps to one thread.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ[variable] = "1"
+os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # And to one worker, unless it asks for more.
 
 if WINE:
     # Wine 8 aborts in this call. Without it, shutil copies files by itself.

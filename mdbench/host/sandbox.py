@@ -18,6 +18,7 @@ import cloudpickle
 
 from mdbench.errors import MdbenchError
 from mdbench.host import plugin_files
+from mdbench.host.fork_server import Fork
 from mdbench.host.processes import ending, kill_tree, own_session
 from mdbench.host.sandbox_process import restart_clock
 
@@ -34,7 +35,7 @@ _FIXED = _ONE_THREAD | {
 # glibc otherwise hands each freed matrix back to the system, and faults the next one in again.
 _ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 # -B: bytecode is dated to the second, so it could hide a quick edit of a plugin.
-_COMMAND = ["-B", "-P", "-u", "-c", "from mdbench.host.sandbox_process import serve; serve()"]
+_PYTHON = [sys.executable, "-B", "-P", "-u", "-c"]
 POLL_SECONDS = 0.25
 _KEPT_CHARACTERS = 1_000_000
 
@@ -176,20 +177,27 @@ class Sandbox:
             sys.stderr.write("".join(f"{opening}{line}\n" for line in text.splitlines()))
 
 
+def _start(environment: Mapping[str, str], stderr: int) -> Fork | subprocess.Popen[bytes]:
+    if sys.platform == "linux":
+        return Fork(_PYTHON, environment, stderr)
+    return subprocess.Popen(
+        [*_PYTHON, "from mdbench.host.sandbox_process import serve; serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        env=environment,
+        **own_session(),
+    )
+
+
 class _Worker:
     def __init__(self, variables: Mapping[str, str], shares_stderr: bool) -> None:
         # A file, unlike a pipe, outlives a crash and is not held open by a stray descendant.
         self._folder = tempfile.TemporaryDirectory(prefix="mdbench-", ignore_cleanup_errors=True)
         output = Path(self._folder.name, "output")
         with output.open("ab") as writing:
-            self.process = subprocess.Popen(
-                [sys.executable, *_COMMAND],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=None if shares_stderr else writing,
-                env={**worker_environment(), **variables},
-                **own_session(),
-            )
+            environment = {**worker_environment(), **variables}
+            self.process = _start(environment, 2 if shares_stderr else writing.fileno())
         self._output = output.open(encoding="utf-8", errors="replace")
         self._unfinished = ""
         self.replies: queue.Queue[tuple[str, Any]] = queue.Queue()

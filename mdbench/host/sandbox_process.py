@@ -8,7 +8,7 @@ import queue
 import sys
 import threading
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 from mdbench.errors import contained
 from mdbench.host import windows
@@ -39,7 +39,7 @@ def _listen(requests: BinaryIO, inbox: queue.Queue[bytes]) -> None:
     kill_tree(os.getpid())
 
 
-def serve() -> None:
+def serve() -> NoReturn:
     global _replies
     if sys.platform == "win32":
         windows.bind_descendants()

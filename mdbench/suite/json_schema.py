@@ -25,7 +25,9 @@ def suite_json_schema(registry: Registry) -> Schema:
     ) -> Schema:
         made = model.model_json_schema()
         shared.update(made.pop("$defs", {}))
-        made["properties"] = {**(unless_own or {}), **made.get("properties", {}), **properties}
+        own = made.get("properties", {})
+        hyphenated = {name.replace("_", "-"): each for name, each in own.items()}
+        made["properties"] = {**(unless_own or {}), **own, **hyphenated, **properties}
         return made
 
     tune = {"anyOf": [{"type": "boolean"}, of(schema.TuneSection)]}

@@ -210,8 +210,7 @@ def _timely(stored: Stored) -> str:
         leads(stored.results("timely"), "official", each)["mdstack"] for each in ("auc", "ap")
     )
     return (
-        f"On [`timely`](../reports/timely) its `auc` is {auc.mean:.3f} ({auc}),\n"
-        f"and its `ap` is {ap.mean:.3f} ({ap})."
+        f"On `timely` its `auc` is {auc.mean:.3f} ({auc}),\nand its `ap` is {ap.mean:.3f} ({ap})."
     )
 
 

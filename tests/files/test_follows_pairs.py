@@ -7,9 +7,9 @@ import mdbench
 from mdbench.leaks.embeddings import features_follow_pairs
 from mdbench.leaks.follows_pairs import follows_pairs
 from mdbench_plugins.numerics.kernels import best_match_average
+from perf.audits import refusals
 from tests.files import matrices
 from tests.files.matrices import MEASURES, rough
-from tests.files.measure_follows_pairs import refusals
 from tests.protocols.toys import toy
 
 RANDOM = np.random.default_rng(0).random((60, 20)) < 0.25
@@ -102,7 +102,7 @@ def test_families_and_noise_raise_no_alarm(shape, families, chance, seed):
     ids=str,
 )
 def test_no_built_in_similarity_is_refused(dataset):
-    assert set(refusals(dataset)) == {None}
+    assert set(refusals([dataset])) == {False}
 
 
 @pytest.mark.parametrize("size", [4, 32])

@@ -123,7 +123,7 @@ def test_two_components_of_one_name_are_an_error(tmp_path):
 def long_suite(tmp_path):
     protocol = {"name": "kfold", "repeats": 6}
     suite = write_suite(tmp_path, SLOW, models=["slow", "ncpmda"], protocols=[protocol])
-    return suite, mdbench.run(suite, cache=tmp_path / "undisturbed").files()["results.csv"]
+    return suite, mdbench.run(suite, cache=tmp_path / "undisturbed", jobs=4).files()["results.csv"]
 
 
 def start(suite, out):

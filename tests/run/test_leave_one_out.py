@@ -83,7 +83,6 @@ def test_warm_and_cold_refits_of_pmfmda_agree_on_200_pairs_of_hmdd2():
     sample = {"name": "loocv", "sample": 200}
     suite = {
         "datasets": ["hmdd2"],
-        "similarities": ["leak-free", "published"],
         "models": ["pmfmda"],
         "protocols": [sample, {**sample, "label": "cold", "shortcuts": False}],
         "metrics": ["auc"],
