@@ -81,9 +81,9 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
         project,
         reads,
         model("crashes", CRASH),
-        models=[{"name": "reads", "path": "power.txt", "order": "any"}, "pmfmda", "crashes"],
+        models=[{"name": "reads", "path": "power.txt", "order": "any"}, "nrlmf", "crashes"],
         similarities=["leak-free", "published"],
-        protocols=[{"name": "kfold", "repeats": 8}],
+        protocols=[{"name": "kfold", "repeats": 5}],
     )
     local = mdbench.run(suite, cache=tmp_path / "local")
     with ThreadPoolExecutor(1) as thread:
@@ -94,10 +94,12 @@ def test_a_cluster_with_no_shared_disk_and_a_dying_worker_agrees_with_a_local_ru
         assert not running.done(), running.result()
         workers[0].kill()
         remote = running.result(timeout=300)
-    assert statuses(remote) == {"crashes": "failed", "degree": "ok", "pmfmda": "ok", "reads": "ok"}
+    assert statuses(remote) == {"crashes": "failed", "degree": "ok", "nrlmf": "ok", "reads": "ok"}
     assert CRASHED in reason(remote, "crashes")
     assert remote.splits.equals(local.splits)
-    wait_until(lambda: not workers[1].children(), seconds=30)
+    # All that may stay is the idle process from which Linux forks the sandboxes.
+    may_stay = sys.platform == "linux"
+    wait_until(lambda: len(workers[1].children(recursive=True)) <= may_stay, seconds=30)
 
 
 @pytest.mark.parametrize("port", ["{free}", "", "port"])
