@@ -134,7 +134,9 @@ def cheating_shuffles(_: Sequence[str]) -> Iterator[Row]:
     amounts = (0.001, 0), (1, 0.1), (0.1, 0.1), (0.01, 0.1)
     yield "stolen", *(f"weight {weight}, noise {noise}" for weight, noise in amounts)
     for cheat in (*cheats.MODELS, cheats.SuppliedFunctional):
-        found = (_shuffled(cheat(weight=weight, noise=noise), 1)[0] for weight, noise in amounts)
+        # In any other order than the file's, a copy that goes by position would steal nothing.
+        models = (cheat(weight=w, noise=noise, entity_order="file") for w, noise in amounts)
+        found = (_shuffled(model, 1)[0] for model in models)
         yield cheat.name, *(f"{z:.0f}" if z >= 6 else f"**{z:.1f}**" for z in found)
 
 
