@@ -21,7 +21,7 @@ demo: install
 	$(BIN)/mdbench run examples/demo.yaml --out results/demo
 
 test: install
-	$(BIN)/python -m pytest --numprocesses auto -ra $(PYTEST_OPTIONS)
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal -ra $(PYTEST_OPTIONS)
 
 lint: .venv/pytorch
 	$(BIN)/ruff check .
